@@ -1,0 +1,9 @@
+/**
+ * The OS keychain. Methods reject with a `Problem`: `keychain-missing` when the system has none, and
+ * `keychain-locked` when it does not answer in time. A locked keyring may also read as null.
+ */
+export interface SecretStore {
+  get(account: string): Promise<string | null>;
+  set(account: string, secret: string): Promise<void>;
+  delete(account: string): Promise<void>;
+}

@@ -1,0 +1,6 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export function profileFolder(environment: NodeJS.ProcessEnv = process.env): string {
+  return resolve(environment['TRACKILY_BRIDGE_HOME'] || join(homedir(), '.trackily-bridge'));
+}

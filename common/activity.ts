@@ -1,0 +1,42 @@
+import type { ToolClass } from './rules.ts';
+
+/** Why the bridge ended a call. Only after `outcome-unknown` may anything have run. */
+export const OUTCOME_CODES = [
+  'declined',
+  'expired',
+  'blocked',
+  'unreachable',
+  'token-rejected',
+  'forbidden',
+  'rate-limited',
+  'app-not-running',
+  'keychain-locked',
+  'outcome-unknown',
+] as const;
+export type OutcomeCode = (typeof OUTCOME_CODES)[number];
+
+export const DECISIONS = ['unasked', 'approved', 'declined', 'expired', 'blocked', 'cancelled'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** `running`: approved and not yet answered. `error`: Trackily answered with an error. */
+export const CALL_OUTCOMES = ['ok', 'error', 'running', 'cancelled', ...OUTCOME_CODES] as const;
+export type CallOutcome = (typeof CALL_OUTCOMES)[number];
+
+/** One call. It holds no result, no form answer and no secret. */
+export interface ActivityEntry {
+  id: string;
+  /** When the call arrived, in milliseconds since 1970. */
+  time: number;
+  app: string;
+  instanceId: string;
+  instance: string;
+  tool: string;
+  toolClass: ToolClass;
+  /** JSON text, so that 18-digit ids stay exact. Secret-named values are masked. */
+  arguments: string;
+  /** A digest that is equal for the same call to the same instance. Reads have none. */
+  digest?: string;
+  decision: Decision;
+  outcome: CallOutcome;
+  durationMs: number;
+}

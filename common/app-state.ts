@@ -1,0 +1,82 @@
+import type { Language, Localized } from './language.ts';
+import type { Mode, ToolChanges, ToolClass, ToolRule, Treatment } from './rules.ts';
+
+export interface Preferences {
+  language: Language | 'system';
+  startAtLogin: boolean;
+  /** How long a prompt may wait. Null follows the asking app: 220 s for Claude Desktop's chat, else 50 s. */
+  deadlineSeconds: number | null;
+  retentionDays: number;
+}
+
+/** `idle`: nothing has been sent since the app started. */
+export type Health = 'idle' | 'connected' | 'unreachable' | 'token-rejected' | 'keychain-locked';
+
+export interface ClientState {
+  app: string;
+  since: number;
+  /** It listed the tools before they last changed, and needs a restart to see the new ones. */
+  staleTools: boolean;
+}
+
+export interface InstanceState {
+  id: string;
+  name: string;
+  url: string;
+  demo: boolean;
+  health: Health;
+  problem?: Localized;
+  serverName: string;
+  protocolVersion: string;
+  mode: Mode;
+  /** The stored rules were damaged: the instance is Read only until a mode is chosen. */
+  rulesNeedReview: boolean;
+  toolCount: number;
+  approvalCount: number;
+  toolChanges: ToolChanges;
+  clients: ClientState[];
+}
+
+export interface ToolState {
+  name: string;
+  description: string;
+  toolClass: ToolClass;
+  rule: ToolRule;
+  treatment: Treatment;
+  /** An estimate of the model's context that its definition takes. */
+  tokens: number;
+}
+
+/** What a check of an address and token found. */
+export interface InstanceCheck {
+  url: string;
+  serverName: string;
+  tools: ToolState[];
+}
+
+export interface AppState {
+  version: string;
+  language: Language;
+  preferences: Preferences;
+  paused: boolean;
+  /** Prompts shown or queued. */
+  waiting: number;
+  mutedUntil: number | null;
+  instances: InstanceState[];
+}
+
+export interface DoctorCheck {
+  /** Which link of the chain: `keychain`, `address`, `tls`, `token`, `protocol`, `host-entry`, `spawn`. */
+  link: string;
+  title: Localized;
+  status: 'ok' | 'fault' | 'skipped';
+  code?: string;
+  /** What was found; for a fault, also its fix. */
+  detail: Localized;
+}
+
+export interface DoctorReport {
+  version: string;
+  platform: string;
+  checks: DoctorCheck[];
+}

@@ -1,0 +1,144 @@
+import * as z from 'zod';
+import { CALL_OUTCOMES, DECISIONS, type ActivityEntry } from './activity.ts';
+import type { Alert, ResourceField, WatchableResource, WatchState } from './alerts.ts';
+import type { AppState, DoctorReport, InstanceCheck, InstanceState, ToolState } from './app-state.ts';
+import { HOST_IDS, type HostEditPreview, type HostEditResult, type HostState } from './hosts.ts';
+import { MODES, TOOL_CLASSES, TOOL_RULES } from './rules.ts';
+
+const nothing = z.strictObject({});
+const text = z.string().max(4096);
+const instance = z.strictObject({ instanceId: text });
+const host = z.strictObject({ host: z.enum(HOST_IDS) });
+const hostEntry = host.extend(instance.shape);
+
+/** Given again after `http-needs-consent` or `certificate-untrusted`, once the person has agreed. */
+const trust = z.strictObject({ allowHttp: z.boolean().optional(), pin: text.optional() });
+const credentials = trust.extend({ address: text, token: text });
+
+const activityFilter = z.strictObject({
+  search: text.optional(),
+  instanceId: text.optional(),
+  toolClass: z.enum(TOOL_CLASSES).optional(),
+  decision: z.enum(DECISIONS).optional(),
+  outcome: z.enum(CALL_OUTCOMES).optional(),
+});
+export type ActivityFilter = z.infer<typeof activityFilter>;
+
+export const preferences = z.strictObject({
+  language: z.enum(['system', 'en', 'fr']),
+  startAtLogin: z.boolean(),
+  deadlineSeconds: z.int().min(1).max(3600).nullable(),
+  retentionDays: z.int().min(1).max(3650),
+});
+
+export const watchCondition = z.union([
+  z.strictObject({ kind: z.literal('any-change') }),
+  z.strictObject({ kind: z.enum(['below', 'above']), path: text, limit: z.number() }),
+]);
+
+/** Everything that the window and the CLI can ask of the engine, with the payload that each must carry. */
+export const operationInputs = {
+  state: nothing,
+  'preferences.set': preferences.partial(),
+  pause: z.strictObject({ paused: z.boolean() }),
+  doctor: nothing,
+
+  /** Stores nothing. */
+  'instances.check': credentials,
+  'instances.add': credentials.extend({ name: text.optional() }),
+  'instances.addDemo': nothing,
+  'instances.rename': instance.extend({ name: text }),
+  'instances.replaceToken': instance.extend({ token: text }).extend(trust.shape),
+  'instances.remove': instance,
+  'instances.setMode': instance.extend({ mode: z.enum(MODES) }),
+
+  'tools.list': instance,
+  'tools.setRule': instance.extend({ tools: z.array(text), rule: z.enum(TOOL_RULES) }),
+  'tools.acceptChanges': instance,
+
+  'hosts.list': nothing,
+  'hosts.preview': hostEntry,
+  /** Also turns on start at login, the first time that any host is connected. */
+  'hosts.connect': hostEntry.extend({ revision: text.optional() }),
+  'hosts.disconnect': hostEntry,
+  'hosts.undo': host,
+  'hosts.snippet': instance,
+  /** Moves a clear-text entry's token to the keychain, as a new instance, and replaces the entry. */
+  'hosts.import': host.extend({ entryName: text }).extend(trust.shape),
+
+  /** Newest first. */
+  'activity.query': z.strictObject({
+    filter: activityFilter,
+    offset: z.int().min(0),
+    limit: z.int().min(1).max(500),
+  }),
+  'activity.export': z.strictObject({ filter: activityFilter, format: z.enum(['csv', 'jsonl']) }),
+
+  'watches.list': nothing,
+  'watches.resources': instance,
+  'watches.fields': instance.extend({ uri: text }),
+  'watches.add': instance.extend({
+    resource: z.strictObject({ uri: text, name: text }),
+    condition: watchCondition,
+    intervalSeconds: z.int().min(1).max(86_400),
+  }),
+  'watches.mute': z.strictObject({ watchId: text, muted: z.boolean() }),
+  'watches.remove': z.strictObject({ watchId: text }),
+
+  /** Newest first. */
+  'alerts.list': nothing,
+  /** Mutes changes and watches for an hour, or ends that hour. */
+  'alerts.mute': z.strictObject({ muted: z.boolean() }),
+
+  /** Deletes host entries, keychain items, the login item and the profile, then quits. */
+  removeEverything: nothing,
+};
+
+export interface OperationOutputs {
+  state: AppState;
+  'preferences.set': void;
+  pause: void;
+  doctor: DoctorReport;
+  'instances.check': InstanceCheck;
+  'instances.add': InstanceState;
+  'instances.addDemo': InstanceState;
+  'instances.rename': void;
+  'instances.replaceToken': { gained: string[]; lost: string[] };
+  'instances.remove': void;
+  'instances.setMode': void;
+  'tools.list': ToolState[];
+  'tools.setRule': void;
+  'tools.acceptChanges': void;
+  'hosts.list': HostState[];
+  'hosts.preview': HostEditPreview;
+  'hosts.connect': HostEditResult;
+  'hosts.disconnect': HostEditResult;
+  'hosts.undo': HostEditResult;
+  'hosts.snippet': string;
+  'hosts.import': HostEditResult;
+  'activity.query': { total: number; entries: ActivityEntry[] };
+  /** The file that was written, or null if the person chose none. */
+  'activity.export': string | null;
+  'watches.list': WatchState[];
+  'watches.resources': WatchableResource[];
+  'watches.fields': ResourceField[];
+  'watches.add': WatchState;
+  'watches.mute': void;
+  'watches.remove': void;
+  'alerts.list': Alert[];
+  'alerts.mute': void;
+  removeEverything: void;
+}
+
+export type OperationName = keyof typeof operationInputs;
+export type OperationInput<Name extends OperationName> = z.infer<(typeof operationInputs)[Name]>;
+
+/** One handler per operation: a missing one does not compile. */
+export type Operations = {
+  [Name in OperationName]: (
+    input: OperationInput<Name>,
+  ) => OperationOutputs[Name] | Promise<OperationOutputs[Name]>;
+};
+
+/** What has changed, and should be asked for again by whoever shows it. */
+export type Topic = 'state' | 'tools' | 'hosts' | 'activity' | 'watches' | 'alerts';

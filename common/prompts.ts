@@ -1,0 +1,93 @@
+import type { ToolClass } from './rules.ts';
+
+/** One readable line of arguments or preview. Its texts have been through `visibleText`. */
+export interface Line {
+  depth: number;
+  /** Empty for a line of prose. */
+  label: string;
+  /** Empty for a heading. */
+  value: string;
+  /** Shown as `before → value`. */
+  before?: string;
+}
+
+export interface CallSummary {
+  /** In plain words: "Delete campaign". */
+  action: string;
+  tool: string;
+  toolClass: ToolClass;
+  arguments: Line[];
+  /** Empty when the person is asked before the server is. */
+  preview: Line[];
+  /** The same call in the last ten minutes. */
+  repeat?: { kind: 'ran' | 'may-have-run'; time: number };
+}
+
+/** Who asks. Texts have been through `visibleText`. */
+export interface PromptOrigin {
+  instance: string;
+  domain: string;
+  app: string;
+}
+
+export interface ApprovalPrompt extends PromptOrigin {
+  /** A checklist comes from `trackily_batch`; a dialog has exactly one call. */
+  layout: 'dialog' | 'checklist';
+  calls: CallSummary[];
+}
+
+export type FormValue = string | number | boolean | string[];
+
+export interface Choice {
+  value: string;
+  label: string;
+}
+
+export type FormField = { name: string; label: string; description?: string; required: boolean } & (
+  | {
+      kind: 'text';
+      format?: 'email' | 'uri' | 'date' | 'date-time';
+      minLength?: number;
+      maxLength?: number;
+      default?: string;
+    }
+  | { kind: 'number'; integer: boolean; minimum?: number; maximum?: number; default?: number }
+  | { kind: 'boolean'; default?: boolean }
+  | { kind: 'choice'; choices: Choice[]; default?: string }
+  | { kind: 'choices'; choices: Choice[]; minItems?: number; maxItems?: number; default?: string[] }
+);
+
+export type Question =
+  | { kind: 'form'; message: string; fields: FormField[] }
+  /** `url` is normalised, and https or loopback. */
+  | { kind: 'url'; message: string; url: string };
+
+export interface QuestionPrompt extends PromptOrigin {
+  /** The tool, prompt or resource that the question is about; empty if the server did not say. */
+  subject: string;
+  question: Question;
+}
+
+export type Answer =
+  | { action: 'accept'; content?: Record<string, FormValue> }
+  | { action: 'decline' }
+  | { action: 'cancel' };
+
+export interface PromptContext {
+  /** Aborts when the prompt must close: the caller left or the deadline passed. */
+  signal: AbortSignal;
+  /** Wall-clock milliseconds. */
+  deadline: number;
+  /** How many other prompts are queued behind this one. */
+  waiting: number;
+  /** To call when the prompt has become visible: an approval within 500 ms of that asks again. */
+  shown(): void;
+}
+
+/** The engine shows one prompt at a time, and ignores whatever is returned after the signal has aborted. */
+export interface Person {
+  /** Resolves with the positions in `prompt.calls` that the person approved: none for Cancel. */
+  approve(prompt: ApprovalPrompt, context: PromptContext): Promise<number[]>;
+  /** Accepting a URL question includes opening the system browser. */
+  ask(prompt: QuestionPrompt, context: PromptContext): Promise<Answer>;
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { defineConfig, type EnvironmentOptions } from 'vite';
+
+/** Each program is one self-contained file in dist/, so that it starts without resolving modules. */
+const programs: Record<string, string> = {
+  launcher: 'bridge/launcher/index.ts',
+  cli: 'bridge/cli/index.ts',
+  main: 'main/index.ts',
+  preload: 'main/preload.ts',
+  demo: 'demo/index.ts',
+  simulator: 'demo/server/index.ts',
+};
+
+const pages: string[] = ['renderer/app/index.html', 'renderer/prompt/index.html'];
+
+function program(name: string, entry: string): EnvironmentOptions {
+  return {
+    consumer: 'server',
+    resolve: { noExternal: true, external: ['electron', '@github/keytar'] },
+    build: {
+      target: 'node20',
+      emptyOutDir: false,
+      rolldownOptions: {
+        input: entry,
+        output: { format: 'cjs', entryFileNames: `${name}.cjs`, codeSplitting: false },
+      },
+    },
+  };
+}
+
+const present = Object.entries(programs).filter(([, entry]) => existsSync(entry));
+
+export default defineConfig({
+  base: './',
+  logLevel: 'warn',
+  publicDir: false,
+  environments: {
+    client: {
+      build: {
+        outDir: 'dist/pages',
+        modulePreload: false,
+        rolldownOptions: { input: pages.filter((page) => existsSync(page)) },
+      },
+    },
+    ...Object.fromEntries(present.map(([name, entry]) => [name, program(name, entry)])),
+  },
+  builder: {
+    async buildApp(builder): Promise<void> {
+      for (const [name, environment] of Object.entries(builder.environments)) {
+        if (name === 'client' && !pages.some((page) => existsSync(page))) continue;
+        if (name !== 'ssr') await builder.build(environment);
+      }
+    },
+  },
+});
