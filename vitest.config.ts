@@ -1,11 +1,67 @@
+import { readdirSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import type { Reporter } from 'vitest/node';
+import { missingDesktop, missingElectron } from './test/support/desktop-needs.ts';
+
+/** The folders whose tests need more than Node, and what this machine lacks for each. */
+const lacking: Record<string, string[]> = {
+  'test/conformance/': missingElectron(),
+  'test/desktop/': missingDesktop(),
+};
+
+const notRun = readdirSync('test', { recursive: true, encoding: 'utf8' })
+  .map((path) => `test/${path.replaceAll('\\', '/')}`)
+  .filter((path) => path.endsWith('.test.ts'))
+  .filter((path) =>
+    Object.entries(lacking).some(([folder, needs]) => needs.length > 0 && path.startsWith(folder)),
+  );
+
+const notRunReporter: Reporter = {
+  onTestRunEnd(): void {
+    if (notRun.length === 0) return;
+    const needs = [...new Set(Object.values(lacking).flat())].join(', ');
+    console.log(`These test files were not run, because this machine lacks ${needs}:`);
+    for (const path of notRun) console.log(`  ${path}`);
+    console.log('"npm run setup:desktop" installs what they need.\n');
+    if (process.env['CI'] === 'true') {
+      console.error('With CI=true, that is a failure.');
+      process.exitCode = 1;
+    }
+  },
+};
+
+const shared = {
+  testTimeout: 30_000,
+  hookTimeout: 60_000,
+  expect: { requireAssertions: true, poll: { timeout: 10_000, interval: 20 } },
+};
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    ...shared,
     globalSetup: ['test/support/build.ts'],
-    testTimeout: 30_000,
-    hookTimeout: 60_000,
-    expect: { requireAssertions: true, poll: { timeout: 10_000, interval: 20 } },
+    reporters: ['default', notRunReporter],
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: 'node',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/desktop/**', ...notRun],
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: 'desktop',
+          include: ['test/desktop/**/*.test.ts'],
+          exclude: notRun,
+          testTimeout: 90_000,
+          // One desktop at a time, after the rest: real key presses need a machine that keeps up.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
   },
 });

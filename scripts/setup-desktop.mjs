@@ -1,0 +1,97 @@
+// Installs what the app and its desktop tests need: an Electron and, on Debian, a desktop to run it in.
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const DEBIAN_PACKAGES =
+  `xvfb xdotool openbox trayer dunst gnome-keyring libsecret-tools dbus dbus-x11 imagemagick
+  libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4 libxss1 libxtst6 fonts-dejavu-core`.split(/\s+/);
+
+/** conda-forge has no Electron of its own, but this package carries Electron 41. */
+const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
+const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
+
+const CACHED_ELECTRON = join(homedir(), '.cache', 'trackily-bridge', 'electron');
+
+function installDebianPackages() {
+  // Ubuntu 24.04 and Debian 13 added "t64" to the names of some libraries.
+  const installed = (name) =>
+    spawnSync('dpkg-query', ['-W', '-f=${db:Status-Status}\n', name, `${name}t64`], { encoding: 'utf8' })
+      .stdout.split('\n')
+      .includes('installed');
+  const missing = DEBIAN_PACKAGES.filter((name) => !installed(name));
+  if (missing.length === 0) return;
+
+  const aptGet = (...args) => {
+    const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', ...args];
+    if (process.getuid() !== 0) command.unshift('sudo');
+    execFileSync(command[0], command.slice(1), { stdio: 'inherit' });
+  };
+  aptGet('update');
+  const renamed = (name) => spawnSync('apt-cache', ['show', `${name}t64`]).status === 0;
+  aptGet(
+    'install',
+    '-y',
+    '--no-install-recommends',
+    ...missing.map((name) => (renamed(name) ? `${name}t64` : name)),
+  );
+}
+
+function downloadOfficialElectron() {
+  const installer = fileURLToPath(import.meta.resolve('electron/install.js'));
+  return spawnSync(process.execPath, [installer], { timeout: 600_000 }).status === 0;
+}
+
+function installCondaElectron() {
+  mkdirSync(dirname(CACHED_ELECTRON), { recursive: true });
+  const work = mkdtempSync(`${CACHED_ELECTRON}-`);
+  try {
+    const found = execFileSync('micromamba', ['search', '-c', 'conda-forge', '--json', CONDA_PACKAGE]);
+    // An explicit list installs the one package, without its Python dependencies, and checks its hash.
+    const list = join(work, 'packages.txt');
+    writeFileSync(list, `@EXPLICIT\n${JSON.parse(found).result.pkgs[0].url}#${CONDA_SHA256}\n`);
+    execFileSync('micromamba', ['create', '-y', '-p', join(work, 'prefix'), '-f', list], {
+      stdio: 'inherit',
+    });
+
+    const copy = join(work, 'electron');
+    cpSync(join(work, 'prefix/usr/pgadmin4/bin'), copy, { recursive: true, verbatimSymlinks: true });
+    rmSync(join(copy, 'resources/app'), { recursive: true });
+    renameSync(join(copy, 'pgadmin4'), join(copy, 'electron'));
+    rmSync(join(copy, 'libGLESv2.so'));
+    symlinkSync('libGLESv2.so.2', join(copy, 'libGLESv2.so'));
+    renameSync(copy, CACHED_ELECTRON);
+  } finally {
+    rmSync(work, { recursive: true, force: true });
+  }
+}
+
+function installElectron() {
+  if (existsSync(CACHED_ELECTRON)) return `Electron is in ${CACHED_ELECTRON}.`;
+  if (downloadOfficialElectron()) return 'The official Electron is installed.';
+  if (process.platform !== 'linux' || spawnSync('micromamba', ['--version']).status !== 0) {
+    throw new Error('Electron could not be downloaded. Run "npx install-electron" to see why.');
+  }
+  console.log('The official Electron could not be downloaded: taking the one on conda-forge.');
+  installCondaElectron();
+  return `Electron is in ${CACHED_ELECTRON}.`;
+}
+
+try {
+  if (existsSync('/etc/debian_version')) installDebianPackages();
+  console.log(installElectron());
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { findElectron } from '../../bridge/cli/electron-binary.ts';
+
+const DESKTOP_PROGRAMS = [
+  'Xvfb',
+  'dbus-daemon',
+  'dbus-send',
+  'openbox',
+  'trayer',
+  'dunst',
+  'gnome-keyring-daemon',
+  'secret-tool',
+  'xdotool',
+  'import',
+];
+
+const onPath = (program: string) =>
+  (process.env['PATH'] ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
+
+export const missingElectron = () => (findElectron() ? [] : ['Electron']);
+
+export const missingDesktop = () => [
+  ...missingElectron(),
+  ...DESKTOP_PROGRAMS.filter((name) => !onPath(name)),
+];
+
+export function electronBinary() {
+  const electron = findElectron();
+  if (!electron) throw new Error('Electron is missing. "npm run setup:desktop" installs it.');
+  return electron;
+}
+
+/** Electron as a recent Node, for tools that refuse Node 20: `spawn(command, [script], { env })`. */
+export function recentNode() {
+  return { command: electronBinary(), env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } };
+}
