@@ -1,5 +1,8 @@
+import type { Entry } from './form.ts';
+import type { Language } from './language.ts';
 import type { OperationInput, OperationName, OperationOutputs, Topic } from './operations.ts';
 import type { Attempt } from './problem.ts';
+import type { ApprovalPrompt, QuestionPrompt } from './prompts.ts';
 
 export type Screen = 'overview' | 'tools' | 'activity' | 'alerts' | 'settings' | 'doctor';
 
@@ -22,4 +25,41 @@ export interface AppWindowApi {
   onChange(listener: (topic: Topic) => void): () => void;
   /** Also called once, soon after it is registered, with the destination that the window was opened for. */
   onNavigate(listener: (destination: Destination) => void): () => void;
+}
+
+export type PromptContent =
+  | { kind: 'approval'; prompt: ApprovalPrompt }
+  | { kind: 'question'; prompt: QuestionPrompt; entries: Entry[] };
+
+export type PromptPage = PromptContent & { language: Language; deadline: number; waiting: number };
+
+export type PromptReply =
+  | { action: 'approve'; positions: number[] }
+  | { action: 'accept'; entries: Entry[] }
+  | { action: 'decline' | 'cancel' };
+
+/** What the preload gives a prompt window, as `window.promptWindow`. */
+export interface PromptWindowApi {
+  load(): Promise<PromptPage>;
+  /** The page is drawn and would like to be this tall. Its window is hidden until then. */
+  show(height: number): Promise<void>;
+  /** Keeps what was typed, in case the question returns after its deadline. */
+  keep(entries: Entry[]): Promise<void>;
+  reply(reply: PromptReply): Promise<void>;
+}
+
+/** The channels on which each page may call main, with what it sends and gets back. */
+export interface PageRequests {
+  app: {
+    run(request: { name: OperationName; input: unknown }): Promise<Attempt<unknown>>;
+    copy: AppWindowApi['copy'];
+    destination(): Promise<Destination>;
+  };
+  prompt: PromptWindowApi;
+}
+
+/** What main sends to the app window. */
+export interface PageEvents {
+  change: Topic;
+  navigate: Destination;
 }

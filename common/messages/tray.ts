@@ -1,0 +1,58 @@
+import { defineMessages } from '../language.ts';
+
+export const trayMessages = defineMessages(
+  {
+    health: {
+      idle: (instance: string) => `${instance}: ready`,
+      connected: (instance: string) => `${instance}: connected`,
+      unreachable: (instance: string) => `${instance}: unreachable`,
+      'token-rejected': (instance: string) => `${instance}: token rejected`,
+      'keychain-locked': (instance: string) => `${instance}: keychain locked`,
+    },
+    noInstance: 'No Trackily instance yet',
+    waiting: (count: number) => `${count} ${count === 1 ? 'request is' : 'requests are'} waiting for you`,
+    paused: 'Paused: every call is refused',
+    open: 'Open Trackily Bridge',
+    pause: 'Pause',
+    resume: 'Resume',
+    recentAlerts: 'Recent alerts',
+    mute: 'Mute for an hour',
+    unmute: (until: string) => `Unmute (muted until ${until})`,
+    quit: 'Quit',
+  },
+  {
+    health: {
+      idle: (instance) => `${instance} : prête`,
+      connected: (instance) => `${instance} : connectée`,
+      unreachable: (instance) => `${instance} : injoignable`,
+      'token-rejected': (instance) => `${instance} : jeton refusé`,
+      'keychain-locked': (instance) => `${instance} : trousseau verrouillé`,
+    },
+    noInstance: 'Aucune instance Trackily pour l’instant',
+    waiting: (count) => `${count} ${count < 2 ? 'demande attend' : 'demandes attendent'} votre réponse`,
+    paused: 'En pause : tous les appels sont refusés',
+    open: 'Ouvrir Trackily Bridge',
+    pause: 'Mettre en pause',
+    resume: 'Reprendre',
+    recentAlerts: 'Alertes récentes',
+    mute: 'Mettre en sourdine pendant une heure',
+    unmute: (until) => `Réactiver les alertes (en sourdine jusqu’à ${until})`,
+    quit: 'Quitter',
+  },
+);
+
+export const startMessages = defineMessages(
+  {
+    cannotStart: 'Trackily Bridge cannot start',
+    moveQuestion: 'Move Trackily Bridge to the Applications folder?',
+    moveReason: 'It is running from a temporary place, where Claude would not find it again.',
+    move: 'Move to Applications',
+  },
+  {
+    cannotStart: 'Trackily Bridge ne peut pas démarrer',
+    moveQuestion: 'Déplacer Trackily Bridge dans le dossier Applications ?',
+    moveReason:
+      'L’application est ouverte depuis un emplacement temporaire, où Claude ne la retrouverait pas.',
+    move: 'Déplacer dans Applications',
+  },
+);

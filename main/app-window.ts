@@ -1,0 +1,44 @@
+import { clipboard, type BrowserWindow } from 'electron';
+import type { Destination } from '../common/ipc.ts';
+import { operationInputs, type OperationName, type Operations, type Topic } from '../common/operations.ts';
+import { attempt } from '../common/problem.ts';
+import { tellPage } from './page-ipc.ts';
+import { bringForward, openPage } from './page-window.ts';
+
+/** The one app window. It exists only while it is open. */
+export class AppWindow {
+  private window: BrowserWindow | undefined;
+  private destination: Destination = { screen: 'overview' };
+
+  constructor(private readonly operations: Operations) {}
+
+  /** With no destination, a window that is already open stays on its screen. */
+  open(destination?: Destination): void {
+    this.destination = destination ?? { screen: 'overview' };
+    if (this.window) {
+      if (destination) tellPage(this.window, 'navigate', destination);
+      bringForward(this.window);
+      return;
+    }
+    const window = openPage(
+      'app',
+      { title: 'Trackily Bridge', width: 960, height: 660, minWidth: 720, minHeight: 480 },
+      {
+        run: ({ name, input }) => attempt(() => this.run(name, input)),
+        copy: async (text) => clipboard.writeText(text),
+        destination: async () => this.destination,
+      },
+    );
+    window.once('ready-to-show', () => bringForward(window));
+    window.once('closed', () => (this.window = undefined));
+    this.window = window;
+  }
+
+  changed(topic: Topic): void {
+    if (this.window) tellPage(this.window, 'change', topic);
+  }
+
+  private run(name: OperationName, input: unknown): unknown {
+    return (this.operations[name] as (input: unknown) => unknown)(operationInputs[name].parse(input));
+  }
+}

@@ -1,0 +1,69 @@
+import type * as Keytar from '@github/keytar';
+import type { SecretStore } from '../bridge/secret-store.ts';
+import { localize } from '../common/language.ts';
+import { keychainMessages } from '../common/messages/keychain.ts';
+import { Problem } from '../common/problem.ts';
+
+const SERVICE = 'Trackily Bridge';
+
+/** A host is waiting for a read. A write is the person's own act, and they may have a password to type. */
+const PATIENCE_MS = { read: 5000, write: 45_000 };
+
+function problem(code: keyof typeof keychainMessages.en): Problem {
+  return new Problem(
+    code,
+    localize(keychainMessages, (messages) => messages[code]),
+  );
+}
+
+/** macOS and Windows always have a keychain; on Linux, libsecret or the secret service may be absent. */
+function explain(error: unknown): Problem {
+  const refused = process.platform !== 'linux' || /locked|dismissed|cancel/i.test(String(error));
+  return problem(refused ? 'keychain-locked' : 'keychain-missing');
+}
+
+export class Keychain implements SecretStore {
+  private lastCall: Promise<unknown> = Promise.resolve();
+
+  get(account: string): Promise<string | null> {
+    return this.inTurn(PATIENCE_MS.read, (keytar) => keytar.getPassword(SERVICE, account));
+  }
+
+  set(account: string, secret: string): Promise<void> {
+    return this.inTurn(PATIENCE_MS.write, async (keytar, gaveUp) => {
+      const previous = await keytar.getPassword(SERVICE, account);
+      gaveUp.throwIfAborted();
+      await keytar.setPassword(SERVICE, account, secret);
+      // The person was told that nothing was stored, and unlocked the keychain only afterwards.
+      if (gaveUp.aborted && previous === null) await keytar.deletePassword(SERVICE, account);
+    });
+  }
+
+  async delete(account: string): Promise<void> {
+    await this.inTurn(PATIENCE_MS.write, (keytar) => keytar.deletePassword(SERVICE, account));
+  }
+
+  /**
+   * A call to a locked keyring holds a thread until the unlock prompt is answered, and four held threads
+   * freeze file access and DNS. So calls take turns, and one whose time ran out in the queue is never made.
+   */
+  private inTurn<Value>(
+    patience: number,
+    call: (keytar: typeof Keytar, gaveUp: AbortSignal) => Promise<Value>,
+  ): Promise<Value> {
+    const gaveUp = new AbortController();
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        gaveUp.abort();
+        reject(problem('keychain-locked'));
+      }, patience);
+      this.lastCall = this.lastCall
+        .then(async () => {
+          gaveUp.signal.throwIfAborted();
+          resolve(await call((await import('@github/keytar')).default, gaveUp.signal));
+        })
+        .catch((error: unknown) => reject(explain(error)))
+        .finally(() => clearTimeout(timer));
+    });
+  }
+}

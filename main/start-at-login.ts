@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { writeFile } from 'atomically';
+import { app } from 'electron';
+import { profileFolder } from '../bridge/store/profile.ts';
+import { hiddenStart, type RunningApp } from './installation.ts';
+import { autostartEntry, launchAgent } from './login-file.ts';
+
+/** Each profile has its own item, so that a throw-away one never replaces or removes the person's. */
+function itemName(profile: string): string {
+  if (profile === profileFolder({})) return 'trackily-bridge';
+  return `trackily-bridge-${createHash('sha256').update(profile).digest('hex').slice(0, 8)}`;
+}
+
+export async function setStartAtLogin(running: RunningApp, enabled: boolean): Promise<void> {
+  const name = itemName(running.profile);
+  const start = hiddenStart(running);
+  if (running.platform === 'win32') {
+    const args = start.args.map((argument) => `"${argument}"`);
+    app.setLoginItemSettings({ openAtLogin: enabled, name, path: start.command, args });
+    return;
+  }
+  const describe = running.platform === 'darwin' ? launchAgent : autostartEntry;
+  const { path, text } = describe(name, start, homedir(), running.env);
+  await (enabled ? writeFile(path, text) : rm(path, { force: true }));
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { Menu, Tray } from 'electron';
+import type { Operations } from '../common/operations.ts';
+import { appFolder } from './app-files.ts';
+import { trayView, type TrayActions } from './tray-menu.ts';
+
+/** macOS tints a "Template" image to suit its menu bar. Linux trays scale down, so they get the large one. */
+const ICON_SUFFIXES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'Template', linux: '-large' };
+
+export class TrayIcon {
+  private tray: Tray | undefined;
+  private drawn = '';
+  private endOfMute: NodeJS.Timeout | undefined;
+  private readonly actions: TrayActions;
+
+  constructor(
+    private readonly operations: Operations,
+    actions: Pick<TrayActions, 'open' | 'quit'>,
+  ) {
+    this.actions = {
+      ...actions,
+      pause: (paused) => void operations.pause({ paused }),
+      mute: (muted) => void operations['alerts.mute']({ muted }),
+    };
+  }
+
+  async refresh(): Promise<void> {
+    const state = await this.operations.state({});
+    const view = trayView(state, await this.operations['alerts.list']({}), this.actions);
+    clearTimeout(this.endOfMute);
+    const muteLeft = (state.mutedUntil ?? 0) - Date.now();
+    if (muteLeft > 0) this.endOfMute = setTimeout(() => void this.refresh(), muteLeft);
+
+    // Replacing the menu closes it under the person's pointer, so that is done only when it would differ.
+    const drawing = JSON.stringify(view);
+    if (drawing === this.drawn) return;
+    this.drawn = drawing;
+    const image = join(
+      appFolder,
+      'assets',
+      'tray',
+      `${view.icon}${ICON_SUFFIXES[process.platform] ?? ''}.png`,
+    );
+    this.tray ??= this.create(image);
+    this.tray.setImage(image);
+    this.tray.setToolTip(view.tooltip);
+    this.tray.setContextMenu(Menu.buildFromTemplate(view.menu));
+  }
+
+  private create(image: string): Tray {
+    const tray = new Tray(image);
+    // On macOS a click opens the menu.
+    if (process.platform !== 'darwin') tray.on('click', () => this.actions.open());
+    return tray;
+  }
+}

@@ -1,0 +1,75 @@
+import type { MenuItemConstructorOptions } from 'electron';
+import type { Alert } from '../common/alerts.ts';
+import type { AppState, InstanceState } from '../common/app-state.ts';
+import { clockTime } from '../common/approval-text.ts';
+import type { Destination } from '../common/ipc.ts';
+import { trayMessages } from '../common/messages/tray.ts';
+import { shorten, visibleText } from '../common/plain-text.ts';
+
+export interface TrayActions {
+  open(destination?: Destination): void;
+  pause(paused: boolean): void;
+  mute(muted: boolean): void;
+  quit(): void;
+}
+
+export interface TrayView {
+  icon: 'connected' | 'waiting' | 'trouble' | 'paused';
+  tooltip: string;
+  menu: MenuItemConstructorOptions[];
+}
+
+const RECENT_ALERTS = 5;
+const LABEL_LENGTH = 70;
+
+export function destinationOf({ id, kind, instanceId }: Alert): Destination {
+  if (kind === 'token-rejected') return { screen: 'overview', replaceTokenOf: instanceId };
+  return { screen: 'alerts', alertId: id };
+}
+
+/** A single "&" would mark a keyboard shortcut, and vanish. */
+function asLabel(text: string): string {
+  return shorten(visibleText(text), LABEL_LENGTH).replaceAll('&', '&&');
+}
+
+function iconOf({ paused, waiting, instances }: AppState): TrayView['icon'] {
+  if (waiting > 0) return 'waiting';
+  if (paused) return 'paused';
+  return instances.every(({ health }) => health === 'connected' || health === 'idle')
+    ? 'connected'
+    : 'trouble';
+}
+
+export function trayView(state: AppState, alerts: Alert[], actions: TrayActions): TrayView {
+  const { language, instances, paused, waiting, mutedUntil } = state;
+  const words = trayMessages[language];
+  const healthOf = ({ health, name }: InstanceState): string => words.health[health](name);
+  const notices = [
+    ...(waiting > 0 ? [words.waiting(waiting)] : []),
+    ...(paused ? [words.paused] : []),
+    ...(instances.length === 0 ? [words.noInstance] : []),
+  ];
+  const recent = alerts.slice(0, RECENT_ALERTS).map((alert) => ({
+    label: asLabel(
+      `${clockTime(alert.time)}  ${alert.title[language]} — ${alert.body[language].replaceAll('\n', ', ')}`,
+    ),
+    click: () => actions.open(destinationOf(alert)),
+  }));
+  const muted = mutedUntil !== null && mutedUntil > Date.now();
+  return {
+    icon: iconOf(state),
+    tooltip: ['Trackily Bridge', ...notices, ...instances.map(healthOf)].join('\n'),
+    menu: [
+      ...notices.map((label) => ({ label, enabled: false })),
+      ...instances.map((instance) => ({ label: asLabel(healthOf(instance)), enabled: false })),
+      { type: 'separator' },
+      { label: words.open, click: () => actions.open() },
+      { label: paused ? words.resume : words.pause, click: () => actions.pause(!paused) },
+      { type: 'separator' },
+      ...(recent.length > 0 ? [{ label: words.recentAlerts, submenu: recent }] : []),
+      { label: muted ? words.unmute(clockTime(mutedUntil)) : words.mute, click: () => actions.mute(!muted) },
+      { type: 'separator' },
+      { label: words.quit, click: () => actions.quit() },
+    ],
+  };
+}

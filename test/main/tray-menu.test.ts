@@ -1,0 +1,49 @@
+import { expect, test, vi } from 'vitest';
+import { trayView } from '../../main/tray-menu.ts';
+
+const calm = {
+  language: 'en',
+  paused: false,
+  waiting: 0,
+  mutedUntil: null,
+  instances: [{ name: 'main', health: 'idle' }],
+};
+const broken = [...calm.instances, { name: 'agency', health: 'unreachable' }];
+
+test.each([
+  ['connected', {}],
+  ['trouble', { instances: broken }],
+  ['paused', { instances: broken, paused: true }],
+  ['waiting', { instances: broken, waiting: 1 }],
+])('the icon shows "%s"', (icon, change) => {
+  expect(trayView({ ...calm, ...change }, [], {}).icon).toBe(icon);
+});
+
+test('a recent alert stays text, and a rejected token opens the field that replaces it', () => {
+  const open = vi.fn();
+  const time = new Date(2027, 0, 2, 9, 5).getTime();
+  const alert = {
+    id: 'a',
+    time,
+    kind: 'token-rejected',
+    instanceId: 'i',
+    title: { en: 'R&D\u202e' },
+    body: { en: 'a\nb' },
+  };
+  const [item] = trayView(calm, [alert], { open }).menu.find(
+    ({ label }) => label === 'Recent alerts',
+  ).submenu;
+  expect(item.label).toBe('09:05  R&&D⟨U+202E⟩ — a, b');
+  item.click();
+  expect(open).toHaveBeenCalledWith({ screen: 'overview', replaceTokenOf: 'i' });
+});
+
+test('the mute item ends a mute only while one lasts', () => {
+  const mute = vi.fn();
+  for (const mutedUntil of [Date.now() + 60_000, Date.now() - 1]) {
+    trayView({ ...calm, mutedUntil }, [], { mute })
+      .menu.find(({ label }) => /mute/i.test(label))
+      .click();
+  }
+  expect(mute.mock.calls).toEqual([[false], [true]]);
+});
