@@ -1,0 +1,89 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm, stat, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { writeFile } from 'atomically';
+import type { Installation } from '../surroundings.ts';
+import { listOf, objectOf, textOf, type Json } from '../wire/json.ts';
+import { causeOf, hostProblem } from './host-problem.ts';
+
+export type LaunchCommand = { command: string; args: string[] };
+
+/** The launcher, and a shipped Node, inside the profile: there, no update or move of the app changes their path. */
+export class LauncherCopy {
+  private readonly folder: string;
+  private readonly script: string;
+  private readonly node: string;
+
+  constructor(
+    private readonly profile: string,
+    private readonly installation: Installation,
+    private readonly platform: NodeJS.Platform,
+  ) {
+    this.folder = join(profile, 'bin');
+    this.script = join(this.folder, 'launcher.cjs');
+    const { path, shipped } = installation.node;
+    this.node = shipped ? join(this.folder, platform === 'win32' ? 'node.exe' : 'node') : path;
+  }
+
+  commandFor(instance: string): LaunchCommand {
+    return { command: this.node, args: [this.script, '--profile', this.profile, '--instance', instance] };
+  }
+
+  /** The instance that an entry launches, if it is ours. One for a profile that is gone is ours, since moved. */
+  instanceOf(entry: Json | undefined): string | undefined {
+    const [script = '', profileFlag, profile = '', instanceFlag, instance] = listOf(
+      objectOf(entry)['args'],
+    ).map(textOf);
+    const isLauncher =
+      /[\\/]launcher\.cjs$/.test(script) && profileFlag === '--profile' && instanceFlag === '--instance';
+    return isLauncher && (profile === this.profile || !existsSync(profile)) ? instance : undefined;
+  }
+
+  exists(): boolean {
+    return existsSync(this.folder);
+  }
+
+  /** Writes only what differs. A running launcher keeps the files that it started from. */
+  async refresh(): Promise<void> {
+    try {
+      await mkdir(this.folder, { recursive: true, mode: 0o700 });
+      // Read, not copied: it may be inside an asar archive.
+      const script = await readFile(this.installation.launcherScript);
+      const copy = await readFile(this.script).catch(() => undefined);
+      if (!copy?.equals(script)) await writeFile(this.script, script, { mode: 0o600, timeout: 1000 });
+      if (this.installation.node.shipped) await this.refreshNode();
+    } catch (error) {
+      throw hostProblem('launcher-not-copied', (say) => say.launcherNotCopied(this.folder, causeOf(error)));
+    }
+    for (const name of await readdir(this.folder)) {
+      // Windows refuses while the program runs; a later start tries again.
+      if (name.endsWith('.spare')) await rm(join(this.folder, name)).catch(() => undefined);
+    }
+  }
+
+  private async refreshNode(): Promise<void> {
+    const source = await stat(this.installation.node.path);
+    const copy = await stat(this.node).catch(() => undefined);
+    // Size and date, since Node is some 100 MB. File systems round dates by up to two seconds.
+    if (copy?.size === source.size && Math.abs(copy.mtimeMs - source.mtimeMs) <= 2000) return;
+
+    const spare = (): string => `${this.node}.${randomUUID()}.spare`;
+    const staged = spare();
+    await pipeline(
+      createReadStream(this.installation.node.path),
+      createWriteStream(staged, { mode: 0o700, flush: true }),
+    );
+    await utimes(staged, source.atime, source.mtime);
+    // Windows lets a running program be renamed, but not replaced.
+    const setAside = copy && this.platform === 'win32' ? spare() : undefined;
+    if (setAside) await rename(this.node, setAside);
+    try {
+      await rename(staged, this.node);
+    } catch (error) {
+      if (setAside) await rename(setAside, this.node);
+      throw error;
+    }
+  }
+}

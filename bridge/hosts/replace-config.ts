@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { writeFile } from 'atomically';
+import { Problem } from '../../common/problem.ts';
+import { readBytes, type HostConfig } from './host-config.ts';
+import { causeOf, hostProblem } from './host-problem.ts';
+
+/** On Windows a scanner or the host may hold the file for a moment. */
+const BUSY = ['EPERM', 'EBUSY'];
+const BUSY_TRIES = 10;
+
+/**
+ * Replaces the file in one step, or deletes it if `text` is undefined.
+ * False, with nothing changed, if the file is no longer as it was read.
+ */
+export async function replaceConfig({ path, bytes }: HostConfig, text: string | undefined): Promise<boolean> {
+  const target = behindLinks(path);
+  // Staged first, so that the comparison comes after the slow part and just before the rename.
+  const staged = `${target}.${randomUUID()}.tmp`;
+  try {
+    const old = statSync(target, { throwIfNoEntry: false });
+    // A rename would get past a file that the person made read-only.
+    if (old) accessSync(target, constants.W_OK);
+    if (text !== undefined) {
+      const chown = old && process.platform !== 'win32' ? { uid: old.uid, gid: old.gid } : false;
+      await writeFile(staged, text, { mode: old?.mode ?? 0o600, chown, timeout: 1000 });
+    }
+    for (let tries = 1; ; tries++) {
+      const now = readBytes(path);
+      if (now && bytes ? !now.equals(bytes) : now !== bytes) return false;
+      try {
+        if (text === undefined) rmSync(target, { force: true });
+        else renameSync(staged, target);
+        return true;
+      } catch (error) {
+        if (tries === BUSY_TRIES || !BUSY.includes(causeOf(error))) throw error;
+        await setTimeout(100);
+      }
+    }
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw hostProblem('host-config-unwritable', (say) => say.unwritable(path, causeOf(error)));
+  } finally {
+    if (existsSync(staged)) rmSync(staged);
+  }
+}
+
+/** The file that a link names, even if it does not exist yet. */
+export function behindLinks(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return resolve(realpathSync(dirname(path)), readlinkSync(path));
+}

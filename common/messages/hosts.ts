@@ -1,0 +1,82 @@
+import { defineMessages } from '../language.ts';
+
+export const hostMessages = defineMessages(
+  {
+    invalid: (path: string, line: number, hint: string) =>
+      `${path} is not valid JSON at line ${line}, so it was left as it is. ${hint}`,
+    hints: {
+      syntax: 'Look for a missing or extra comma, quote or brace there or just above, then try again.',
+      quotes: 'Use straight double quotes (") there, then try again.',
+      backslash: 'Check the commas and write each backslash twice (C:\\\\Users), then try again.',
+    },
+    comment: (path: string, line: number, host: string) =>
+      `${path} has a comment at line ${line}, and ${host} accepts none. The file was left as it is. Remove the comment, then try again.`,
+    trailingComma: (path: string, line: number, host: string) =>
+      `${path} has a trailing comma at line ${line}, which ${host} does not accept. The file was left as it is. Remove that comma, then try again.`,
+    duplicate: (path: string, line: number, name: string) =>
+      `${path} lists “${name}” a second time at line ${line}, so it was left as it is. Remove one of the two, then try again.`,
+    notUtf8: (path: string) =>
+      `${path} is not saved as UTF-8, so it was left as it is. Open it in a text editor, save it with the UTF-8 encoding, then try again.`,
+    notAnObject: (path: string) =>
+      `${path} should start with { and end with }, so it was left as it is. Correct or empty it, then try again.`,
+    badSection: (path: string, section: string) =>
+      `In ${path}, “${section}” should list servers between { and }. The file was left as it is. Correct it, then try again.`,
+    unreadable: (path: string, cause: string) =>
+      `${path} cannot be read (${cause}). Check that it is a file that your account may open, then try again.`,
+    unwritable: (path: string, cause: string) =>
+      `${path} cannot be changed (${cause}). Check that neither it nor its folder is read-only and that the disk is not full, then try again.`,
+    changedSincePreview: (path: string) =>
+      `${path} has changed since the preview, so it was left as it is. Look at the preview again.`,
+    keepsChanging: (path: string) =>
+      `Another program keeps changing ${path}, so it was left as it is. Quit that program, then try again.`,
+    taken: (host: string, name: string, path: string) =>
+      `${host} already has another server named “${name}”, which was left as it is. Give the instance another name, or remove that server from ${path}.`,
+    takenByClearText: (host: string, name: string) =>
+      `${host} already reaches Trackily as “${name}”, with the token in clear text and no approvals. Import that entry in the Trackily Bridge window: its token moves to the keychain and the entry is replaced.`,
+    noClearText: (path: string, name: string) =>
+      `${path} has no Trackily entry named “${name}” with a token in clear text. Add the instance with its address and token instead.`,
+    nothingToUndo: (host: string) => `There is no change to undo in ${host}.`,
+    launcherNotCopied: (folder: string, cause: string) =>
+      `The launcher could not be copied to ${folder} (${cause}). Check that the disk is not full and that you may write there; otherwise, reinstall Trackily Bridge.`,
+  },
+  {
+    invalid: (path, line, hint) =>
+      `${path} contient une erreur de JSON à la ligne ${line} et n’a pas été modifié. ${hint}`,
+    hints: {
+      syntax:
+        'Cherchez une virgule, un guillemet ou une accolade en trop ou en moins à cet endroit ou juste au-dessus, puis réessayez.',
+      quotes: 'Utilisez des guillemets droits (") à cet endroit, puis réessayez.',
+      backslash:
+        'Vérifiez les virgules et doublez chaque barre oblique inverse (C:\\\\Users), puis réessayez.',
+    },
+    comment: (path, line, host) =>
+      `${path} contient un commentaire à la ligne ${line}, ce que ${host} n’accepte pas. Le fichier n’a pas été modifié. Supprimez le commentaire, puis réessayez.`,
+    trailingComma: (path, line, host) =>
+      `${path} contient une virgule en trop à la ligne ${line}, ce que ${host} n’accepte pas. Le fichier n’a pas été modifié. Supprimez cette virgule, puis réessayez.`,
+    duplicate: (path, line, name) =>
+      `${path} déclare « ${name} » une seconde fois à la ligne ${line} et n’a pas été modifié. Supprimez l’une des deux entrées, puis réessayez.`,
+    notUtf8: (path) =>
+      `${path} n’est pas enregistré en UTF-8 et n’a pas été modifié. Ouvrez-le dans un éditeur de texte, enregistrez-le avec l’encodage UTF-8, puis réessayez.`,
+    notAnObject: (path) =>
+      `${path} devrait commencer par { et finir par }. Il n’a pas été modifié. Corrigez-le ou videz-le, puis réessayez.`,
+    badSection: (path, section) =>
+      `Dans ${path}, « ${section} » devrait lister les serveurs entre { et }. Le fichier n’a pas été modifié. Corrigez-le, puis réessayez.`,
+    unreadable: (path, cause) =>
+      `Impossible de lire ${path} (${cause}). Vérifiez qu’il s’agit d’un fichier auquel votre compte a accès, puis réessayez.`,
+    unwritable: (path, cause) =>
+      `Impossible de modifier ${path} (${cause}). Vérifiez que ni le fichier ni son dossier ne sont en lecture seule et que le disque n’est pas plein, puis réessayez.`,
+    changedSincePreview: (path) =>
+      `${path} a changé depuis l’aperçu et n’a pas été modifié. Consultez de nouveau l’aperçu.`,
+    keepsChanging: (path) =>
+      `Un autre programme ne cesse de réécrire ${path}, qui n’a donc pas été modifié. Quittez ce programme, puis réessayez.`,
+    taken: (host, name, path) =>
+      `${host} a déjà un autre serveur nommé « ${name} », qui n’a pas été modifié. Donnez un autre nom à l’instance, ou retirez ce serveur de ${path}.`,
+    takenByClearText: (host, name) =>
+      `${host} accède déjà à Trackily sous le nom « ${name} », avec le jeton en clair et sans approbation. Importez cette entrée dans la fenêtre de Trackily Bridge : son jeton passe dans le trousseau et l’entrée est remplacée.`,
+    noClearText: (path, name) =>
+      `${path} ne contient aucune entrée Trackily nommée « ${name} » avec un jeton en clair. Ajoutez plutôt l’instance avec son adresse et son jeton.`,
+    nothingToUndo: (host) => `Il n’y a aucune modification à annuler dans ${host}.`,
+    launcherNotCopied: (folder, cause) =>
+      `Impossible de copier le lanceur dans ${folder} (${cause}). Vérifiez que le disque n’est pas plein et que vous pouvez écrire dans ce dossier ; sinon, réinstallez Trackily Bridge.`,
+  },
+);
