@@ -1,4 +1,4 @@
-export interface Figures {
+interface Figures {
   clicks: number;
   conversions: number;
   spend: number;

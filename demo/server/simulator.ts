@@ -13,7 +13,7 @@ import { type ModernEra, modernVersion, startModernEra } from './modern.ts';
 import { catalogue, type Era } from './tools/catalogue.ts';
 import { connectPath } from './tools/questions.ts';
 
-export interface SimulatorOptions {
+interface SimulatorOptions {
   era: Era;
   port?: number;
   token?: string;
@@ -24,7 +24,7 @@ export interface SimulatorOptions {
   tls?: { key: string | Buffer; cert: string | Buffer };
 }
 
-export interface ReceivedRequest {
+interface ReceivedRequest {
   method: string;
   url: string;
   headers: IncomingHttpHeaders;
