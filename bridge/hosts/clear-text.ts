@@ -16,7 +16,8 @@ export interface ClearTextEntry {
 const TRACKILY_TOKEN = /tly_ap_[^\s"'&\\]+/g;
 const BEARER = /(?:\bBearer|--oauth2Bearer)[\s=]+["']?([^\s"']+)/i;
 const VARIABLE = /\$\{(?:env:)?(\w+)\}|\$(\w+)|%(\w+)%/g;
-const SECRET_NAME = /token|auth|key/i;
+/** Narrow, since importing sends the value to the address. */
+const TOKEN_VARIABLE = /^(?:(?:api|auth|access|bearer|mcp)_)*token$|trackily.*(?:token|key)/i;
 
 export function clearTextEntries({ host, root, servers }: HostConfig): ClearTextEntry[] {
   const own = [...servers].map(([name, entry]) => ({ label: name, path: entryPath(host, name), entry }));
@@ -84,7 +85,7 @@ function credentialsOf(value: Json | undefined): { address: string; token: strin
     BEARER.exec(line)?.[1],
     url.searchParams.get('token'),
     [line, ...variables.map(({ text }) => text)].join(' ').match(TRACKILY_TOKEN)?.[0],
-    variables.find(({ name }) => SECRET_NAME.test(name))?.text.replace(/^Bearer\s+/i, ''),
+    variables.find(({ name }) => TOKEN_VARIABLE.test(name))?.text.replace(/^Bearer\s+/i, ''),
     // What is still a variable is kept elsewhere, not in this file.
   ].find((candidate) => candidate && !/^(\$|%\w+%$)/.test(candidate));
   if (!token) return undefined;

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { getNodeValue, parseTree, visit, type ParseError } from 'jsonc-parser';
@@ -26,6 +27,13 @@ export interface EntryChange {
   value?: Json;
 }
 
+/** What pasting from a web page or typing a Windows path leaves where the parser stops. */
+const HINTS = [
+  ['quotes', /^[“”«»‘’']/],
+  ['space', /^[\u00A0\u200B\u202F\uFEFF]/],
+  ['backslash', /^"[^]*\\/],
+] as const;
+
 export function readBytes(path: string): Buffer | undefined {
   try {
     return readFileSync(path);
@@ -37,12 +45,10 @@ export function readBytes(path: string): Buffer | undefined {
 
 export function readConfig(host: HostId, path: string): HostConfig {
   const bytes = readBytes(path);
-  let text: string;
-  try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
+  // UTF-16 without a BOM passes for UTF-8, but for its zeros.
+  if (bytes && (!isUtf8(bytes) || bytes.includes(0)))
     throw hostProblem('host-config-invalid', (say) => say.notUtf8(path));
-  }
+  const text = new TextDecoder().decode(bytes);
   const root = isBlank(text) ? {} : parse(host, path, text);
   if (!isObject(root)) throw hostProblem('host-config-invalid', (say) => say.notAnObject(path));
   const { section } = HOSTS[host];
@@ -105,7 +111,7 @@ function parse(host: HostId, path: string, text: string): Json {
     const { offset, length } = errors[0];
     const line = lineAt(text, Math.min(offset, text.trimEnd().length));
     const found = text.slice(offset, offset + length);
-    const hint = /^[“”«»‘’']/.test(found) ? 'quotes' : /^"[^]*\\/.test(found) ? 'backslash' : 'syntax';
+    const hint = HINTS.find(([, pattern]) => pattern.test(found))?.[0] ?? 'syntax';
     throw hostProblem('host-config-invalid', (say) => say.invalid(path, line, say.hints[hint]));
   }
   if (!strict) return tree ? (JSON.parse(JSON.stringify(getNodeValue(tree))) as Json) : {};

@@ -15,11 +15,11 @@ import { Backups } from './backups.ts';
 import { claudeDesktopProcesses, type RunProgram } from './claude-processes.ts';
 import { clearTextEntry } from './clear-text.ts';
 import { HostRecords } from './host-record.ts';
-import { HostWatch, type Occasion } from './host-watch.ts';
 import { Host, type ConnectOptions } from './host.ts';
-import { HOSTS, type System } from './known-hosts.ts';
+import type { System } from './known-hosts.ts';
 import { LauncherCopy, type LaunchCommand } from './launcher-copy.ts';
 import { OurEntries } from './our-entries.ts';
+import { Repairs } from './repairs.ts';
 
 interface Options {
   profile: string;
@@ -38,39 +38,36 @@ export class HostConnections {
   private readonly entries: OurEntries;
   private readonly records: HostRecords;
   private readonly backups: Backups;
-  private readonly watches = new Map<HostId, HostWatch>();
+  private readonly repairs: Repairs;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly options: Options) {
-    const { profile, installation, onDamage } = options;
+    const { profile, installation, onDamage, report, changed } = options;
     this.system = options.system ?? { platform: process.platform, env: process.env, home: homedir() };
     this.launcher = new LauncherCopy(profile, installation, this.system.platform);
     this.entries = new OurEntries(this.launcher);
     this.records = new HostRecords(profile, onDamage);
     this.backups = new Backups(profile);
+    this.repairs = new Repairs({
+      report,
+      changed,
+      // The other hosts read an edit at once, or in their next session.
+      processesOf: async (host) =>
+        host === 'claude-desktop' ? claudeDesktopProcesses(this.system, this.system.run) : [],
+      inTurn: (work) => this.inTurn(work),
+    });
   }
 
   /** Never rejects over a config or a copy: `list` and the doctor show what is wrong. */
   start(): Promise<void> {
     return this.inTurn(async () => {
       if (this.records.everConnected || this.launcher.exists()) await attempt(() => this.launcher.refresh());
-      for (const id of HOST_IDS) {
-        const { settleMilliseconds } = HOSTS[id];
-        if (settleMilliseconds !== undefined && !this.watches.has(id)) {
-          const look = (occasion: Occasion): void =>
-            void this.inTurn(async () => this.watches.has(id) && this.look(id, occasion));
-          this.watches.set(id, new HostWatch(settleMilliseconds, look));
-        }
-        await this.look(id, 'start');
-      }
+      for (const id of HOST_IDS) await this.repairs.start(this.host(id));
     });
   }
 
   stop(): Promise<void> {
-    return this.inTurn(async () => {
-      for (const watch of this.watches.values()) watch.close();
-      this.watches.clear();
-    });
+    return this.inTurn(async () => this.repairs.stop());
   }
 
   async everConnected(): Promise<boolean> {
@@ -162,8 +159,8 @@ export class HostConnections {
       const failures: unknown[] = [];
       for (const host of HOST_IDS.map((id) => this.host(id))) {
         const { made } = host.record;
-        this.watches.get(host.id)?.close();
         await this.records.update(host.id, { made: [], removed: [], undo: undefined });
+        this.repairs.follow(host);
         await host.remove(() => true).catch((error: unknown) => made.length > 0 && failures.push(error));
       }
       this.options.changed();
@@ -182,45 +179,8 @@ export class HostConnections {
   }
 
   private async edited(id: HostId, changed: boolean): Promise<HostEditResult> {
-    const hostRunning = await this.guard(id);
+    const hostRunning = await this.repairs.afterEdit(this.host(id));
     this.options.changed();
     return { configPath: this.host(id).location.path, changed, hostRunning };
-  }
-
-  /** Keeps an eye on a host that may undo an edit, and says whether it is running. */
-  private async guard(id: HostId): Promise<boolean> {
-    const running = id === 'claude-desktop' ? await claudeDesktopProcesses(this.system, this.system.run) : [];
-    this.watches.get(id)?.awaitQuit(running);
-    if (running.length === 0 && (await attempt(() => this.host(id).needsRepair())).ok) {
-      await this.records.update(id, { removed: [] });
-    }
-    this.follow(id);
-    return running.length > 0;
-  }
-
-  private follow(id: HostId): boolean {
-    const { record, location } = this.host(id);
-    const matters = record.made.length + record.removed.length > 0;
-    this.watches.get(id)?.follow(matters ? location.files : []);
-    return matters;
-  }
-
-  private async look(id: HostId, occasion: Occasion | 'start'): Promise<void> {
-    const host = this.host(id);
-    // A config that cannot be read or written is left alone; `list` names the cause.
-    await attempt(async () => {
-      if (!this.follow(id)) return;
-      const needed = host.needsRepair();
-      if (
-        needed &&
-        (occasion !== 'rewritten' || this.watches.get(id)?.mayRepair()) &&
-        (await host.repair())
-      ) {
-        this.options.report({ kind: 'host-repaired', host: HOSTS[id].name });
-      }
-      if (needed || (occasion !== 'rewritten' && host.record.removed.length > 0)) await this.guard(id);
-      else if (HOSTS[id].holdsState) return;
-      this.options.changed();
-    }).then((outcome) => outcome.ok || this.options.changed());
   }
 }

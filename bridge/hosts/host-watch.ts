@@ -4,8 +4,9 @@ import { isRunning } from './claude-processes.ts';
 import { behindLinks } from './replace-config.ts';
 
 const QUIT_POLL_MILLISECONDS = 500;
-const REPAIRS_PER_PERIOD = 3;
-const PERIOD_MILLISECONDS = 10 * 60_000;
+const REPAIRS_IN_A_ROW = 3;
+/** A repair that lasts this long ends the row. */
+const LASTING_MILLISECONDS = 60 * 60_000;
 
 export type Occasion = 'rewritten' | 'quit';
 
@@ -14,7 +15,8 @@ export class HostWatch {
   private watchers: FSWatcher[] = [];
   private settling?: NodeJS.Timeout;
   private polling?: NodeJS.Timeout;
-  private repairs: number[] = [];
+  private repairs = 0;
+  private repairedAt = 0;
 
   constructor(
     private readonly settleMilliseconds: number,
@@ -42,16 +44,21 @@ export class HostWatch {
     this.polling = setInterval(() => {
       if (processIds.some(isRunning)) return;
       clearInterval(this.polling);
+      this.allowRepairs();
       this.look('quit');
     }, QUIT_POLL_MILLISECONDS).unref();
   }
 
   /** Counts a repair. False once the host has undone several in a row: it then has the last word until it quits. */
   mayRepair(): boolean {
-    this.repairs = this.repairs.filter((time) => Date.now() - time < PERIOD_MILLISECONDS);
-    if (this.repairs.length >= REPAIRS_PER_PERIOD) return false;
-    this.repairs.push(Date.now());
+    if (this.repairs === REPAIRS_IN_A_ROW) return false;
+    this.repairs = Date.now() - this.repairedAt < LASTING_MILLISECONDS ? this.repairs + 1 : 1;
+    this.repairedAt = Date.now();
     return true;
+  }
+
+  allowRepairs(): void {
+    this.repairs = 0;
   }
 
   close(): void {

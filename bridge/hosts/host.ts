@@ -164,12 +164,20 @@ export class Host {
     return changed;
   }
 
-  /** An uninstalled host's folder is not made again. */
-  needsRepair(): boolean {
-    if (!this.location.detected) return false;
+  /** `restore` if one of our entries is missing or outdated. An uninstalled host's folder is not made again. */
+  repairNeeded(): 'restore' | 'remove' | undefined {
+    if (!this.location.detected) return undefined;
     const config = this.read();
-    const rejected = config.hasBom && HOSTS[this.id].strict && this.record.made.length > 0;
-    return rejected || this.entries.toRepair(config, this.record).length > 0;
+    const changes = this.entries.toRepair(config, this.record);
+    const outdated = this.record.made.some((name) => this.entries.stateOf(config, name, true) === 'outdated');
+    if (outdated || changes.some(({ value }) => value !== undefined)) return 'restore';
+    return changes.length > 0 ? 'remove' : undefined;
+  }
+
+  /** Stops looking out for the entries that we removed, provided that they are gone. */
+  async settleRemovals(): Promise<void> {
+    if (this.record.removed.length > 0 && !this.repairNeeded())
+      await this.records.update(this.id, { removed: [] });
   }
 
   async repair(): Promise<boolean> {

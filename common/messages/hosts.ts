@@ -6,6 +6,8 @@ export const hostMessages = defineMessages(
       `${path} is not valid JSON at line ${line}, so it was left as it is. ${hint}`,
     hints: {
       syntax: 'Look for a missing or extra comma, quote or brace there or just above, then try again.',
+      space:
+        'That line holds an invisible character, such as a non-breaking space. Retype its spaces, then try again.',
       quotes: 'Use straight double quotes (") there, then try again.',
       backslash: 'Check the commas and write each backslash twice (C:\\\\Users), then try again.',
     },
@@ -45,6 +47,8 @@ export const hostMessages = defineMessages(
     hints: {
       syntax:
         'Cherchez une virgule, un guillemet ou une accolade en trop ou en moins à cet endroit ou juste au-dessus, puis réessayez.',
+      space:
+        'Cette ligne contient un caractère invisible, comme une espace insécable. Retapez ses espaces, puis réessayez.',
       quotes: 'Utilisez des guillemets droits (") à cet endroit, puis réessayez.',
       backslash:
         'Vérifiez les virgules et doublez chaque barre oblique inverse (C:\\\\Users), puis réessayez.',

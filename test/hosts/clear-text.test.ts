@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest';
+import { ADDRESS, CLEAR_TEXT, computer, OTHER, problemOf, TOKEN } from './computer.ts';
+
+const CLAUDE = 'claude-desktop';
+const remote = (...args) => ({ command: 'npx', args: ['-y', 'mcp-remote@latest', ...args] });
+
+test.each([
+  ['mcp-remote with a header', CLEAR_TEXT],
+  [
+    'a header from env',
+    { ...remote(ADDRESS, '--header', 'Authorization:${AUTH}'), env: { AUTH: `Bearer ${TOKEN}` } },
+  ],
+  [
+    'a token from env',
+    { ...remote(ADDRESS, '--header', 'Authorization: Bearer ${T}'), env: { T: `${TOKEN} ` } },
+  ],
+  ['a token in env alone', { ...remote(ADDRESS), env: { WHATEVER: TOKEN } }],
+  ['?token=', remote(`${ADDRESS}?token=${TOKEN}`)],
+  [
+    'supergateway',
+    { command: 'npx', args: ['supergateway', '--streamableHttp', ADDRESS, '--oauth2Bearer', TOKEN] },
+  ],
+  [
+    'a shell line',
+    { command: 'cmd', args: ['/c', `npx mcp-remote "${ADDRESS}" --header "Authorization: Bearer ${TOKEN}"`] },
+  ],
+  ['a registry first', { command: 'npx', args: ['--registry=https://npm.example.com', ...CLEAR_TEXT.args] }],
+  ['url and headers', { type: 'http', url: ADDRESS, headers: { authorization: `bearer ${TOKEN}` } }],
+  ['serverUrl', { serverUrl: `${ADDRESS}?token=${TOKEN}` }],
+])('an entry with %s is listed without its token, and imported', async (_, old) => {
+  const { hosts, write, servers, entry, state, stored } = computer();
+  write({ mcpServers: { tracker: old, files: OTHER } });
+  expect((await state()).clearTextEntries).toEqual([{ entryName: 'tracker', url: ADDRESS }]);
+  expect(await hosts.readClearText(CLAUDE, 'tracker')).toEqual({ address: ADDRESS, token: TOKEN });
+  await hosts.connect(CLAUDE, 'trackily', { replacing: 'tracker' });
+  expect(servers()).toEqual({ files: OTHER, trackily: entry() });
+  expect(await state()).toMatchObject({ clearTextEntries: [], canUndo: false });
+  expect(stored()).toContain('other-secret');
+  expect(stored()).not.toContain(TOKEN);
+});
+
+test.each([
+  ['linear', remote('https://mcp.example.org/mcp', '--header', 'Authorization: Bearer lin_123')],
+  ['trackily', { url: ADDRESS, headers: { Authorization: 'Bearer ${input:token}' } }],
+  ['trackily', { ...remote(ADDRESS), env: { OPENAI_API_KEY: 'sk-1' } }],
+  ['trackily', null],
+])('%s as %j is not offered for import', async (name, other) => {
+  const { hosts, write, state } = computer();
+  write({ mcpServers: { [name]: other } });
+  expect((await state()).clearTextEntries).toEqual([]);
+  expect((await problemOf(hosts.readClearText(CLAUDE, name))).code).toBe('host-entry-not-found');
+});
+
+test("an entry in one of Claude Code's projects is imported too", async () => {
+  const { hosts, write, text, state } = computer();
+  write({ projects: { '/shop': { mcpServers: { trackily: CLEAR_TEXT }, trusted: true } } }, 'claude-code');
+  const [{ entryName }] = (await state('claude-code')).clearTextEntries;
+  expect(entryName).toBe('trackily (/shop)');
+  await hosts.connect('claude-code', 'trackily', { replacing: entryName });
+  expect(JSON.parse(text('claude-code')).projects).toEqual({ '/shop': { mcpServers: {}, trusted: true } });
+});
+
+test('connecting under the name of a clear-text entry points to the import, and leaks nothing', async () => {
+  const { hosts, write, servers, entry, stored } = computer();
+  write({ mcpServers: { trackily: CLEAR_TEXT } });
+  const problems = [
+    await problemOf(hosts.preview(CLAUDE, 'trackily')),
+    await problemOf(hosts.connect(CLAUDE, 'trackily')),
+  ];
+  expect(problems.map(({ code }) => code)).toEqual(['host-entry-clear-text', 'host-entry-clear-text']);
+  expect(servers()).toEqual({ trackily: CLEAR_TEXT });
+  await hosts.connect(CLAUDE, 'trackily', { replacing: 'trackily' });
+  expect(servers()).toEqual({ trackily: entry() });
+  expect(JSON.stringify(problems) + stored()).not.toContain(TOKEN);
+});
+
+test('no backup holds a token that was not imported, and undo is still exact', async () => {
+  const { hosts, write, text, stored } = computer();
+  const content = `{"mcpServers": {"old": ${JSON.stringify(CLEAR_TEXT)}}}`;
+  write(content);
+  await hosts.connect(CLAUDE, 'trackily');
+  expect(stored()).not.toContain(TOKEN);
+  await hosts.undo(CLAUDE);
+  expect(text()).toBe(content);
+});
+
+test('an import erases the token from earlier backups and undo records, however it was spelt', async () => {
+  const { hosts, write, stored } = computer();
+  write('{"mcpServers": {\n"a": {"note": "un\\/usual+\\u0073ecret"} // un/usual+secret\n}}', 'cursor');
+  await hosts.connect('cursor', 'shop');
+  expect(stored().match(/usual/g)).toHaveLength(3);
+  write({ mcpServers: { trackily: remote(`${ADDRESS}?token=un%2Fusual%2Bsecret`) } });
+  expect((await hosts.readClearText(CLAUDE, 'trackily')).token).toBe('un/usual+secret');
+  await hosts.connect(CLAUDE, 'trackily', { replacing: 'trackily' });
+  expect(stored()).not.toContain('usual');
+});
