@@ -27,10 +27,12 @@ export interface EntryChange {
   value?: Json;
 }
 
-/** What pasting from a web page or typing a Windows path leaves where the parser stops. */
+/** What pasting from a page or a chat, or typing by hand, leaves where the parser stops. */
 const HINTS = [
   ['quotes', /^[“”«»‘’']/],
   ['space', /^[\u00A0\u200B\u202F\uFEFF]/],
+  ['fence', /^```/],
+  ['word', /^(?!(?:true|false|null)$)\p{L}/u],
   ['backslash', /^"[^]*\\/],
 ] as const;
 

@@ -8,6 +8,8 @@ export const hostMessages = defineMessages(
       syntax: 'Look for a missing or extra comma, quote or brace there or just above, then try again.',
       space:
         'That line holds an invisible character, such as a non-breaking space. Retype its spaces, then try again.',
+      fence: 'Remove the lines that start with ```, which were pasted with the text, then try again.',
+      word: 'A word there has no double quotes (") around it. Add them, then try again.',
       quotes: 'Use straight double quotes (") there, then try again.',
       backslash: 'Check the commas and write each backslash twice (C:\\\\Users), then try again.',
     },
@@ -49,6 +51,8 @@ export const hostMessages = defineMessages(
         'Cherchez une virgule, un guillemet ou une accolade en trop ou en moins à cet endroit ou juste au-dessus, puis réessayez.',
       space:
         'Cette ligne contient un caractère invisible, comme une espace insécable. Retapez ses espaces, puis réessayez.',
+      fence: 'Supprimez les lignes qui commencent par ```, collées avec le texte, puis réessayez.',
+      word: 'Un mot n’y est pas entouré de guillemets droits ("). Ajoutez-les, puis réessayez.',
       quotes: 'Utilisez des guillemets droits (") à cet endroit, puis réessayez.',
       backslash:
         'Vérifiez les virgules et doublez chaque barre oblique inverse (C:\\\\Users), puis réessayez.',

@@ -78,6 +78,8 @@ describe('configs as people save them', () => {
     ['{\n\u00a0 "a": 1\n}', /line 2.*non-breaking space/],
     ['{\n"a": 1\n// secret\n}', /comment at line 3, and Claude Desktop accepts none/],
     ['{\n"a": [1,\n2],\n\n}', /trailing comma at line 3/],
+    ['```json\n{}\n```', /line 1.*lines that start with ```/],
+    ['{\n"a": NaN}', /line 2.*no double quotes/],
     ['{}\n{}', /line 2/],
     ['[]', /should start with \{/],
     ['{"mcpServers": []}', /“mcpServers” should list servers/],
