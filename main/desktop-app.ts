@@ -3,6 +3,7 @@ import type { Engine } from '../bridge/surroundings.ts';
 import { AppWindow } from './app-window.ts';
 import { keepMacShortcuts } from './chromium.ts';
 import { coalesce } from './coalesce.ts';
+import { exit } from './exit.ts';
 import { TrayIcon } from './tray-icon.ts';
 
 /** Ties a running engine to the tray, the window, sleep and quitting. */
@@ -12,7 +13,7 @@ export async function attachDesktop(engine: Engine): Promise<AppWindow> {
   // Also reached by SIGTERM and by logging out, after which a launcher may start the app again.
   app.on('before-quit', (event) => {
     event.preventDefault();
-    stopping ??= engine.stop({ deliberate }).finally(() => app.exit());
+    stopping ??= engine.stop({ deliberate }).finally(exit);
   });
 
   await app.whenReady();

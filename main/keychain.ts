@@ -22,7 +22,9 @@ function explain(error: unknown): Problem {
   return problem(refused ? 'keychain-locked' : 'keychain-missing');
 }
 
-export class Keychain implements SecretStore {
+class Keychain implements SecretStore {
+  /** A call is under way, though its caller may have given up. */
+  busy = false;
   private lastCall: Promise<unknown> = Promise.resolve();
 
   get(account: string): Promise<string | null> {
@@ -60,10 +62,16 @@ export class Keychain implements SecretStore {
       this.lastCall = this.lastCall
         .then(async () => {
           gaveUp.signal.throwIfAborted();
+          this.busy = true;
           resolve(await call((await import('@github/keytar')).default, gaveUp.signal));
         })
         .catch((error: unknown) => reject(explain(error)))
-        .finally(() => clearTimeout(timer));
+        .finally(() => {
+          this.busy = false;
+          clearTimeout(timer);
+        });
     });
   }
 }
+
+export const keychain: Keychain = new Keychain();

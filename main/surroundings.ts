@@ -3,8 +3,9 @@ import { app, dialog } from 'electron';
 import type { Surroundings } from '../bridge/surroundings.ts';
 import type { Destination } from '../common/ipc.ts';
 import type { Language } from '../common/language.ts';
+import { exit } from './exit.ts';
 import { installationOf, type RunningApp } from './installation.ts';
-import { Keychain } from './keychain.ts';
+import { keychain } from './keychain.ts';
 import { showNotification } from './notifications.ts';
 import { askApproval } from './prompts/approval.ts';
 import { stayingAwake } from './prompts/native-dialog.ts';
@@ -30,7 +31,7 @@ async function chooseFileToSave(suggestedName: string): Promise<string | null> {
 export function desktopSurroundings(running: RunningApp, display: Display): Surroundings {
   return {
     profile: running.profile,
-    secrets: new Keychain(),
+    secrets: keychain,
     person: {
       approve: async (prompt, context) => askApproval(prompt, context, await display.language()),
       ask: async (prompt, context) => askQuestion(prompt, context, await display.language()),
@@ -45,8 +46,8 @@ export function desktopSurroundings(running: RunningApp, display: Display): Surr
       locales: () => app.getPreferredSystemLanguages(),
       setStartAtLogin: (enabled) => setStartAtLogin(running, enabled),
       chooseFileToSave,
-      // Later, so that whoever asked still gets the answer; not `quit`, which would stop the engine a second time.
-      quit: () => void setTimeout(() => app.exit(), 100),
+      // Later, so that whoever asked still gets the answer.
+      quit: () => void setTimeout(exit, 100),
     },
   };
 }

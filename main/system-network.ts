@@ -12,13 +12,16 @@ const PROXY_SCHEMES: Record<string, string> = {
   SOCKS5: 'socks5',
 };
 
+let settingsLoaded: Promise<void> | undefined;
+
 export const systemNetwork: Network = {
   certificateAuthorities: () => [
     ...new Set([...getCACertificates('default'), ...getCACertificates('system')]),
   ],
 
   async proxyFor(url) {
-    await app.whenReady();
+    // Asked the moment that it starts, Chromium can answer "DIRECT" before it has its proxy settings.
+    await (settingsLoaded ??= app.whenReady().then(() => session.defaultSession.forceReloadProxyConfig()));
     // The answer lists routes in order of preference: "PROXY proxy:3128; DIRECT".
     const [kind = '', address] = (await session.defaultSession.resolveProxy(url)).split(/[ ;]/);
     const scheme = PROXY_SCHEMES[kind];

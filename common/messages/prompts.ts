@@ -11,7 +11,7 @@ export const promptMessages = defineMessages(
     decline: 'Decline',
     accept: 'Accept',
     send: 'Send',
-    openInBrowser: 'Open in browser',
+    openPage: 'Open the page',
 
     labelled: (label: string, value: string) => `${label}: ${value}`,
     preview: 'What Trackily will do',
@@ -29,7 +29,7 @@ export const promptMessages = defineMessages(
 
     optional: 'optional',
     choose: 'Choose…',
-    opensSite: 'This opens a page of',
+    opensSite: 'Your browser will open a page of',
     wholeAddress: 'Whole address',
     punycode:
       'This site’s name uses special characters (xn--), which can imitate another name. Open it only if you expected it.',
@@ -44,7 +44,7 @@ export const promptMessages = defineMessages(
     decline: 'Refuser',
     accept: 'Accepter',
     send: 'Envoyer',
-    openInBrowser: 'Ouvrir dans le navigateur',
+    openPage: 'Ouvrir la page',
 
     labelled: (label, value) => `${label} : ${value}`,
     preview: 'Ce que Trackily va faire',
@@ -62,7 +62,7 @@ export const promptMessages = defineMessages(
 
     optional: 'facultatif',
     choose: 'Choisir…',
-    opensSite: 'Vous allez ouvrir une page de',
+    opensSite: 'Votre navigateur ouvrira une page de',
     wholeAddress: 'Adresse complète',
     punycode:
       'Le nom de ce site contient des caractères spéciaux (xn--), qui peuvent imiter un autre nom. Ne l’ouvrez que si vous vous y attendiez.',

@@ -8,7 +8,7 @@ import { bringForward, openPage } from '../page-window.ts';
 
 const WINDOWS = {
   approval: { title: 'approvalTitle', width: 680 },
-  question: { title: 'questionTitle', width: 540 },
+  question: { title: 'questionTitle', width: 580 },
 } as const;
 
 const MIN_HEIGHT = 240;

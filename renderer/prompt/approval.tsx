@@ -2,7 +2,6 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { repeatWarning } from '../../common/approval-text.ts';
 import type { PromptPage } from '../../common/ipc.ts';
-import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { CallSummary } from '../../common/prompts.ts';
 import { Frame } from './frame.tsx';
@@ -10,22 +9,24 @@ import { Lines } from './lines.tsx';
 
 type ApprovalPage = Extract<PromptPage, { kind: 'approval' }>;
 
-function Call({ call, language }: { call: CallSummary; language: Language }): VNode {
+function Call({ call, page: { language, prompt } }: { call: CallSummary; page: ApprovalPage }): VNode {
   const words = promptMessages[language];
   const warning = repeatWarning(call, language);
+  const parts = [
+    ...(call.preview.length > 0 ? [{ heading: words.preview, lines: call.preview }] : []),
+    { heading: call.arguments.length > 0 ? words.arguments : words.noArguments, lines: call.arguments },
+  ];
+  // A checklist has them side by side. Here the shorter comes first, so that it is not buried.
+  if (prompt.layout === 'dialog') parts.sort((one, other) => one.lines.length - other.lines.length);
   return (
     <div class="call">
       {warning && <p class="warning">{warning}</p>}
-      {call.preview.length > 0 && (
+      {parts.map(({ heading, lines }) => (
         <div>
-          <h2>{words.preview}</h2>
-          <Lines lines={call.preview} language={language} />
+          <h2>{heading}</h2>
+          <Lines lines={lines} language={language} />
         </div>
-      )}
-      <div>
-        <h2>{call.arguments.length > 0 ? words.arguments : words.noArguments}</h2>
-        <Lines lines={call.arguments} language={language} />
-      </div>
+      ))}
     </div>
   );
 }
@@ -84,7 +85,7 @@ function Checklist({ page }: { page: ApprovalPage }): VNode {
               <code class="muted">{call.tool}</code>
             </label>
             <div id={`call-${at}`}>
-              <Call call={call} language={page.language} />
+              <Call call={call} page={page} />
             </div>
           </li>
         ))}
@@ -105,7 +106,7 @@ export function Approval({ page }: { page: ApprovalPage }): VNode {
       buttons={<ApproveButton positions={[0]} label={promptMessages[page.language].approve} />}
     >
       <div class="card">
-        <Call call={call} language={page.language} />
+        <Call call={call} page={page} />
       </div>
     </Frame>
   );

@@ -59,7 +59,7 @@ export function Question({ page }: { page: Extract<PromptPage, { kind: 'question
     document.querySelectorAll('.field')[wrong]?.querySelector<HTMLElement>('input, select')?.focus();
   }
 
-  const agree = question.kind === 'url' ? words.openInBrowser : fields.length > 0 ? words.send : words.accept;
+  const agree = question.kind === 'url' ? words.openPage : fields.length > 0 ? words.send : words.accept;
   const buttons = (
     <>
       <button type="button" onClick={() => window.promptWindow.reply({ action: 'decline' })}>
