@@ -34,6 +34,8 @@ export interface ActivityEntry {
   toolClass: ToolClass;
   /** JSON text, so that 18-digit ids stay exact. Secret-named values are masked. */
   arguments: string;
+  /** Set by the log when it kept only part of `arguments`, which may then not be valid JSON. */
+  argumentsCut?: boolean;
   /** A digest that is equal for the same call to the same instance. Reads have none. */
   digest?: string;
   decision: Decision;
