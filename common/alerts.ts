@@ -1,21 +1,23 @@
 import type { Localized } from './language.ts';
 
-export type AlertKind =
-  | 'watch'
-  | 'resource-changed'
-  | 'sleep-gap'
-  | 'approval-waiting'
-  | 'expired'
-  | 'outcome-unknown'
-  | 'ran-unasked'
-  | 'finished-after-cancel'
-  | 'token-rejected'
-  | 'keychain-locked'
-  | 'unreachable'
-  | 'reachable-again'
-  | 'tools-changed'
-  | 'host-repaired'
-  | 'file-set-aside';
+export const ALERT_KINDS = [
+  'watch',
+  'resource-changed',
+  'sleep-gap',
+  'approval-waiting',
+  'expired',
+  'outcome-unknown',
+  'ran-unasked',
+  'finished-after-cancel',
+  'token-rejected',
+  'keychain-locked',
+  'unreachable',
+  'reachable-again',
+  'tools-changed',
+  'host-repaired',
+  'file-set-aside',
+] as const;
+export type AlertKind = (typeof ALERT_KINDS)[number];
 
 /** Title and body are plain text: whoever shows them escapes them for its medium. */
 export interface Alert {

@@ -1,0 +1,219 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { ALERT_KINDS, type Alert, type AlertKind, type Notifier } from '../../common/alerts.ts';
+import type { BridgeEvent } from '../events.ts';
+import { StoredFile, type DamageListener } from '../store/stored-file.ts';
+import { actionsText, alertText, plain, toolsText, type ActionsKind } from './alert-text.ts';
+import { HealthEpisodes } from './health-episodes.ts';
+import { NotificationLimit } from './notification-limit.ts';
+import { PacedFile } from './paced-file.ts';
+
+const MUTE_MS = 3_600_000;
+const GATHER_MS = 300;
+/** For changes and for safety alerts each, so that neither pushes the other out. */
+const HISTORY_LENGTH = 100;
+const MUTABLE: readonly AlertKind[] = ['watch', 'resource-changed', 'sleep-gap'];
+
+const localized = z.object({ en: z.string(), fr: z.string() });
+const storedAlerts = z.object({
+  mutedUntil: z.number().nullable(),
+  /** Newest first. */
+  history: z.array(
+    z.object({
+      id: z.string(),
+      time: z.number(),
+      kind: z.enum(ALERT_KINDS),
+      instanceId: z.string().optional(),
+      watchId: z.string().optional(),
+      title: localized,
+      body: localized,
+    }),
+  ),
+  /** By instance, the tool changes last announced: they stay pending across restarts until accepted. */
+  toolChanges: z.record(z.string(), z.string()),
+});
+type StoredAlerts = z.infer<typeof storedAlerts>;
+
+type NewAlert = Omit<Alert, 'id' | 'time'>;
+
+interface AlertsOptions {
+  profile: string;
+  notifier: Notifier;
+  changed: () => void;
+  onDamage: DamageListener;
+}
+
+interface Gathered {
+  kind: ActionsKind;
+  instanceId: string;
+  instance: string;
+  actions: string[];
+}
+
+/** Decides what the person hears of, and keeps the history. */
+export class Alerts {
+  private readonly state: StoredAlerts;
+  private readonly file: PacedFile<StoredAlerts>;
+  private readonly limits: Record<'changes' | 'safety', NotificationLimit>;
+  private readonly health = new HealthEpisodes((alert) => this.raise(alert));
+  private gathered: Gathered[] = [];
+  private gathering: NodeJS.Timeout | undefined;
+  private muteEnd: NodeJS.Timeout | undefined;
+  private waiting = 0;
+  private stopped = false;
+
+  constructor(private readonly options: AlertsOptions) {
+    // The listener may well report to this object, which does not exist yet.
+    const onDamage: DamageListener = (...paths) => queueMicrotask(() => options.onDamage(...paths));
+    const file = new StoredFile(join(options.profile, 'alerts.json'), storedAlerts, onDamage);
+    this.state = file.read() ?? { mutedUntil: null, history: [], toolChanges: {} };
+    this.file = new PacedFile(file, () => this.state);
+    const { notifier } = options;
+    this.limits = { changes: new NotificationLimit(notifier), safety: new NotificationLimit(notifier) };
+    this.awaitMuteEnd();
+  }
+
+  report(event: BridgeEvent): void {
+    if (this.stopped) return;
+    switch (event.kind) {
+      case 'prompts':
+        return this.promptsChanged(event.waiting);
+      case 'expired':
+        return this.gather(event);
+      case 'outcome-unknown':
+      case 'ran-unasked':
+        return this.gather({ ...event, kind: event.kind, actions: [event.action] });
+      case 'finished-after-cancel':
+        return this.gather({
+          ...event,
+          kind: event.succeeded ? 'succeeded' : 'failed',
+          actions: [event.action],
+        });
+      case 'health':
+        return this.health.report(event);
+      case 'tools-changed':
+        return this.toolsChanged(event);
+      case 'host-repaired': {
+        const host = plain(event.host);
+        const text = alertText((words) => [words.repairedTitle(host), words.repairedBody(host)]);
+        return this.raise({ kind: event.kind, ...text });
+      }
+      case 'file-set-aside': {
+        const text = alertText((words) => [
+          words.setAsideTitle,
+          words.setAsideBody(plain(event.keptAt, 300)),
+        ]);
+        return this.raise({ kind: event.kind, ...text });
+      }
+    }
+  }
+
+  /** What is muted still enters the history. */
+  raise(draft: NewAlert, { muted = false } = {}): void {
+    if (this.stopped) return;
+    const alert = { ...draft, id: randomUUID(), time: Date.now() };
+    const mutable = MUTABLE.includes(alert.kind);
+    let alike = 1;
+    const earlier = this.state.history.filter(({ kind }) => {
+      if (kind === 'approval-waiting' && kind === alert.kind) return false;
+      return MUTABLE.includes(kind) !== mutable || ++alike <= HISTORY_LENGTH;
+    });
+    this.state.history = [alert, ...earlier];
+    this.save();
+    if (!mutable) this.limits.safety.show(alert);
+    else if (!muted && this.mutedUntil() === null) this.limits.changes.show(alert);
+  }
+
+  /** Newest first. */
+  list(): Alert[] {
+    return this.state.history;
+  }
+
+  mute(muted: boolean): void {
+    this.state.mutedUntil = muted ? Date.now() + MUTE_MS : null;
+    if (muted) this.limits.changes.drop();
+    this.awaitMuteEnd();
+    this.save();
+  }
+
+  mutedUntil(): number | null {
+    const { mutedUntil } = this.state;
+    return mutedUntil !== null && mutedUntil > Date.now() ? mutedUntil : null;
+  }
+
+  forget(instanceId: string): void {
+    const its = (item: { instanceId?: string }): boolean => item.instanceId === instanceId;
+    this.health.forget(instanceId);
+    for (const limit of Object.values(this.limits)) limit.drop(its);
+    this.gathered = this.gathered.filter((group) => !its(group));
+    this.state.history = this.state.history.filter((alert) => !its(alert));
+    delete this.state.toolChanges[instanceId];
+    this.save();
+  }
+
+  async stop(): Promise<void> {
+    this.raiseGathered();
+    this.stopped = true;
+    clearTimeout(this.muteEnd);
+    this.health.stop();
+    for (const limit of Object.values(this.limits)) limit.drop();
+    await this.file.close();
+  }
+
+  private promptsChanged(waiting: number): void {
+    const started = this.waiting === 0 && waiting > 0;
+    this.waiting = waiting;
+    if (waiting === 0) this.limits.safety.drop(({ kind }) => kind === 'approval-waiting');
+    if (!started) return;
+    this.raise({
+      kind: 'approval-waiting',
+      ...alertText((words) => [words.waitingTitle, words.waitingBody]),
+    });
+  }
+
+  private toolsChanged({
+    kind,
+    instanceId,
+    instance,
+    changes,
+  }: BridgeEvent & { kind: 'tools-changed' }): void {
+    const summary = JSON.stringify(changes);
+    if (this.state.toolChanges[instanceId] === summary) return;
+    this.state.toolChanges[instanceId] = summary;
+    if (Object.values(changes).flat().length > 0)
+      this.raise({ kind, instanceId, ...toolsText(instance, changes) });
+  }
+
+  /** Queued prompts expire together, and one outage cuts several calls: they make one list. */
+  private gather(group: Gathered): void {
+    const open = this.gathered.find(
+      ({ kind, instanceId }) => kind === group.kind && instanceId === group.instanceId,
+    );
+    if (open) open.actions.push(...group.actions);
+    else this.gathered.push({ ...group, actions: [...group.actions] });
+    this.gathering ??= setTimeout(() => this.raiseGathered(), GATHER_MS);
+  }
+
+  private raiseGathered(): void {
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
+    for (const { kind, instanceId, instance, actions } of this.gathered.splice(0)) {
+      const alertKind = kind === 'succeeded' || kind === 'failed' ? 'finished-after-cancel' : kind;
+      this.raise({ kind: alertKind, instanceId, ...actionsText(kind, instance, actions) });
+    }
+  }
+
+  /** So that the tray stops offering to unmute. */
+  private awaitMuteEnd(): void {
+    clearTimeout(this.muteEnd);
+    const until = this.mutedUntil();
+    if (until === null) return;
+    this.muteEnd = setTimeout(() => this.mute(false), Math.min(until - Date.now(), MUTE_MS)).unref();
+  }
+
+  private save(): void {
+    this.file.saveSoon();
+    this.options.changed();
+  }
+}
