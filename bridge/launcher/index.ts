@@ -1,1 +1,9 @@
-export {};
+import { DEFAULT_INSTANCE_NAME, profileFolder } from '../store/profile.ts';
+import { runLauncher } from './launcher.ts';
+
+function option(name: string): string | undefined {
+  const at = process.argv.indexOf(name);
+  return at === -1 ? undefined : process.argv[at + 1];
+}
+
+runLauncher(option('--profile') ?? profileFolder(), option('--instance') ?? DEFAULT_INSTANCE_NAME);

@@ -4,3 +4,9 @@ import { join, resolve } from 'node:path';
 export function profileFolder(environment: NodeJS.ProcessEnv = process.env): string {
   return resolve(environment['TRACKILY_BRIDGE_HOME'] || join(homedir(), '.trackily-bridge'));
 }
+
+export const DEFAULT_INSTANCE_NAME = 'trackily';
+
+export function instanceFolder(profile: string, instanceId: string): string {
+  return join(profile, 'instances', instanceId);
+}

@@ -1,0 +1,67 @@
+import { jsonPieces, stringify, type Json } from '../wire/json.ts';
+import type { Era } from '../wire/protocol.ts';
+import { replyMessage, type Reply, type RequestId } from '../wire/rpc.ts';
+import type { Respond } from './batch.ts';
+import type { ClientRequest } from './client-messages.ts';
+
+/**
+ * `queued`: the app has not had it. `forwarded`: the app has it, and has sent no change for it.
+ * `waiting`: it is before the person. `sent`: a change has left for Trackily.
+ */
+type Stage = 'queued' | 'forwarded' | 'waiting' | 'sent';
+
+export interface OpenRequest {
+  readonly number: number;
+  readonly request: ClientRequest;
+  readonly respond: Respond;
+  stage: Stage;
+  /** It has already outlived one app. */
+  repeated: boolean;
+  /** The client has had a notification for it, so a subscription is acknowledged. */
+  notified: boolean;
+}
+
+export function replyLine(id: RequestId | undefined, reply: Reply, era: Era = 'legacy'): (string | Buffer)[] {
+  const typed = era === 'modern' && reply.result ? { result: { ...reply.result, resultType: 'complete' } } : reply;
+  return jsonPieces(replyMessage(id, typed), '\n');
+}
+
+/** The requests that still owe the client a reply. Each is settled once. */
+export class OpenRequests {
+  private readonly byNumber = new Map<number, OpenRequest>();
+  private readonly byId = new Map<string, OpenRequest>();
+  private lastNumber = 0;
+
+  get size(): number {
+    return this.byNumber.size;
+  }
+
+  nextNumber(): number {
+    return ++this.lastNumber;
+  }
+
+  add(request: ClientRequest, respond: Respond): OpenRequest {
+    const open: OpenRequest = { number: this.nextNumber(), request, respond, stage: 'queued', repeated: false, notified: false };
+    this.byNumber.set(open.number, open);
+    this.byId.set(stringify(request.id), open);
+    return open;
+  }
+
+  numbered(number: number): OpenRequest | undefined {
+    return this.byNumber.get(number);
+  }
+
+  withId(id: Json | undefined): OpenRequest | undefined {
+    return id === undefined ? undefined : this.byId.get(stringify(id));
+  }
+
+  all(): OpenRequest[] {
+    return [...this.byNumber.values()];
+  }
+
+  settle(open: OpenRequest, line?: (string | Buffer)[]): void {
+    this.byNumber.delete(open.number);
+    this.byId.delete(stringify(open.request.id));
+    open.respond(line);
+  }
+}

@@ -1,0 +1,68 @@
+import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
+import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
+import { splitLines } from '../wire/lines.ts';
+
+export const LINK_VERSION = 1;
+
+/**
+ * A frame is one line: a letter, a request number, a space and JSON. The launcher numbers requests itself, so
+ * it passes replies on without reading them, and a client that reuses an id cannot get an earlier reply.
+ */
+export const FRAME = {
+  hello: 'H',
+  request: 'Q',
+  /** A request from the client's opening state, repeated after a reconnection. */
+  replay: 'P',
+  reply: 'R',
+  notification: 'N',
+  cancel: 'C',
+  /** The app is about to send a change, and holds it until the launcher answers `noted`. */
+  sending: 'S',
+  noted: 'A',
+  /** The request waits for the person, and nothing has run. */
+  waiting: 'W',
+  /** The person quit the app. */
+  quit: 'X',
+} as const;
+export type FrameKind = (typeof FRAME)[keyof typeof FRAME];
+
+/** `payload` ends with its newline. */
+export type FrameHandler = (kind: string, number: number, payload: Buffer[]) => void;
+
+/** Room for the envelope that the app adds to a message at the limit. */
+const MAX_FRAME_BYTES = MAX_MESSAGE_BYTES + 65_536;
+const MAX_HEADER_BYTES = 20;
+
+export function readFrames(socket: Socket, handle: FrameHandler): void {
+  const feed = splitLines(MAX_FRAME_BYTES, {
+    line(pieces): void {
+      const whole = (pieces[0]?.length ?? 0) >= MAX_HEADER_BYTES || pieces.length === 1;
+      const [first = Buffer.alloc(0), ...rest] = whole ? pieces : [Buffer.concat(pieces)];
+      const space = first.indexOf(0x20);
+      const header = first.toString('latin1', 0, Math.min(space, MAX_HEADER_BYTES));
+      if (!socket.destroyed) handle(header.charAt(0), Number(header.slice(1)), [first.subarray(space + 1), ...rest]);
+    },
+    overlong: () => socket.destroy(),
+  });
+  socket.on('data', feed);
+}
+
+const COPY_BELOW_BYTES = 16_384;
+
+/** Writes pieces with one system call. Returns false if the stream wants the writer to wait. */
+export function writePieces(stream: Writable, pieces: (string | Buffer)[]): boolean {
+  if (pieces.length === 1) return stream.write(pieces[0]);
+  if (pieces.reduce((size, piece) => size + piece.length, 0) < COPY_BELOW_BYTES) {
+    return stream.write(Buffer.concat(pieces.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece))));
+  }
+  stream.cork();
+  for (const piece of pieces) stream.write(piece);
+  stream.uncork();
+  return !stream.writableNeedDrain;
+}
+
+/** `payload` must end with a newline. */
+export function writeFrame(socket: Socket, kind: FrameKind, number: number, payload: (string | Buffer)[] = ['\n']): boolean {
+  return writePieces(socket, [`${kind}${number} `, ...payload]);
+}

@@ -1,0 +1,90 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { chmod, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { objectOf, textOf } from '../wire/json.ts';
+import { joined } from '../wire/lines.ts';
+import { tryParseJson } from '../wire/parse-json.ts';
+import { FRAME, LINK_VERSION, readFrames, writeFrame, type FrameHandler } from './frames.ts';
+import { runFilePath } from './run-files.ts';
+import { writeRunFile } from './write-run-file.ts';
+
+/** Decides what a caller that has proved itself is served: a frame handler, or the reason for none. */
+export type Welcome = (socket: Socket, instance: string | undefined) => FrameHandler | string;
+
+export interface LinkServer {
+  close(options: { deliberate: boolean }): Promise<void>;
+}
+
+/** macOS allows 104 bytes. */
+const MAX_SOCKET_PATH_BYTES = 100;
+const HELLO_TIMEOUT_MS = 10_000;
+const FAREWELL_TIMEOUT_MS = 1000;
+const OTHER_VERSION = 'Trackily Bridge was updated. The AI app must be restarted to use the new version.';
+
+async function chooseAddress(runFolder: string): Promise<{ address: string; temporary?: string }> {
+  if (process.platform === 'win32') return { address: `\\\\.\\pipe\\trackily-bridge-${randomBytes(16).toString('hex')}` };
+  const address = join(runFolder, 'link.sock');
+  if (Buffer.byteLength(address) <= MAX_SOCKET_PATH_BYTES) {
+    // Left by a killed app. The single-instance lock says that no live one owns it.
+    await rm(address, { force: true });
+    return { address };
+  }
+  const temporary = await mkdtemp(join(tmpdir(), 'trackily-'));
+  return { address: join(temporary, 'link.sock'), temporary };
+}
+
+function sameKey(given: string, expected: string): boolean {
+  const bytes = Buffer.from(given);
+  return bytes.length === expected.length && timingSafeEqual(bytes, Buffer.from(expected));
+}
+
+export async function serveLink(profile: string, welcome: Welcome): Promise<LinkServer> {
+  const linkFile = runFilePath(profile, 'link');
+  await mkdir(dirname(linkFile), { recursive: true, mode: 0o700 });
+  await chmod(dirname(linkFile), 0o700);
+  await rm(linkFile, { force: true });
+  const { address, temporary } = await chooseAddress(dirname(linkFile));
+  const [clientKey, appKey] = [randomBytes(32).toString('hex'), randomBytes(32).toString('hex')];
+  const sockets = new Set<Socket>();
+
+  const greet = (socket: Socket, payload: Buffer[]): FrameHandler | undefined => {
+    const hello = objectOf(tryParseJson(joined(payload)));
+    if (!sameKey(textOf(hello['key']), clientKey)) return void socket.destroy();
+    const instance = typeof hello['instance'] === 'string' ? hello['instance'] : undefined;
+    const served = hello['version'] === LINK_VERSION ? welcome(socket, instance) : OTHER_VERSION;
+    const refusal = typeof served === 'string' ? served : undefined;
+    writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify({ version: LINK_VERSION, key: appKey, refusal })}\n`]);
+    if (typeof served === 'string') return void socket.end();
+    socket.setTimeout(0);
+    return served;
+  };
+
+  const server = createServer((socket) => {
+    let handle: FrameHandler | undefined;
+    sockets.add(socket);
+    socket.setTimeout(HELLO_TIMEOUT_MS, () => socket.destroy());
+    socket.on('error', () => socket.destroy()).once('close', () => sockets.delete(socket));
+    readFrames(socket, (kind, number, payload) => {
+      if (handle) handle(kind, number, payload);
+      else handle = greet(socket, payload);
+    });
+  });
+  await once(server.listen(address), 'listening');
+  await writeRunFile(profile, 'link', { address, clientKey, appKey });
+
+  return {
+    async close({ deliberate }): Promise<void> {
+      const closed = new Promise((resolve) => server.close(resolve));
+      for (const socket of sockets) {
+        if (deliberate && socket.writable) writeFrame(socket, FRAME.quit, 0);
+        socket.setTimeout(FAREWELL_TIMEOUT_MS, () => socket.destroy()).destroySoon();
+      }
+      await rm(linkFile, { force: true });
+      await closed;
+      if (temporary) await rm(temporary, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
+import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
+import { Client, type buildConnector } from 'undici';
+import type { Network } from '../surroundings.ts';
+import { bareHost, reachOf, type Endpoint } from './address.ts';
+import { failure, Failure } from './failure.ts';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+/** Keeps a router from forgetting a quiet connection, and reveals one that it has forgotten. */
+const TCP_KEEP_ALIVE_MS = 30_000;
+
+function causeOf(error: unknown): string {
+  const { code, name } = error as NodeJS.ErrnoException;
+  return name === 'AbortError' || name === 'TimeoutError' ? 'ETIMEDOUT' : String(code ?? name);
+}
+
+async function ready<Kind extends Socket>(socket: Kind, event: string, signal: AbortSignal): Promise<Kind> {
+  try {
+    await once(socket, event, { signal });
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+}
+
+/** Opens connections to one instance. No byte of a request is written before these checks have passed. */
+export class Connector {
+  private readonly url: URL;
+  private readonly host: string;
+  private readonly port: number;
+  private context: SecureContext | undefined;
+
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly network: Network,
+  ) {
+    this.url = new URL(endpoint.url);
+    this.host = bareHost(this.url);
+    this.port = Number(this.url.port || (this.url.protocol === 'https:' ? 443 : 80));
+  }
+
+  readonly connect: buildConnector.connector = (_options, callback) => {
+    const signal = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
+    (this.url.protocol === 'https:' ? this.secure(signal) : this.plain(signal)).then(
+      (socket) => callback(null, socket),
+      (error: unknown) => callback(this.explain(error), null),
+    );
+  };
+
+  /** Connects only to the addresses that were checked, so a name cannot move in between. */
+  private async plain(signal: AbortSignal): Promise<Socket> {
+    const addresses = await lookup(this.host, { all: true });
+    const reaches = addresses.map(({ address }) => reachOf(address));
+    if (reaches.includes('public')) throw failure('http-public', (say) => say.httpPublic(this.url.host));
+    if (reaches.includes('private') && !this.endpoint.allowHttp) {
+      throw failure('http-needs-consent', (say) => say.httpNeedsConsent(this.url.host));
+    }
+    return this.direct(signal, (_host, _options, callback) => callback(null, addresses));
+  }
+
+  private direct(signal: AbortSignal, resolver?: LookupFunction): Promise<Socket> {
+    const keepAlive = { keepAlive: true, keepAliveInitialDelay: TCP_KEEP_ALIVE_MS };
+    const options = { host: this.host, port: this.port, noDelay: true, autoSelectFamily: true, lookup: resolver };
+    return ready(connect({ ...options, ...keepAlive }), 'connect', signal);
+  }
+
+  private async tunnel(proxy: string, signal: AbortSignal): Promise<Socket> {
+    const { origin, host, protocol } = new URL(proxy);
+    const refused = (cause: string): Failure => failure('proxy-failed', (say) => say.proxyFailed(host, cause));
+    if (!/^https?:$/.test(protocol)) throw refused(`${protocol.slice(0, -1)} ≠ http`);
+    const client = new Client(origin);
+    try {
+      const path = `${this.url.hostname}:${this.port}`;
+      const { statusCode, socket } = await client.connect({ path, headers: { host: path }, signal });
+      if (statusCode === 200) return socket as Socket;
+      socket.on('error', () => undefined).destroy();
+      throw refused(`HTTP ${statusCode}`);
+    } catch (error) {
+      throw error instanceof Failure ? error : refused(causeOf(error));
+    } finally {
+      void client.close();
+    }
+  }
+
+  private async secure(signal: AbortSignal): Promise<Socket> {
+    const proxy = await this.network.proxyFor(this.url.href);
+    const carrier = await (proxy ? this.tunnel(proxy, signal) : this.direct(signal));
+    this.context ??= createSecureContext({ ca: this.network.certificateAuthorities() });
+    const servername = isIP(this.host) ? undefined : this.host;
+    // The verdict is read below instead, because the person needs the fingerprint of a refused certificate.
+    const options = { host: this.host, servername, secureContext: this.context, rejectUnauthorized: false };
+    const socket = await ready(connectTls({ ...options, socket: carrier, ALPNProtocols: ['http/1.1'] }), 'secureConnect', signal);
+    const fingerprint = socket.getPeerCertificate().fingerprint256;
+    const { pin } = this.endpoint;
+    if (pin ? sameFingerprint(pin, fingerprint) : socket.authorized) return socket;
+    const cause = String(socket.authorizationError);
+    socket.destroy();
+    const { host } = this.url;
+    throw failure('certificate-untrusted', (say) => (pin ? say.certificateChanged(host) : say.certificateUntrusted(host, cause)), { fingerprint });
+  }
+
+  private explain(error: unknown): Failure {
+    if (error instanceof Failure) return error;
+    const { host } = this.url;
+    const cause = causeOf(error);
+    if (cause === 'ENOTFOUND' || cause === 'EAI_AGAIN') return failure('address-not-found', (say) => say.addressNotFound(host));
+    if (/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/.test(cause)) return failure('not-https', (say) => say.notHttps(host));
+    return failure('connection-failed', (say) => say.connectionFailed(host, cause), { passing: cause !== 'ETIMEDOUT' });
+  }
+}
+
+function sameFingerprint(pinned: string, seen: string | undefined): boolean {
+  const digits = (fingerprint: string): string => fingerprint.replace(/[^\da-f]/gi, '').toLowerCase();
+  return seen !== undefined && digits(pinned) === digits(seen);
+}

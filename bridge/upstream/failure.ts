@@ -1,0 +1,42 @@
+import type { OutcomeCode } from '../../common/activity.ts';
+import { localize, type Localized } from '../../common/language.ts';
+import { connectionMessages } from '../../common/messages/connection.ts';
+import { Problem } from '../../common/problem.ts';
+import { Ended } from '../wire/outcome.ts';
+
+interface FailureFacts {
+  /** What a caller is told if nothing ran. */
+  outcome?: OutcomeCode;
+  /** The server may have acted on the request. */
+  delivered?: boolean;
+  /** Trying again soon may work. */
+  passing?: boolean;
+  retryAfterMs?: number;
+  fingerprint?: string;
+}
+
+/** A request to an instance that got no reply. */
+export class Failure extends Problem {
+  constructor(
+    code: string,
+    text: Localized,
+    readonly facts: FailureFacts = {},
+  ) {
+    super(code, text, facts.fingerprint ? { fingerprint: facts.fingerprint } : {});
+  }
+
+  /** The same failure, met on the way to a request that therefore never left. */
+  undelivered(): Failure {
+    return new Failure(this.report.code, this.report.text, { ...this.facts, delivered: false });
+  }
+
+  /** `changes`: the request could alter something, so its delivery matters. */
+  ending(changes: boolean): Ended {
+    const code = changes && this.facts.delivered ? 'outcome-unknown' : (this.facts.outcome ?? 'unreachable');
+    return new Ended(code, this.message);
+  }
+}
+
+export function failure(code: string, pick: (messages: (typeof connectionMessages)['en']) => string, facts?: FailureFacts): Failure {
+  return new Failure(code, localize(connectionMessages, pick), facts);
+}

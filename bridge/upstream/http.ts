@@ -1,0 +1,183 @@
+import { StringDecoder } from 'node:string_decoder';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { Pool, type Dispatcher } from 'undici';
+import type { Network } from '../surroundings.ts';
+import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
+import { joined } from '../wire/lines.ts';
+import type { Target } from './address.ts';
+import { Connector } from './connector.ts';
+import { failure, Failure } from './failure.ts';
+
+type ResponseHeaders = Record<string, string | string[] | undefined>;
+
+export interface HttpRequest {
+  method: 'POST' | 'GET' | 'DELETE';
+  headers: Record<string, string>;
+  body?: string;
+  /** A change takes a connection that was opened or used a moment ago, since it cannot be sent twice. */
+  changes?: boolean;
+  /** Zero waits for ever. */
+  silenceMs: number;
+  signal?: AbortSignal;
+  /** Lets a request that has left run to its end after the signal has aborted. */
+  finishOnceSent?: boolean;
+  onStreamOpen?: () => void;
+  /** Returning true ends the wait for more events. */
+  onEvent?: (event: EventSourceMessage) => boolean;
+  onRetryHint?: (milliseconds: number) => void;
+}
+
+export interface HttpAnswer {
+  status: number;
+  headers: ResponseHeaders;
+  /** Empty for an event stream. */
+  body: Buffer;
+  streamed: boolean;
+}
+
+const READ_CONNECTION_IDLE_MS = 10 * 60_000;
+const CHANGE_CONNECTION_IDLE_MS = 500;
+/** A stream that has given its reply normally ends at once, which frees its connection for reuse. */
+const STREAM_END_GRACE_MS = 1000;
+const MAX_REDIRECTS = 3;
+
+/** One request's progress through undici, which reports exactly when the first byte is about to leave. */
+class Transfer implements Dispatcher.DispatchHandler {
+  private controller: Dispatcher.DispatchController | undefined;
+  private answer: HttpAnswer | undefined;
+  private chunks: Buffer[] = [];
+  private size = 0;
+  private feed: ((chunk: Buffer) => void) | undefined;
+  private grace: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly host: string,
+    private readonly request: HttpRequest,
+    private readonly resolve: (answer: HttpAnswer) => void,
+    private readonly reject: (error: unknown) => void,
+  ) {
+    request.signal?.addEventListener('abort', this.onAbort);
+  }
+
+  private readonly onAbort = (): void => {
+    if (this.controller && this.request.finishOnceSent) return;
+    this.reject(this.request.signal?.reason);
+    this.controller?.abort(new Error('cancelled'));
+  };
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    if (this.request.signal?.aborted) controller.abort(new Error('cancelled'));
+    else this.controller = controller;
+  }
+
+  onResponseStart(_controller: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
+    if (status < 200) return;
+    const streamed = status === 200 && /^text\/event-stream/i.test(String(headers['content-type']));
+    const answer = { status, headers, body: Buffer.alloc(0), streamed };
+    this.answer = answer;
+    if (Number(headers['content-length']) > MAX_MESSAGE_BYTES && !streamed) return this.refuseSize();
+    if (!streamed) return;
+    const decoder = new StringDecoder();
+    const onEvent = (event: EventSourceMessage): void => {
+      this.size = 0;
+      if (this.grace || !this.request.onEvent?.(event)) return;
+      this.resolve(answer);
+      this.grace = setTimeout(() => this.controller?.abort(new Error('answered')), STREAM_END_GRACE_MS).unref();
+    };
+    const parser = createParser({ onEvent, onRetry: this.request.onRetryHint, onComment: () => (this.size = 0) });
+    this.feed = (chunk) => parser.feed(decoder.write(chunk));
+    this.request.onStreamOpen?.();
+  }
+
+  onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    this.size += chunk.length;
+    if (this.size > MAX_MESSAGE_BYTES) this.refuseSize();
+    else if (this.feed) this.feed(chunk);
+    else this.chunks.push(chunk);
+  }
+
+  onResponseEnd(): void {
+    this.release();
+    if (this.answer) this.resolve({ ...this.answer, body: joined(this.chunks) });
+  }
+
+  onResponseError(_controller: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
+    this.release();
+    const delivered = this.controller !== undefined;
+    if (error instanceof Failure) this.reject(error);
+    else if (!delivered && this.request.signal?.aborted) this.reject(this.request.signal.reason);
+    else if (/TIMEOUT/.test(error.code ?? '')) this.reject(failure('no-answer', (say) => say.silent(this.host), { delivered }));
+    else this.reject(failure('connection-lost', (say) => say.connectionLost(this.host), { delivered, passing: true }));
+  }
+
+  private refuseSize(): void {
+    const limit = MAX_MESSAGE_BYTES / 2 ** 20;
+    this.controller?.abort(failure('answer-too-large', (say) => say.answerTooLarge(this.host, limit), { delivered: true, outcome: 'blocked' }));
+  }
+
+  private release(): void {
+    clearTimeout(this.grace);
+    this.request.signal?.removeEventListener('abort', this.onAbort);
+  }
+}
+
+/** HTTP to one instance with one token. It never repeats a request that the server may have acted on. */
+export class HttpLeg {
+  readonly host: string;
+  private readonly url: URL;
+  private readonly authorization: string;
+  private readonly connector: Connector;
+  private pools: { reads: Pool; changes: Pool };
+
+  constructor(target: Target, network: Network) {
+    this.url = new URL(target.url);
+    this.host = this.url.host;
+    this.authorization = `Bearer ${target.token}`;
+    this.connector = new Connector(target, network);
+    this.pools = this.newPools();
+  }
+
+  async send(request: HttpRequest): Promise<HttpAnswer> {
+    let url = this.url;
+    for (let hops = 0; ; hops++) {
+      const answer = await this.dispatch(url, request);
+      const { status, headers } = answer;
+      if (status < 300 || status >= 400) return answer;
+      const next = URL.parse(String(headers['location'] ?? ''), url.href) ?? url;
+      // Only 307 and 308 promise that the request was not acted on and may be sent again as it is.
+      if (next.origin !== url.origin || (status !== 307 && status !== 308) || hops === MAX_REDIRECTS) {
+        const delivered = status === 303 || (status === 302 && next.origin === url.origin);
+        throw failure('redirected', (say) => say.redirected(this.host, next.origin), { delivered });
+      }
+      url = next;
+    }
+  }
+
+  /** Later requests take new connections; those under way finish. After sleep, idle ones are often dead. */
+  dropIdleConnections(): void {
+    for (const pool of Object.values(this.pools)) void pool.close();
+    this.pools = this.newPools();
+  }
+
+  async destroy(): Promise<void> {
+    await Promise.all(Object.values(this.pools).map((pool) => pool.destroy()));
+  }
+
+  private newPools(): { reads: Pool; changes: Pool } {
+    const pool = (idleMs: number): Pool =>
+      new Pool(this.url.origin, { connect: this.connector.connect, keepAliveTimeout: idleMs, keepAliveMaxTimeout: idleMs });
+    return { reads: pool(READ_CONNECTION_IDLE_MS), changes: pool(CHANGE_CONNECTION_IDLE_MS) };
+  }
+
+  private dispatch(url: URL, request: HttpRequest): Promise<HttpAnswer> {
+    return new Promise((resolve, reject) => {
+      request.signal?.throwIfAborted();
+      const { method, body, silenceMs } = request;
+      const headers = { ...request.headers, authorization: this.authorization };
+      (request.changes ? this.pools.changes : this.pools.reads).dispatch(
+        { path: url.pathname + url.search, method, headers, body, headersTimeout: silenceMs, bodyTimeout: silenceMs, idempotent: false },
+        new Transfer(this.host, request, resolve, reject),
+      );
+    });
+  }
+}

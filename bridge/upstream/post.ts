@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { EventSourceMessage } from 'eventsource-parser';
+import { shorten, visibleText } from '../../common/plain-text.ts';
+import { isObject, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { opened, tryParseJson } from '../wire/parse-json.ts';
+import type { Reply } from '../wire/rpc.ts';
+import { failure, Failure } from './failure.ts';
+import type { HttpAnswer, HttpLeg, HttpRequest } from './http.ts';
+
+/** What the server made of one message. */
+export interface Posted {
+  status: number;
+  /** Undefined only with a 4xx status, which says that the request was refused before it ran. */
+  reply?: Reply;
+  sessionId?: string;
+}
+
+export interface PostOptions extends Pick<HttpRequest, 'headers' | 'changes' | 'silenceMs' | 'signal' | 'finishOnceSent'> {
+  /** Requests and notifications that the server sends before its reply, fully parsed. */
+  onMessage?: (message: JsonObject) => void;
+  /** Headers for resuming a broken stream, which only legacy servers allow. */
+  resumeWith?: Record<string, string>;
+}
+
+const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+const DEFAULT_RESUME_MS = 500;
+const MAX_RESUME_MS = 30_000;
+/** Attempts in a row that bring no new event. */
+const MAX_IDLE_RESUMES = 3;
+
+/** Loose about the envelope, since a POST has only one reply. A result's large members stay unparsed. */
+function replyIn(message: Json | undefined): Reply | undefined {
+  if (!isObject(message)) return undefined;
+  const { result, error } = message;
+  if (isObject(result)) return { result };
+  if (!isObject(error) || typeof error['code'] !== 'number') return undefined;
+  return { error: { ...opened(error), message: textOf(error['message']) } };
+}
+
+export function messageIn(data: Buffer | string): Json | undefined {
+  return tryParseJson(data, { levels: 2 });
+}
+
+/** A server's own words, fit for one sentence of ours. */
+export function detailOf({ status, reply }: Posted): string {
+  return shorten(visibleText(textOf(reply?.error?.['message'])), 200) || `HTTP ${status}`;
+}
+
+function retryAfterMs({ headers }: HttpAnswer): number | undefined {
+  const value = String(headers['retry-after'] ?? '');
+  const delay = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(delay) ? undefined : Math.max(delay, 0);
+}
+
+/** Throws for the statuses that mean the same whatever was asked. */
+export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): void {
+  const { status } = answer;
+  if (status === 401) throw failure('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });
+  if (status === 403) throw failure('forbidden', (say) => say.forbidden(host, detailOf({ status, reply })), { outcome: 'forbidden' });
+  if (status === 413) throw failure('request-too-large', (say) => say.requestTooLarge(host), { outcome: 'forbidden' });
+  if (status !== 429 && status < 500) return;
+  const facts = { passing: true, retryAfterMs: retryAfterMs(answer) };
+  if (status === 429) throw failure('rate-limited', (say) => say.rateLimited(host), { ...facts, outcome: 'rate-limited' });
+  throw failure('server-error', (say) => say.serverError(host, status), { ...facts, delivered: true });
+}
+
+/** Sends a notification, or our reply to a legacy server's request. */
+export async function postOneWay(http: HttpLeg, message: JsonObject, headers: Record<string, string>): Promise<void> {
+  await http.send({ method: 'POST', headers: { ...POST_HEADERS, ...headers }, body: stringify(message), silenceMs: 10_000 });
+}
+
+/** Sends one request, once, and reads its reply from a JSON body or an event stream. */
+export async function post(http: HttpLeg, request: JsonObject, options: PostOptions): Promise<Posted> {
+  const { changes, silenceMs, signal, finishOnceSent } = options;
+  let reply: Reply | undefined;
+  let lastEventId: string | undefined;
+  let resumeMs = DEFAULT_RESUME_MS;
+  const onRetryHint = (milliseconds: number): void => void (resumeMs = Math.min(milliseconds, MAX_RESUME_MS));
+  const onEvent = ({ id, data }: EventSourceMessage): boolean => {
+    lastEventId = id || lastEventId;
+    const message = messageIn(data);
+    if (!isObject(message)) return false;
+    if (typeof message['method'] === 'string') options.onMessage?.(opened(message));
+    else if (String(message['id'] ?? request['id']) === String(request['id'])) reply = replyIn(message);
+    return reply !== undefined;
+  };
+  const canResume = (): boolean => !reply && options.resumeWith !== undefined && lastEventId !== undefined;
+  const unlessResumable = (error: unknown): undefined => {
+    if (!(error instanceof Failure && error.facts.passing && canResume())) throw error;
+  };
+
+  const headers = { ...POST_HEADERS, ...options.headers };
+  const body = stringify(request);
+  const answer = await http
+    .send({ method: 'POST', headers, body, changes, silenceMs, signal, finishOnceSent, onEvent, onRetryHint })
+    .catch(unlessResumable);
+  if (answer && !answer.streamed) reply = replyIn(messageIn(answer.body));
+  if (answer) checkStatus(http.host, answer, reply);
+  const sessionId = answer?.headers['mcp-session-id']?.toString();
+
+  for (let idle = 0; canResume() && idle < MAX_IDLE_RESUMES; ) {
+    const from = lastEventId ?? '';
+    const resumeSignal = finishOnceSent ? undefined : signal;
+    const session: Record<string, string> = sessionId ? { 'mcp-session-id': sessionId } : {};
+    const resume = { ...options.resumeWith, ...session, accept: 'text/event-stream', 'last-event-id': from };
+    await sleep(resumeMs, undefined, { signal: resumeSignal });
+    // Whatever happens to this GET, the request itself was delivered: that is reported below.
+    const resumed = await http.send({ method: 'GET', headers: resume, silenceMs, signal: resumeSignal, onEvent, onRetryHint }).catch(() => undefined);
+    if (resumed && !resumed.streamed) break;
+    idle = lastEventId === from ? idle + 1 : 0;
+  }
+
+  const status = answer?.status ?? 200;
+  if (reply || status >= 400) return { status, reply, sessionId };
+  throw failure('no-answer', (say) => say.noAnswer(http.host), { delivered: true, passing: true });
+}
