@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import type { ActivityEntry, CallOutcome, Decision } from '../../common/activity.ts';
+import { shorten } from '../../common/plain-text.ts';
+import type { ToolClass } from '../../common/rules.ts';
+import { stringify, type JsonObject } from '../wire/json.ts';
+import { maskNamedSecrets } from '../wire/secrets.ts';
+import { digestOf } from './recent-runs.ts';
+import type { Caller, GateSetting } from './setting.ts';
+
+/** Unique across runs, and cheaper than a UUID for each call. */
+const RUN = randomBytes(6).toString('base64url');
+let lastCall = 0;
+
+/** One call's line in the activity log. */
+export class CallRecord {
+  decision: Decision = 'unasked';
+  readonly digest: string | undefined;
+  private readonly id = `${RUN}-${++lastCall}`;
+
+  constructor(
+    private readonly gate: GateSetting,
+    private readonly caller: Caller,
+    private readonly tool: string,
+    private readonly toolClass: ToolClass,
+    private readonly args: JsonObject,
+  ) {
+    this.digest = toolClass === 'read' ? undefined : digestOf(gate.id, tool, args);
+  }
+
+  /** Resolves once the approval is on disk. */
+  approved(): Promise<void> {
+    this.decision = 'approved';
+    return this.gate.log.recordApproval(this.entry('running'));
+  }
+
+  ended(outcome: CallOutcome): void {
+    this.gate.log.record(this.entry(outcome));
+  }
+
+  private entry(outcome: CallOutcome): ActivityEntry {
+    const { gate, caller } = this;
+    const entry: ActivityEntry = {
+      id: this.id,
+      time: caller.arrived,
+      app: caller.app,
+      instanceId: gate.id,
+      instance: gate.name,
+      tool: shorten(gate.secrets.scrub(this.tool), 200),
+      toolClass: this.toolClass,
+      arguments: stringify(gate.secrets.scrub(maskNamedSecrets(this.args))),
+      digest: this.digest,
+      decision: this.decision,
+      outcome,
+      durationMs: Math.max(0, Date.now() - caller.arrived),
+    };
+    gate.recent.note(entry);
+    return entry;
+  }
+}

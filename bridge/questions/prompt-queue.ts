@@ -1,0 +1,117 @@
+import type { Answer, ApprovalPrompt, Person, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
+import { MAX_WAITING_PROMPTS } from '../wire/limits.ts';
+
+export interface PromptLimits {
+  signal: AbortSignal;
+  /** Wall-clock milliseconds. */
+  deadline: number;
+}
+
+/** `dismissed`: the bridge was paused or is stopping. `failed`: the prompt could not be shown. */
+export type Unanswered = { kind: 'expired' | 'cancelled' | 'dismissed' | 'too-many' } | { kind: 'failed'; cause: string };
+export type Prompted<Value> = { kind: 'answered'; value: Value } | Unanswered;
+
+/** Dialogs take the focus while people type, so a yes this soon was meant for something else. */
+const HASTY_MS = 500;
+/** Timers stand still while the computer sleeps, so the deadline is checked against the clock. */
+const CLOCK_CHECK_MS = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
+
+interface Waiting {
+  show(): Promise<void>;
+  end(outcome: Unanswered): void;
+}
+
+/** Shows the person one prompt at a time, in order, and settles each exactly once. */
+export class PromptQueue {
+  private readonly waiting = new Set<Waiting>();
+  private showing = false;
+
+  constructor(
+    private readonly person: Person,
+    private readonly changed: (waiting: number) => void,
+  ) {}
+
+  get size(): number {
+    return this.waiting.size;
+  }
+
+  /** The prompt is built when its turn comes, so that it can say what has run in the meantime. */
+  approve(prompt: () => ApprovalPrompt, limits: PromptLimits): Promise<Prompted<number[]>> {
+    return this.enqueue((context) => this.person.approve(prompt(), context), (approved) => approved.length > 0, limits);
+  }
+
+  ask(prompt: QuestionPrompt, limits: PromptLimits): Promise<Prompted<Answer>> {
+    const yesOrNo = prompt.question.kind === 'form' && prompt.question.fields.length === 0;
+    return this.enqueue((context) => this.person.ask(prompt, context), ({ action }) => yesOrNo && action === 'accept', limits);
+  }
+
+  dismissAll(): void {
+    for (const entry of this.waiting) entry.end({ kind: 'dismissed' });
+  }
+
+  private enqueue<Value>(
+    open: (context: PromptContext) => Promise<Value>,
+    consents: (value: Value) => boolean,
+    { signal, deadline }: PromptLimits,
+  ): Promise<Prompted<Value>> {
+    if (signal.aborted) return Promise.resolve({ kind: 'cancelled' });
+    if (Date.now() >= deadline) return Promise.resolve({ kind: 'expired' });
+    if (this.waiting.size >= MAX_WAITING_PROMPTS) return Promise.resolve({ kind: 'too-many' });
+    return new Promise((resolve) => {
+      const closing = new AbortController();
+      let clock: NodeJS.Timeout | undefined;
+      const end = (outcome: Prompted<Value>): void => {
+        if (!this.waiting.delete(entry)) return;
+        clearTimeout(clock);
+        signal.removeEventListener('abort', cancel);
+        closing.abort();
+        this.changed(this.waiting.size);
+        resolve(outcome);
+      };
+      const cancel = (): void => end({ kind: 'cancelled' });
+      const stillOpen = (): boolean => {
+        if (Date.now() >= deadline) end({ kind: 'expired' });
+        return this.waiting.has(entry);
+      };
+      const watchClock = (): void => {
+        if (stillOpen()) clock = setTimeout(watchClock, Math.min(deadline - Date.now(), CLOCK_CHECK_MS));
+      };
+      const askUntilMeant = async (): Promise<void> => {
+        while (stillOpen()) {
+          let shownAt = performance.now();
+          const shown = (): void => void (shownAt = performance.now());
+          const value = await open({ signal: closing.signal, deadline, waiting: this.waiting.size - 1, shown });
+          const hasty = consents(value) && performance.now() - shownAt < HASTY_MS;
+          if (!hasty && stillOpen()) end({ kind: 'answered', value });
+        }
+      };
+      const show = (): Promise<void> =>
+        new Promise((closed) => {
+          // A prompt that will not close must not hold up those behind it.
+          closing.signal.addEventListener('abort', () => setTimeout(closed, CLOSE_TIMEOUT_MS).unref());
+          askUntilMeant()
+            .catch((error: unknown) => end({ kind: 'failed', cause: error instanceof Error ? error.message : String(error) }))
+            .finally(closed);
+        });
+      const entry: Waiting = { show, end };
+      this.waiting.add(entry);
+      signal.addEventListener('abort', cancel);
+      this.changed(this.waiting.size);
+      watchClock();
+      void this.showInTurn();
+    });
+  }
+
+  private async showInTurn(): Promise<void> {
+    if (this.showing) return;
+    this.showing = true;
+    // A set's iterator also meets the entries that are added while it runs.
+    for (const entry of this.waiting) {
+      await entry.show();
+      // The call that was just answered gets going first, so that the next prompt can tell of it.
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+    this.showing = false;
+  }
+}

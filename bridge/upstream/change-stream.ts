@@ -1,0 +1,230 @@
+import { textOf, type JsonObject } from '../wire/json.ts';
+import { LIST_NAMES, LISTS, type ListName } from '../wire/protocol.ts';
+import { Failure } from './failure.ts';
+import type { Connection, ServerDescription } from './handshake.ts';
+import { listen, offeredLists, offersResources, subscribeLegacy, type Interests } from './listen.ts';
+import type { RequestOptions, Upstream } from './upstream.ts';
+
+/** `params` are the server's own, where it really announced the change. */
+export type Change = ({ list: ListName; uri?: undefined } | { uri: string; list?: undefined }) & { params?: JsonObject };
+
+export interface ChangeListener extends Pick<RequestOptions, 'onNotification' | 'onQuestion'> {
+  changed(change: Change): void;
+  /** What the server is pushing has changed. */
+  coverageChanged(): void;
+}
+
+interface Stream {
+  connection: Connection;
+  wanted: Interests;
+  controller: AbortController;
+  honoured?: Interests;
+}
+
+const NOTHING: Interests = { lists: [], uris: [] };
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 60_000;
+/** A rejected token will not heal, and a fresh one restarts the stream anyway. */
+const REJECTED_RETRY_MS = 15 * 60_000;
+/** A stream that lasted this long was healthy, so the backoff starts over. */
+const HEALTHY_MS = 10_000;
+const SETTLE_TIMEOUT_MS = 2000;
+
+/** The one stream of changes from an instance. Clients' subscriptions and the person's watches all ride on it. */
+export class ChangeStream {
+  private readonly wantedUris = new Map<string, number>();
+  /** The stream in force, and the one about to replace it: they overlap so that nothing falls between. */
+  private live: Stream | undefined;
+  private next: Stream | undefined;
+  private unoffered: string | undefined;
+  private interrupted = false;
+  private failures = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private running = false;
+  private syncing = false;
+  private settling: (() => void)[] = [];
+
+  constructor(
+    private readonly upstream: Upstream,
+    private readonly server: () => ServerDescription | undefined,
+    private readonly listener: ChangeListener,
+  ) {
+    upstream.on('opened', () => this.schedule(0));
+  }
+
+  start(): void {
+    this.running = true;
+    this.failures = 0;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.schedule(0);
+  }
+
+  stop(): void {
+    this.running = false;
+    clearTimeout(this.timer);
+    this.timer = this.unoffered = undefined;
+    this.interrupted ||= this.live !== undefined;
+    this.next?.controller.abort();
+    this.next = undefined;
+    this.replaceLive(undefined);
+  }
+
+  /** Returns a function that withdraws the interest. */
+  want(uri: string): () => void {
+    const count = (step: number): void => {
+      const total = (this.wantedUris.get(uri) ?? 0) + step;
+      if (total > 0) this.wantedUris.set(uri, total);
+      else this.wantedUris.delete(uri);
+      this.schedule(0);
+    };
+    count(1);
+    return () => count(-1);
+  }
+
+  pushes(uri: string): boolean {
+    return this.live?.honoured?.uris.includes(uri) ?? false;
+  }
+
+  /** Whether changes to a resource will be heard of, now or once the server is back. */
+  accepts(uri: string): boolean {
+    if (this.live?.wanted.uris.includes(uri)) return this.pushes(uri);
+    return this.unoffered === undefined && offersResources(this.server());
+  }
+
+  /** Resolves once the server has answered what is now wanted, or has taken too long to. */
+  settled(): Promise<void> {
+    return new Promise((resolve) => {
+      this.settling.push(resolve);
+      setTimeout(resolve, SETTLE_TIMEOUT_MS).unref();
+      this.schedule(0);
+    });
+  }
+
+  /** A pending retry stands, so that nothing a client does can hurry requests to a server that is down. */
+  private schedule(delayMs: number): void {
+    if (!this.running || this.timer) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      void this.sync();
+    }, delayMs).unref();
+  }
+
+  private interests(): Interests {
+    const server = this.server();
+    return { lists: offeredLists(server), uris: offersResources(server) ? [...this.wantedUris.keys()].toSorted() : [] };
+  }
+
+  private async sync(): Promise<void> {
+    if (this.syncing) return this.schedule(20);
+    this.syncing = true;
+    try {
+      const idle = (interests: Interests): boolean => interests.lists.length + interests.uris.length === 0;
+      const connection = idle(this.interests()) ? undefined : await this.upstream.open();
+      const wanted = this.interests();
+      if (!this.running || !connection || idle(wanted) || this.unoffered === offerKey(connection, wanted)) {
+        this.replaceLive(undefined);
+        return this.settle();
+      }
+      const current = this.next ?? this.live;
+      if (current?.connection !== connection) return this.open(connection, wanted);
+      if (JSON.stringify(current.wanted) === JSON.stringify(wanted)) return current.honoured && this.settle();
+      if (connection.server.era === 'modern') return this.open(connection, wanted);
+      if (!current.honoured) return;
+      current.honoured = { lists: wanted.lists, uris: await subscribeLegacy(this.upstream, connection, wanted.uris) };
+      current.wanted = wanted;
+      this.listener.coverageChanged();
+      this.schedule(0);
+    } catch (error) {
+      this.retryLater(error);
+    } finally {
+      this.syncing = false;
+    }
+  }
+
+  private open(connection: Connection, wanted: Interests): void {
+    const stream: Stream = { connection, wanted, controller: new AbortController() };
+    const startedAt = Date.now();
+    this.next?.controller.abort();
+    this.next = stream;
+    const finish = (end: unknown): void => {
+      if (stream.controller.signal.aborted) return;
+      if (this.next === stream) this.next = undefined;
+      if (this.live === stream) this.replaceLive(undefined);
+      if (Date.now() - startedAt > HEALTHY_MS) this.failures = 0;
+      if (end === 'unoffered') this.giveUp(stream);
+      // A clean end is no sign of trouble. Nor is one break of a stream that worked; failing to get it back is.
+      else if (end instanceof Failure && !stream.honoured) this.upstream.emit('contact', end);
+      if (end !== 'unoffered') this.retryLater(end);
+    };
+    listen(this.upstream, connection, {
+      wanted,
+      signal: stream.controller.signal,
+      acknowledged: (honoured) => this.acknowledged(stream, honoured),
+      onMessage: (message) => this.upstream.hear(connection, message, { ...this.listener, onNotification: this.onNotification }),
+    }).then(finish, finish);
+  }
+
+  private acknowledged(stream: Stream, offered: Interests): void {
+    if (this.next !== stream) return;
+    const { wanted } = stream;
+    const honoured = {
+      lists: wanted.lists.filter((list) => offered.lists.includes(list)),
+      uris: wanted.uris.filter((uri) => offered.uris.includes(uri)),
+    };
+    this.next = undefined;
+    this.upstream.emit('contact');
+    if (honoured.lists.length + honoured.uris.length === 0 && stream.connection.server.era === 'modern') {
+      stream.controller.abort();
+      return this.giveUp(stream);
+    }
+    const missed = this.interrupted || (this.live && this.live.connection !== stream.connection) ? honoured : NOTHING;
+    stream.honoured = honoured;
+    this.interrupted = false;
+    this.unoffered = undefined;
+    this.replaceLive(stream);
+    // Nothing is replayed after a gap, so everything may have changed.
+    for (const list of missed.lists) this.listener.changed({ list });
+    for (const uri of missed.uris) this.listener.changed({ uri });
+    this.schedule(0);
+  }
+
+  readonly onNotification = (method: string, params: JsonObject): void => {
+    const list = LIST_NAMES.find((name) => LISTS[name].changed === method);
+    if (list) this.listener.changed({ list, params });
+    else if (method === 'notifications/resources/updated') this.listener.changed({ uri: textOf(params['uri']), params });
+    else this.listener.onNotification?.(method, params);
+  };
+
+  private replaceLive(stream: Stream | undefined): void {
+    const previous = this.live;
+    this.live = stream;
+    previous?.controller.abort();
+    if (previous !== stream) this.listener.coverageChanged();
+  }
+
+  private giveUp({ connection, wanted }: Stream): void {
+    this.unoffered = offerKey(connection, wanted);
+    this.schedule(0);
+  }
+
+  private retryLater(cause: unknown): void {
+    this.interrupted = true;
+    this.settle();
+    const rejected = cause instanceof Failure && cause.facts.outcome === 'token-rejected';
+    const ceiling = rejected ? REJECTED_RETRY_MS : Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
+    const asked = cause instanceof Failure ? Math.min(cause.facts.retryAfterMs ?? 0, REJECTED_RETRY_MS) : 0;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.schedule(Math.max(asked, ceiling * (0.5 + Math.random() / 2)));
+  }
+
+  private settle(): void {
+    for (const resolve of this.settling.splice(0)) resolve();
+  }
+}
+
+/** A refusal holds for as long as the server and, in the modern era, the filter stay the same. */
+function offerKey({ server }: Connection, wanted: Interests): string {
+  return JSON.stringify([server.protocolVersion, server.serverInfo['version'], server.era === 'modern' && wanted]);
+}

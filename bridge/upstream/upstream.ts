@@ -1,0 +1,249 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Network } from '../surroundings.ts';
+import { objectOf, type JsonObject } from '../wire/json.ts';
+import { LOG_LEVELS, metaOf } from '../wire/protocol.ts';
+import { ERROR, errorReply, isRequestId, notification, replyMessage, type Reply } from '../wire/rpc.ts';
+import type { Target } from './address.ts';
+import { failure, Failure } from './failure.ts';
+import { envelope, handshake, type Connection, type Requester } from './handshake.ts';
+import { HttpLeg } from './http.ts';
+import { mirroredHeaders, type MirroredArgument } from './mirrored-headers.ts';
+import { post, postOneWay, type Posted } from './post.ts';
+
+/** A `read` may be repeated freely. A `change` is repeated only on proof that it did not run. */
+export type Effect = 'read' | 'change';
+
+export interface RequestOptions {
+  effect: Effect;
+  signal?: AbortSignal;
+  /** Once it has left, the request runs to its end whatever the signal says. */
+  finishOnceSent?: boolean;
+  silenceMs?: number;
+  requester?: Requester;
+  mirrored?: MirroredArgument[];
+  /** Given when the caller wants progress. */
+  onProgress?: (params: JsonObject) => void;
+  onNotification?: (method: string, params: JsonObject) => void;
+  /** Answers a legacy server's `elicitation/create`. The signal aborts when the server stops waiting. */
+  onQuestion?: (params: JsonObject, withdrawn: AbortSignal) => Promise<Reply>;
+}
+
+interface UpstreamEvents {
+  /** A handshake has given a new connection. */
+  opened: [connection: Connection];
+  /** After each request: nothing if the server answered. */
+  contact: [failure?: Failure];
+}
+
+/** No host waits this long, and a call that is still talking is never cut. */
+const SILENCE_MS = 10 * 60_000;
+const RETRY_DELAYS_MS = [100, 400];
+const LONGEST_RETRY_WAIT_MS = 10_000;
+const RECHECK_AFTER_MS = 60_000;
+const MODERN_REQUEST_FAULTS: unknown[] = [ERROR.headerMismatch, ERROR.missingCapability, ERROR.invalidParams, ERROR.methodNotFound];
+const LEGACY_COMPLAINTS: unknown[] = [ERROR.invalidRequest, ERROR.methodNotFound, ERROR.legacyResourceMissing, -32000];
+
+/** Whether an answer suggests that the server has changed era, or forgotten our session. */
+function castsDoubt({ server }: Connection, { status, reply }: Posted): boolean {
+  const code = reply?.error?.['code'];
+  if (code === ERROR.unsupportedVersion) return true;
+  const refused = status === 400 || status === 404;
+  if (server.era === 'legacy') return refused;
+  return refused ? !MODERN_REQUEST_FAULTS.includes(code) : LEGACY_COMPLAINTS.includes(code);
+}
+
+/** One instance's MCP connection, in whichever era it speaks. Every client shares it. */
+export class Upstream extends EventEmitter<UpstreamEvents> {
+  /** Undefined until a handshake has succeeded. */
+  connection: Connection | undefined;
+  private http: Promise<HttpLeg> | undefined;
+  private opening: Promise<Connection> | undefined;
+  private checkedAt = 0;
+  private lastId = 0;
+  private logLevel: { connection: Connection; rank: number; set: Promise<unknown> } | undefined;
+  private readonly progressListeners = new Map<unknown, (params: JsonObject) => void>();
+  private readonly questions = new Map<string, AbortController>();
+
+  constructor(
+    private readonly target: () => Promise<Target>,
+    private readonly network: Network,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  readonly nextId = (): number => ++this.lastId;
+
+  async open(): Promise<Connection> {
+    return this.connection ?? this.reopen();
+  }
+
+  /** Joins a handshake under way. `keep` is a legacy session that is still good if the era is. */
+  reopen(keep?: Connection): Promise<Connection> {
+    if (this.opening) return this.opening;
+    const leg = (this.http ??= this.target().then((target) => new HttpLeg(target, this.network)));
+    leg.catch(() => this.http === leg && (this.http = undefined));
+    const opening = leg
+      .then((http) => handshake(http, this.nextId, keep))
+      .then(
+        (connection) => (this.opening === opening ? this.adopt(connection) : this.open()),
+        (error: unknown) => {
+          if (this.opening !== opening) return this.open();
+          this.opening = undefined;
+          if (!(error instanceof Failure)) throw error;
+          this.emit('contact', error);
+          throw error.undelivered();
+        },
+      );
+    this.opening = opening;
+    return opening;
+  }
+
+  private adopt(connection: Connection): Connection {
+    const isNew = connection !== this.connection;
+    [this.connection, this.opening, this.checkedAt] = [connection, undefined, Date.now()];
+    this.emit('contact');
+    if (isNew) this.emit('opened', connection);
+    return connection;
+  }
+
+  /** An upgraded server may still serve the old era, so no error would ever tell us. */
+  recheckIfOld(): void {
+    if (!this.connection || Date.now() - this.checkedAt < RECHECK_AFTER_MS) return;
+    this.checkedAt = Date.now();
+    this.reopen(this.connection).catch(() => undefined);
+  }
+
+  /** Rejects with a `Failure`, or with the signal's reason. */
+  async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        const reply = await this.followingServer(method, params, options);
+        this.emit('contact');
+        return reply;
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        const { passing, delivered, retryAfterMs } = error.facts;
+        const backoff = RETRY_DELAYS_MS[attempt];
+        const wait = Math.max(backoff ?? Infinity, retryAfterMs ?? 0);
+        if (!passing || (delivered && options.effect === 'change') || wait > LONGEST_RETRY_WAIT_MS) {
+          this.emit('contact', error);
+          throw error;
+        }
+        // One dead kept-alive connection suggests that its neighbours are too.
+        if (error.report.code === 'connection-lost' && attempt > 0) this.connection?.http.dropIdleConnections();
+        await sleep(wait, undefined, { signal: options.signal });
+      }
+    }
+  }
+
+  private async followingServer(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
+    const used = this.connection ?? (await this.reopen());
+    let posted = await this.send(used, method, params, options);
+    if (castsDoubt(used, posted)) {
+      const hadSession = 'mcp-session-id' in used.headers;
+      const sessionLost = hadSession && (posted.status === 404 || !posted.reply || /session/i.test(String(posted.reply.error?.['message'])));
+      const current = this.connection === used ? await this.reopen(sessionLost ? undefined : used) : await this.open();
+      const moved = sessionLost || current.server.protocolVersion !== used.server.protocolVersion;
+      const refusedUnrun = posted.status >= 400 || posted.reply?.error?.['code'] === ERROR.unsupportedVersion;
+      if (moved && (refusedUnrun || options.effect === 'read')) posted = await this.send(current, method, params, options);
+    } else if (used.server.era === 'modern' && posted.reply?.result && !('resultType' in posted.reply.result)) {
+      this.recheckIfOld();
+    }
+    if (posted.reply) return posted.reply;
+    throw failure('not-trackily', (say) => say.notTrackily(used.http.host, posted.status));
+  }
+
+  private async send(connection: Connection, method: string, params: JsonObject, options: RequestOptions): Promise<Posted> {
+    const { signal, finishOnceSent, onProgress, requester = {} } = options;
+    const modern = connection.server.era === 'modern';
+    if (!modern && requester.logLevel) await this.wantLogs(connection, requester.logLevel);
+    const id = this.nextId();
+    // Our id doubles as the progress token: those of several clients could collide.
+    const added = { ...(modern && envelope(requester)), ...(onProgress && { progressToken: id }) };
+    const sent = modern || onProgress ? { ...params, _meta: { ...metaOf(params), ...added } } : params;
+    const asked: AbortController[] = [];
+    if (onProgress) this.progressListeners.set(id, onProgress);
+    try {
+      return await post(
+        connection.http,
+        { jsonrpc: '2.0', id, method, params: sent },
+        {
+          headers: modern ? { ...connection.headers, ...mirroredHeaders(method, params, options.mirrored) } : connection.headers,
+          resumeWith: modern ? undefined : connection.headers,
+          changes: options.effect === 'change',
+          silenceMs: options.silenceMs ?? SILENCE_MS,
+          signal,
+          finishOnceSent,
+          onMessage: (message) => asked.push(...this.hear(connection, message, options)),
+        },
+      );
+    } catch (error) {
+      // Closing the response cancels in the modern era only.
+      if (!modern && signal?.aborted && !(error instanceof Failure)) {
+        this.tell(connection, notification('notifications/cancelled', { requestId: id }));
+      }
+      throw error;
+    } finally {
+      this.progressListeners.delete(id);
+      for (const question of asked) question.abort();
+    }
+  }
+
+  /** Takes a request or notification from any of the server's streams. Returns the questions that it opened. */
+  hear(connection: Connection, message: JsonObject, to: Pick<RequestOptions, 'onNotification' | 'onQuestion'>): AbortController[] {
+    const { id, method } = message;
+    const params = objectOf(message['params']);
+    if (!isRequestId(id)) {
+      if (method === 'notifications/progress') this.progressListeners.get(params['progressToken'])?.(params);
+      else if (method === 'notifications/cancelled') this.questions.get(String(params['requestId']))?.abort();
+      else to.onNotification?.(String(method), params);
+      return [];
+    }
+    if (connection.server.era === 'modern') return [];
+    const answer = (reply: Reply): void => this.tell(connection, replyMessage(id, reply));
+    if (method !== 'elicitation/create' || !to.onQuestion) {
+      answer(method === 'ping' ? { result: {} } : errorReply(ERROR.methodNotFound, 'Trackily Bridge does not offer this.'));
+      return [];
+    }
+    const question = new AbortController();
+    this.questions.set(String(id), question);
+    void to.onQuestion(params, question.signal).then((reply) => {
+      this.questions.delete(String(id));
+      if (!question.signal.aborted) answer(reply);
+    });
+    return [question];
+  }
+
+  private tell(connection: Connection, message: JsonObject): void {
+    postOneWay(connection.http, message, connection.headers).catch(() => undefined);
+  }
+
+  /** A legacy session has one level for all clients: the lowest that any wants. The relay filters for each. */
+  wantLogs(connection: Connection, level: string): Promise<unknown> | undefined {
+    if (connection.server.era === 'modern' || !connection.server.capabilities['logging']) return undefined;
+    const rank = LOG_LEVELS.indexOf(level);
+    if (this.logLevel?.connection !== connection || rank < this.logLevel.rank) {
+      const set = this.send(connection, 'logging/setLevel', { level }, { effect: 'read', silenceMs: 5000 });
+      this.logLevel = { connection, rank, set: set.catch(() => undefined) };
+    }
+    return this.logLevel.set;
+  }
+
+  /** Forgets the token and the connection, so that the next request asks for the target again. */
+  reset(): void {
+    this.connection?.http.dropIdleConnections();
+    [this.connection, this.http, this.opening] = [undefined, undefined, undefined];
+  }
+
+  async close(): Promise<void> {
+    const { connection, http } = this;
+    if (connection && 'mcp-session-id' in connection.headers) {
+      const farewell = { method: 'DELETE', headers: connection.headers, silenceMs: 0, signal: AbortSignal.timeout(500) } as const;
+      await connection.http.send(farewell).catch(() => undefined);
+    }
+    // Not awaited: a locked keychain may never give the token.
+    http?.then((leg) => leg.destroy()).catch(() => undefined);
+  }
+}
