@@ -1,6 +1,7 @@
 import type { Notifier } from '../common/alerts.ts';
 import type { Operations, Topic } from '../common/operations.ts';
 import type { Person } from '../common/prompts.ts';
+import type { System } from './hosts/known-hosts.ts';
 import type { SecretStore } from './secret-store.ts';
 
 /** The system's network settings, which Node does not read by itself. */
@@ -39,6 +40,8 @@ export interface Surroundings {
   network: Network;
   installation: Installation;
   shell: Shell;
+  /** Where hosts' configs are looked for. The person's own home unless given. */
+  system?: System;
 }
 
 /** What `startEngine` in engine.ts resolves with. */

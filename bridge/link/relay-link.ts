@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Exchange } from '../relay/exchange.ts';
-import { Session, type Served } from '../relay/session.ts';
+import type { Served } from '../relay/served.ts';
+import { Session } from '../relay/session.ts';
 import { jsonPieces, type JsonObject } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
@@ -46,7 +47,10 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
     if (open.delete(number)) send(FRAME.reply, number, reply);
   };
 
+  const hangUp = (): void => socket.destroySoon();
+  served.closed.addEventListener('abort', hangUp);
   socket.once('close', () => {
+    served.closed.removeEventListener('abort', hangUp);
     for (const number of open.keys()) cancel(number);
     session.close();
   });

@@ -27,6 +27,7 @@ const MAX_PAGES = 1000;
 const LIST_SILENCE_MS = 20_000;
 /** A client lists a moment after it connects, which is when the fetch began. */
 const JUST_FETCHED_MS = 1000;
+const REFETCH_DELAY_MS = 200;
 
 function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
   const tools = new Map<string, Tool>();
@@ -65,11 +66,13 @@ export class Catalogue {
   private ttlMs = 0;
   private fetching: Promise<ToolList> | undefined;
   private unclaimed = false;
+  private refetch: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly upstream: Upstream,
     private readonly saved: Pick<SavedServer, 'answer' | 'save' | 'description'> | undefined,
-    private readonly changed: (list: ToolList) => void,
+    /** `isNews`: it is not the list that was saved, in this run or an earlier one. */
+    private readonly fetched: (list: ToolList, isNews: boolean) => void,
   ) {}
 
   /** The last list seen, in this run or an earlier one. Sends nothing. */
@@ -118,6 +121,15 @@ export class Catalogue {
     return fetching;
   }
 
+  /** Fetches once for a whole burst of announcements. */
+  changeAnnounced(): void {
+    this.invalidate();
+    this.refetch ??= setTimeout(() => {
+      this.refetch = undefined;
+      if (!this.within(JUST_FETCHED_MS)) this.refresh().catch(() => undefined);
+    }, REFETCH_DELAY_MS).unref();
+  }
+
   invalidate(): void {
     this.fetchedAt = -Infinity;
     this.fetching = undefined;
@@ -135,8 +147,7 @@ export class Catalogue {
     const result = { ...whole[0], tools: whole.flatMap((page) => listOf(page['tools'])) };
     const list = toolList(result, modern);
     [this.list, this.digest] = [list, digest];
-    this.saved?.save('tools/list', result);
-    this.changed(list);
+    this.fetched(list, this.saved?.save('tools/list', result) ?? true);
     return list;
   }
 }

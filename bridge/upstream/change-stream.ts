@@ -39,6 +39,7 @@ export class ChangeStream {
   private unoffered: string | undefined;
   private interrupted = false;
   private failures = 0;
+  private waitsLong = false;
   private timer: NodeJS.Timeout | undefined;
   private running = false;
   private syncing = false;
@@ -54,10 +55,15 @@ export class ChangeStream {
 
   start(): void {
     this.running = true;
-    this.failures = 0;
+    this.waitsLong = false;
     clearTimeout(this.timer);
     this.timer = undefined;
     this.schedule(0);
+  }
+
+  /** Another request has got through, so a long wait to reconnect would be for nothing. */
+  serverIsBack(): void {
+    if (this.running && !this.live && !this.next && this.waitsLong) this.start();
   }
 
   stop(): void {
@@ -161,7 +167,7 @@ export class ChangeStream {
       wanted,
       signal: stream.controller.signal,
       acknowledged: (honoured) => this.acknowledged(stream, honoured),
-      onMessage: (message) => this.upstream.hear(connection, message, { ...this.listener, onNotification: this.onNotification }),
+      onMessage: (message) => this.upstream.hear(connection, message, { onQuestion: this.listener.onQuestion, onNotification: this.onNotification }),
     }).then(finish, finish);
   }
 
@@ -189,11 +195,17 @@ export class ChangeStream {
     this.schedule(0);
   }
 
-  readonly onNotification = (method: string, params: JsonObject): void => {
+  /** Takes a notification if it announces a change. Legacy servers may send those on any of their streams. */
+  hear(method: string, params: JsonObject): boolean {
     const list = LIST_NAMES.find((name) => LISTS[name].changed === method);
     if (list) this.listener.changed({ list, params });
     else if (method === 'notifications/resources/updated') this.listener.changed({ uri: textOf(params['uri']), params });
-    else this.listener.onNotification?.(method, params);
+    else return false;
+    return true;
+  }
+
+  private readonly onNotification = (method: string, params: JsonObject): void => {
+    if (!this.hear(method, params)) this.listener.onNotification?.(method, params);
   };
 
   private replaceLive(stream: Stream | undefined): void {
@@ -216,6 +228,7 @@ export class ChangeStream {
     const asked = cause instanceof Failure ? Math.min(cause.facts.retryAfterMs ?? 0, REJECTED_RETRY_MS) : 0;
     clearTimeout(this.timer);
     this.timer = undefined;
+    this.waitsLong = ceiling > HEALTHY_MS && asked === 0;
     this.schedule(Math.max(asked, ceiling * (0.5 + Math.random() / 2)));
   }
 

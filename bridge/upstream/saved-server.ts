@@ -47,13 +47,15 @@ export class SavedServer {
     return text === undefined ? undefined : objectOf(tryParseJson(text));
   }
 
-  save(method: string, result: JsonObject): void {
+  /** Returns whether the result differs from the one saved. */
+  save(method: string, result: JsonObject): boolean {
     const text = stringify(this.secrets.scrub({ ...result, ttlMs: undefined }));
-    if (this.answers[method] === text) return;
+    if (this.answers[method] === text) return false;
     this.answers[method] = text;
     // Only a fallback: with a full disk the bridge goes on from memory.
     this.file.write({ answers: this.answers }).catch(() => undefined);
     this.changed();
+    return true;
   }
 
   settled(): Promise<void> {

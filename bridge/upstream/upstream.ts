@@ -216,6 +216,11 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     return [question];
   }
 
+  /** A client's notification that we do not know. A modern server takes none. */
+  pass(message: JsonObject): void {
+    if (this.connection?.server.era === 'legacy') this.tell(this.connection, message);
+  }
+
   private tell(connection: Connection, message: JsonObject): void {
     postOneWay(connection.http, message, connection.headers).catch(() => undefined);
   }

@@ -44,10 +44,10 @@ export function metaOf(holder: JsonObject): JsonObject {
 
 /** The era that a request claims for itself; undefined if it relies on an earlier `initialize`. */
 export function claimedEra(method: string, params: JsonObject): Era | undefined {
-  if (method === 'initialize') return 'legacy';
   const meta = metaOf(params);
-  const enveloped = META.protocolVersion in meta || META.clientCapabilities in meta;
-  return enveloped || method === 'server/discover' ? 'modern' : undefined;
+  if (method === 'initialize' && 'protocolVersion' in params) return 'legacy';
+  if (META.protocolVersion in meta || META.clientCapabilities in meta || method === 'server/discover') return 'modern';
+  return method === 'initialize' ? 'legacy' : undefined;
 }
 
 export function agreedLegacyVersion(requested: Json | undefined): string {

@@ -28,6 +28,7 @@ export const connectionMessages = defineMessages(
     noAnswer: (host: string) => `${host} took the request but gave no answer that could be read.`,
     answerTooLarge: (host: string, mebibytes: number) => `The answer from ${host} is over ${mebibytes} MiB: ask for less at a time.`,
     connectionLost: (host: string) => `The connection to ${host} broke before the answer came.`,
+    demoFailed: 'The demo could not be started: reinstall Trackily Bridge.',
     silent: (host: string) => `${host} did not answer in time.`,
   },
   {
@@ -56,6 +57,7 @@ export const connectionMessages = defineMessages(
     noAnswer: (host) => `${host} a reçu la requête mais n’a donné aucune réponse lisible.`,
     answerTooLarge: (host, mebibytes) => `La réponse de ${host} dépasse ${mebibytes} Mio : demandez-en moins à la fois.`,
     connectionLost: (host) => `La connexion à ${host} a été coupée avant la réponse.`,
+    demoFailed: 'La démo n’a pas pu démarrer : réinstallez Trackily Bridge.',
     silent: (host) => `${host} n’a pas répondu à temps.`,
   },
 );

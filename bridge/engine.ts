@@ -1,0 +1,97 @@
+import { mkdir } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Topic } from '../common/operations.ts';
+import type { Report } from './events.ts';
+import { RecentRuns } from './gate/recent-runs.ts';
+import { inPlainWords } from './gate/vocabulary.ts';
+import { HostConnections } from './hosts/host-connections.ts';
+import { Instances } from './instance/instances.ts';
+import type { Shared } from './instance/shared.ts';
+import { commandLink } from './link/command-link.ts';
+import { relayLink } from './link/relay-link.ts';
+import { serveLink, type Welcome } from './link/server.ts';
+import { recordStart } from './link/start-record.ts';
+import { operationsOn } from './operations/operations.ts';
+import { PromptQueue } from './questions/prompt-queue.ts';
+import { ActivityLog } from './store/activity-log.ts';
+import { Settings } from './store/settings.ts';
+import type { DamageListener } from './store/stored-file.ts';
+import type { Engine, Surroundings } from './surroundings.ts';
+import { Alerts } from './watch/alerts.ts';
+import { Watches } from './watch/watches.ts';
+
+/** How long a quit waits to learn the outcome of changes that are on their way. */
+const LAST_REPLIES_MS = 3000;
+
+export async function startEngine(surroundings: Surroundings): Promise<Engine> {
+  const { profile, person, notifier, installation } = surroundings;
+  await mkdir(profile, { recursive: true, mode: 0o700 });
+  const listeners = new Set<(topic: Topic) => void>();
+  const changed = (...topics: Topic[]): void => topics.forEach((topic) => listeners.forEach((listener) => listener(topic)));
+  // Deferred, because the alerts' own file is among those that may be damaged.
+  const onDamage: DamageListener = (path, keptAt) => queueMicrotask(() => report({ kind: 'file-set-aside', path, keptAt }));
+  const report: Report = (event) => alerts.report(event);
+
+  const alerts = new Alerts({ profile, notifier, onDamage, changed: () => changed('alerts', 'state') });
+  const settings = new Settings(profile, onDamage);
+  const retentionDays = (): number => settings.preferences.retentionDays;
+  const log = new ActivityLog({ profile, retentionDays, onDamage, changed: () => changed('activity') });
+  const watches = new Watches({ profile, alerts, onDamage, changed: () => changed('watches') });
+  const hosts = new HostConnections({ profile, installation, report, onDamage, changed: () => changed('hosts'), system: surroundings.system });
+  const prompts = new PromptQueue(person, (waiting) => {
+    report({ kind: 'prompts', waiting });
+    changed('state');
+  });
+  const shared: Shared = { surroundings, settings, prompts, log, watches, recent: new RecentRuns(), report, onDamage, changed };
+  const instances = new Instances(shared, hosts);
+
+  const { interrupted, recent } = await log.open();
+  for (const entry of recent) shared.recent.note(entry);
+  for (const { instanceId, instance, tool } of interrupted) report({ kind: 'outcome-unknown', instanceId, instance, action: inPlainWords(tool) });
+
+  let stopping: Promise<void> | undefined;
+  const shutDown = async (options: { deliberate: boolean }): Promise<void> => {
+    for (const instance of instances.all()) instance.refuseCalls();
+    prompts.dismissAll();
+    const underWay = instances.all().flatMap((instance) => [...instance.unreadReplies]);
+    await Promise.race([Promise.allSettled(underWay), sleep(LAST_REPLIES_MS, undefined, { ref: false })]);
+    // Their replies are written in this turn of the loop.
+    await sleep();
+    await Promise.all([link.close(options), watches.stop(), hosts.stop()]);
+    await Promise.all(instances.all().map((instance) => instance.close()));
+    await Promise.all([log.close(), alerts.stop(), settings.settled()]);
+  };
+  const stop: Engine['stop'] = (options) => (stopping ??= shutDown(options));
+  const operations = operationsOn({ ...shared, instances, hosts, alerts, stop });
+
+  const welcome: Welcome = (socket, name) => {
+    if (name === undefined) return commandLink(socket, operations);
+    const instance = instances.named(name);
+    if (instance) return relayLink(socket, instance);
+    return `Trackily Bridge has no instance named ${JSON.stringify(name)}: it was renamed or removed, and the AI app must be restarted.`;
+  };
+  for (const instance of instances.all()) instance.start();
+  const [link] = await Promise.all([serveLink(profile, welcome), recordStart(profile, installation)]);
+  void hosts.start();
+
+  return {
+    operations,
+    stop,
+    onChange(listener): () => void {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    suspend(): void {
+      watches.suspend();
+      for (const { changes } of instances.all()) changes.stop();
+    },
+    resume(): void {
+      for (const { upstream, changes } of instances.all()) {
+        upstream.connection?.http.dropIdleConnections();
+        changes.stop();
+        changes.start();
+      }
+      watches.resume();
+    },
+  };
+}

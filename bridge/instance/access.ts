@@ -1,0 +1,58 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { Problem } from '../../common/problem.ts';
+import type { InstanceRecord } from '../store/settings.ts';
+import type { Surroundings } from '../surroundings.ts';
+import type { Target } from '../upstream/address.ts';
+import { failure, Failure } from '../upstream/failure.ts';
+
+/** Where an instance's address and token come from. */
+export interface Access {
+  target(record: InstanceRecord): Promise<Target>;
+  close(): void;
+}
+
+/** With the origin in it, an address edited in the profile cannot draw the token to another server. */
+export function keychainAccount(profile: string, { id, url }: InstanceRecord): string {
+  return `${new URL(url).origin} ${id} ${profile}`;
+}
+
+export function keychainAccess({ secrets, profile }: Surroundings): Access {
+  return {
+    async target(record): Promise<Target> {
+      const token = await secrets.get(keychainAccount(profile, record)).catch((error: unknown) => {
+        if (!(error instanceof Problem)) return null;
+        throw new Failure(error.report.code, error.report.text, { outcome: 'keychain-locked' });
+      });
+      if (token === null) throw failure('keychain-locked', (say) => say.tokenUnreadable, { outcome: 'keychain-locked' });
+      return { ...record, token };
+    },
+    close: () => undefined,
+  };
+}
+
+/** The simulated instance runs only while it is needed, with a fresh port and token that are never stored. */
+export function demoAccess({ installation }: Surroundings, exited: () => void): Access {
+  let running: { child: ChildProcess; target: Promise<Target> } | undefined;
+  const start = (): NonNullable<typeof running> => {
+    const args = [installation.simulatorScript, '--live', '--no-record'];
+    const child = spawn(installation.node.path, args, { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
+    const target = new Promise<Target>((resolve, reject) => {
+      createInterface(child.stdout).once('line', (line) => resolve(JSON.parse(line) as Target));
+      child.on('error', () => undefined).once('close', () => {
+        reject(failure('demo-failed', (say) => say.demoFailed));
+        if (running?.child !== child) return;
+        running = undefined;
+        exited();
+      });
+    });
+    return { child, target };
+  };
+  return {
+    target: () => (running ??= start()).target,
+    close(): void {
+      running?.child.kill();
+      running = undefined;
+    },
+  };
+}

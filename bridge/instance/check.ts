@@ -1,0 +1,37 @@
+import { Problem } from '../../common/problem.ts';
+import type { Network } from '../surroundings.ts';
+import { cleanToken, readAddress, type Endpoint, type Target } from '../upstream/address.ts';
+import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
+import type { ServerDescription } from '../upstream/handshake.ts';
+import { Upstream } from '../upstream/upstream.ts';
+import { Secrets } from '../wire/secrets.ts';
+
+export interface Checked {
+  server: ServerDescription;
+  list: ToolList;
+}
+
+/** What the person typed, as a target. A token typed in its own field wins over one in the address. */
+export function targetOf(typed: Omit<Endpoint, 'url'> & { address: string; token: string }): Target {
+  const { url, token } = readAddress(typed.address);
+  const isHttp = url.startsWith('http:');
+  const trust = { allowHttp: (isHttp && typed.allowHttp) || undefined, pin: (!isHttp && typed.pin) || undefined };
+  return { url, token: cleanToken(typed.token.trim() || token || ''), ...trust };
+}
+
+/** Lists the tools, since neither a health page nor a handshake proves that a token works. Stores nothing. */
+export async function checkTarget(target: Target, network: Network): Promise<Checked> {
+  const upstream = new Upstream(async () => target, network);
+  try {
+    const { server } = await upstream.open();
+    return { server, list: await new Catalogue(upstream, undefined, () => undefined).refresh() };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const secrets = new Secrets();
+    secrets.keep(target.token);
+    const { code, text, fingerprint } = error.report;
+    throw new Problem(code, secrets.scrub(text), { fingerprint });
+  } finally {
+    await upstream.close();
+  }
+}

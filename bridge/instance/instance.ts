@@ -1,0 +1,224 @@
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import type { Health } from '../../common/app-state.ts';
+import type { Localized } from '../../common/language.ts';
+import { visibleText } from '../../common/plain-text.ts';
+import type { PromptOrigin } from '../../common/prompts.ts';
+import { Rulebook } from '../gate/rulebook.ts';
+import { writeRunFile } from '../link/write-run-file.ts';
+import { Conversation } from '../questions/conversation.ts';
+import { identityOf } from '../relay/opening.ts';
+import { repliesToSave } from '../relay/saved-replies.ts';
+import type { Attendee, Served } from '../relay/served.ts';
+import { ToolView } from '../relay/tool-view.ts';
+import { instanceFolder } from '../store/profile.ts';
+import type { InstanceRecord } from '../store/settings.ts';
+import type { Target } from '../upstream/address.ts';
+import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
+import { ChangeStream, type Change } from '../upstream/change-stream.ts';
+import type { Failure } from '../upstream/failure.ts';
+import type { Connection } from '../upstream/handshake.ts';
+import { ResultCache } from '../upstream/result-cache.ts';
+import { SavedServer } from '../upstream/saved-server.ts';
+import { Upstream } from '../upstream/upstream.ts';
+import type { JsonObject } from '../wire/json.ts';
+import type { Reply } from '../wire/rpc.ts';
+import { Secrets } from '../wire/secrets.ts';
+import { demoAccess, keychainAccess, type Access } from './access.ts';
+import { healthAfter } from './health.ts';
+import type { Shared } from './shared.ts';
+import { InstanceWatchSource } from './watch-source.ts';
+
+/** Lets a client's first requests go ahead of this work. */
+const SAVE_REPLIES_DELAY_MS = 200;
+const UNATTACHED_QUESTION_SECONDS = 220;
+
+/** One Trackily, and the wiring between the parts that serve it. */
+export class Instance implements Served {
+  health: Health = 'idle';
+  problem: Localized | undefined;
+  readonly secrets = new Secrets();
+  readonly cache = new ResultCache();
+  readonly attendees = new Set<Attendee>();
+  readonly unreadReplies = new Set<Promise<unknown>>();
+  readonly upstream: Upstream;
+  readonly saved: SavedServer;
+  readonly catalogue: Catalogue;
+  readonly changes: ChangeStream;
+  readonly rulebook: Rulebook;
+  readonly toolView: ToolView;
+  readonly watchSource = new InstanceWatchSource(this);
+  readonly prompts: Shared['prompts'];
+  readonly log: Shared['log'];
+  readonly recent: Shared['recent'];
+  readonly report: Shared['report'];
+  private readonly access: Access;
+  private readonly closing = new AbortController();
+  private refusing = false;
+  private saveTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    public record: InstanceRecord,
+    isNew: boolean,
+    private readonly shared: Shared,
+  ) {
+    const { surroundings, onDamage } = shared;
+    const folder = instanceFolder(surroundings.profile, record.id);
+    ({ prompts: this.prompts, log: this.log, recent: this.recent, report: this.report } = shared);
+    setMaxListeners(0, this.closed);
+    this.access = record.demo ? demoAccess(surroundings, () => this.reconnect()) : keychainAccess(surroundings);
+    this.upstream = new Upstream(() => this.target(), surroundings.network);
+    this.saved = new SavedServer(join(folder, 'server.json'), this.secrets, onDamage, () => this.saveRepliesSoon());
+    this.rulebook = new Rulebook(join(folder, 'rules.json'), isNew, onDamage, () => queueMicrotask(() => this.toolsMayDiffer()));
+    this.catalogue = new Catalogue(this.upstream, this.saved, (list, isNews) => this.toolsFetched(list, isNews));
+    this.toolView = new ToolView(this.rulebook, () => identityOf(this));
+    this.upstream.on('opened', (connection) => this.opened(connection)).on('contact', (failure) => this.contacted(failure));
+    this.changes = new ChangeStream(this.upstream, () => this.saved.description, {
+      changed: (change) => this.changed(change),
+      coverageChanged: () => this.watchSource.coverageChanged(),
+      onNotification: (method, params) => void this.announce(method, params),
+      onQuestion: (params, withdrawn) => this.askUnattached(params, withdrawn),
+    });
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get name(): string {
+    return this.record.name;
+  }
+
+  /** An instance that is removed or stopping runs nothing more, even for a prompt that is still open. */
+  paused(): boolean {
+    return this.shared.settings.preferences.paused || this.refusing;
+  }
+
+  refuseCalls(): void {
+    this.refusing = true;
+  }
+
+  get closed(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  deadlineSeconds(): number | null {
+    return this.shared.settings.preferences.deadlineSeconds;
+  }
+
+  origin(app: string): PromptOrigin {
+    return { instance: visibleText(this.name), domain: new URL(this.record.url).host, app: visibleText(app) };
+  }
+
+  changeSent(): void {
+    this.cache.invalidate();
+  }
+
+  attendeesChanged(): void {
+    if (this.closed.aborted) return;
+    this.shared.watches.refresh(this.id);
+    this.shared.changed('state');
+  }
+
+  start(): void {
+    this.shared.watches.attach(this.watchSource);
+    this.changes.start();
+    this.saveRepliesSoon();
+  }
+
+  /** Starts afresh with whatever token and trust are now stored. Clients stay connected. */
+  reconnect(): void {
+    this.changes.stop();
+    this.upstream.reset();
+    this.cache.invalidate();
+    this.catalogue.invalidate();
+    this.changes.start();
+  }
+
+  async saveReplies(): Promise<void> {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    // Only a fallback: with a full disk the bridge goes on without it.
+    await writeRunFile(this.shared.surroundings.profile, `replies-${this.name}`, repliesToSave(this)).catch(() => undefined);
+  }
+
+  async close(): Promise<void> {
+    this.refuseCalls();
+    this.closing.abort();
+    this.changes.stop();
+    if (this.saveTimer) await this.saveReplies();
+    await this.upstream.close();
+    this.access.close();
+    await Promise.all([this.saved.settled(), this.rulebook.settled()]);
+  }
+
+  /** Tells clients, but only if the list that they would get is not the one they have. */
+  toolsMayDiffer(): void {
+    this.saveRepliesSoon();
+    for (const attendee of this.attendees) attendee.toolsMayDiffer();
+    this.shared.changed('tools');
+    this.shared.changed('state');
+  }
+
+  /** Rejects with a `Problem` if the keychain does not give the token. */
+  async target(): Promise<Target> {
+    const target = await this.access.target(this.record);
+    this.secrets.keep(target.token);
+    return target;
+  }
+
+  private saveRepliesSoon(): void {
+    if (!this.closed.aborted) this.saveTimer ??= setTimeout(() => void this.saveReplies(), SAVE_REPLIES_DELAY_MS);
+  }
+
+  private opened({ server }: Connection): void {
+    const before = this.saved.description;
+    this.saved.saveDescription(server);
+    if (before && (before.era !== server.era || before.serverInfo['version'] !== server.serverInfo['version'])) {
+      this.cache.invalidate();
+      this.changed({ list: 'tools' });
+    }
+    this.attendeesChanged();
+  }
+
+  private contacted(failure: Failure | undefined): void {
+    const health = healthAfter(failure, this.health);
+    if (health === this.health || this.closed.aborted) return;
+    this.health = health;
+    this.problem = health === 'connected' ? undefined : failure && this.secrets.scrub(failure.report.text);
+    this.report({ kind: 'health', instanceId: this.id, instance: this.name, health, problem: this.problem });
+    if (health === 'connected') this.changes.serverIsBack();
+    this.shared.changed('state');
+  }
+
+  private toolsFetched(list: ToolList, isNews: boolean): void {
+    this.rulebook.observe(list).catch(() => undefined);
+    const changes = this.rulebook.changesIn(list);
+    if (isNews && Object.values(changes).some((names) => names.length > 0)) {
+      this.report({ kind: 'tools-changed', instanceId: this.id, instance: this.name, changes });
+    }
+    this.toolsMayDiffer();
+  }
+
+  private changed(change: Change): void {
+    // An update may be to a part of a cached resource, so all reads go.
+    this.cache.invalidate(change.list ?? 'read');
+    if (change.list === 'tools') return this.catalogue.changeAnnounced();
+    if (change.uri !== undefined) this.watchSource.resourceChanged(change.uri);
+    for (const attendee of this.attendees) attendee.changed(change);
+  }
+
+  private async announce(method: string, params: JsonObject): Promise<void> {
+    if (method === 'notifications/elicitation/complete') return;
+    await Promise.allSettled(this.unreadReplies);
+    for (const attendee of this.attendees) attendee.announce(method, params);
+  }
+
+  /** A legacy server may ask on its own stream, without saying which call the question is for. */
+  private askUnattached(params: JsonObject, withdrawn: AbortSignal): Promise<Reply> {
+    const { upstream, prompts, secrets, closed: signal } = this;
+    const deadline = Date.now() + (this.deadlineSeconds() ?? UNATTACHED_QUESTION_SECONDS) * 1000;
+    const setting = { upstream, prompts, secrets, signal, deadline, subject: '', origin: () => this.origin('Trackily'), expired: () => undefined };
+    return new Conversation(setting).answerLegacy(params, withdrawn);
+  }
+}

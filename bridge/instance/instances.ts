@@ -1,0 +1,184 @@
+import { randomBytes } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { localize } from '../../common/language.ts';
+import { instanceMessages } from '../../common/messages/instances.ts';
+import { Problem } from '../../common/problem.ts';
+import type { HostConnections } from '../hosts/host-connections.ts';
+import { runFilePath } from '../link/run-files.ts';
+import { DEFAULT_INSTANCE_NAME, instanceFolder } from '../store/profile.ts';
+import type { InstanceRecord } from '../store/settings.ts';
+import type { Endpoint, Target } from '../upstream/address.ts';
+import { LIST_METHODS } from '../wire/protocol.ts';
+import { keychainAccount } from './access.ts';
+import { checkTarget, targetOf } from './check.ts';
+import { Instance } from './instance.ts';
+import type { Shared } from './shared.ts';
+
+const DEMO = { name: 'trackily-demo', url: 'http://demo.localhost/mcp', demo: true };
+export const INSTANCE_NAME = /^[a-z\d][\w-]{0,39}$/i;
+
+function problem(code: string, pick: (say: (typeof instanceMessages)['en']) => string): Problem {
+  return new Problem(code, localize(instanceMessages, pick));
+}
+
+/** The person's instances. Edits run one at a time, and leave nothing half stored. */
+export class Instances {
+  private readonly byId = new Map<string, Instance>();
+  private editing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly shared: Shared,
+    private readonly hosts: HostConnections,
+  ) {
+    for (const record of shared.settings.instances) this.byId.set(record.id, new Instance(record, false, shared));
+  }
+
+  all(): Instance[] {
+    return [...this.byId.values()];
+  }
+
+  named(name: string): Instance | undefined {
+    return this.all().find((instance) => instance.name.toLowerCase() === name.toLowerCase());
+  }
+
+  get(id: string): Instance {
+    const instance = this.byId.get(id);
+    if (!instance) throw problem('instance-unknown', (say) => say.unknown);
+    return instance;
+  }
+
+  /** `wanted`, or the first of `wanted-2`, `wanted-3`… that no instance has. */
+  freeName(wanted = DEFAULT_INSTANCE_NAME): string {
+    let name = wanted;
+    for (let count = 2; this.named(name); count++) name = `${wanted.slice(0, 36)}-${count}`;
+    return name;
+  }
+
+  async add({ token, ...endpoint }: Target, typedName: string | undefined): Promise<Instance> {
+    const { profile, secrets, network } = this.shared.surroundings;
+    const chooseName = (): string => this.checkedName(typedName?.trim() || this.freeName());
+    chooseName();
+    const { server, list } = await checkTarget({ ...endpoint, token }, network);
+    return this.inTurn(async () => {
+      const record = { id: randomBytes(8).toString('hex'), name: chooseName(), ...endpoint };
+      await secrets.set(keychainAccount(profile, record), token);
+      const instance = new Instance(record, true, this.shared);
+      instance.secrets.keep(token);
+      instance.saved.saveDescription(server);
+      return this.admit(instance, instance.rulebook.accept(list));
+    });
+  }
+
+  addDemo(): Promise<Instance> {
+    return this.inTurn(async () => {
+      const existing = this.all().find(({ record }) => record.demo);
+      if (existing) return existing;
+      const instance = new Instance({ ...DEMO, id: randomBytes(8).toString('hex'), name: this.freeName(DEMO.name) }, true, this.shared);
+      return this.admit(instance, instance.catalogue.refresh().then((list) => instance.rulebook.accept(list)));
+    });
+  }
+
+  rename(id: string, typedName: string): Promise<void> {
+    return this.inTurn(async () => {
+      const instance = this.get(id);
+      const [before, name] = [instance.name, this.checkedName(typedName.trim(), instance)];
+      await this.hosts.renameInstance(before, name);
+      await this.update(instance, { name }).catch(async (error: unknown) => {
+        await this.hosts.renameInstance(name, before);
+        throw error;
+      });
+      await rm(runFilePath(this.shared.surroundings.profile, `replies-${before}`), { force: true });
+      instance.toolsMayDiffer();
+    });
+  }
+
+  async replaceToken(id: string, typed: Omit<Endpoint, 'url'> & { token: string }): Promise<{ gained: string[]; lost: string[] }> {
+    const { profile, secrets, network } = this.shared.surroundings;
+    const instance = this.get(id);
+    const { record } = instance;
+    if (record.demo) throw problem('demo-has-no-token', (say) => say.demoHasNoToken);
+    const { token, allowHttp, pin } = targetOf({ address: record.url, token: typed.token, allowHttp: typed.allowHttp ?? record.allowHttp, pin: typed.pin ?? record.pin });
+    const { list } = await checkTarget({ url: record.url, token, allowHttp, pin }, network);
+    return this.inTurn(async () => {
+      const before = new Set(this.get(id).catalogue.known?.tools.keys());
+      await secrets.set(keychainAccount(profile, record), token);
+      await this.update(instance, { allowHttp, pin });
+      instance.reconnect();
+      await this.fetchLists(instance);
+      return { gained: [...list.tools.keys()].filter((name) => !before.has(name)), lost: [...before].filter((name) => !list.tools.has(name)) };
+    });
+  }
+
+  /** The keychain goes first: if it is locked, the instance stays, and its token is not left behind unseen. */
+  remove(id: string): Promise<void> {
+    return this.inTurn(async () => {
+      const instance = this.get(id);
+      await this.forgetToken(instance.record);
+      await this.hosts.removeInstance(instance.name);
+      await this.shared.settings.setInstances(this.shared.settings.instances.filter((record) => record.id !== id));
+      this.byId.delete(id);
+      this.shared.watches.detach(id);
+      await this.erase(instance);
+    });
+  }
+
+  private async admit(instance: Instance, prepared: Promise<void>): Promise<Instance> {
+    try {
+      await prepared;
+      await this.shared.settings.setInstances([...this.shared.settings.instances, instance.record]);
+    } catch (error) {
+      await Promise.allSettled([this.forgetToken(instance.record), this.erase(instance)]);
+      throw error;
+    }
+    this.byId.set(instance.id, instance);
+    instance.start();
+    await this.fetchLists(instance);
+    return instance;
+  }
+
+  /** Fills what is saved, so that the very first connection can be served whatever is down by then. */
+  private async fetchLists(instance: Instance): Promise<void> {
+    const { upstream, catalogue, saved } = instance;
+    const fetches = [...LIST_METHODS].map(async ([method, { list }]) => {
+      if (list === 'tools') return catalogue.refresh();
+      if (!(await upstream.open()).server.capabilities[list]) return undefined;
+      const { result } = await upstream.request(method, {}, { effect: 'read', silenceMs: 10_000 });
+      return result && saved.save(method, result);
+    });
+    await Promise.allSettled(fetches);
+    await instance.saveReplies();
+  }
+
+  private async update(instance: Instance, changes: Partial<InstanceRecord>): Promise<void> {
+    const { settings } = this.shared;
+    const record = { ...instance.record, ...changes };
+    await settings.setInstances(settings.instances.map((each) => (each.id === record.id ? record : each)));
+    instance.record = record;
+  }
+
+  private async forgetToken(record: InstanceRecord): Promise<void> {
+    const { profile, secrets } = this.shared.surroundings;
+    if (!record.demo) await secrets.delete(keychainAccount(profile, record));
+  }
+
+  private async erase(instance: Instance): Promise<void> {
+    const { profile } = this.shared.surroundings;
+    await instance.close();
+    await rm(instanceFolder(profile, instance.id), { recursive: true, force: true });
+    await rm(runFilePath(profile, `replies-${instance.name}`), { force: true });
+  }
+
+  private checkedName(name: string, owner?: Instance): string {
+    if (!INSTANCE_NAME.test(name)) throw problem('name-invalid', (say) => say.nameInvalid);
+    if ((this.named(name) ?? owner) !== owner) throw problem('name-taken', (say) => say.nameTaken(name));
+    return name;
+  }
+
+  private inTurn<Value>(edit: () => Promise<Value>): Promise<Value> {
+    const done = this.editing.then(edit).finally(() => {
+      for (const topic of ['state', 'tools', 'hosts'] as const) this.shared.changed(topic);
+    });
+    this.editing = done.catch(() => undefined);
+    return done;
+  }
+}

@@ -1,0 +1,54 @@
+import type { InstanceState, ToolState } from '../../common/app-state.ts';
+import { alwaysAsks } from '../../common/rules.ts';
+import { treatmentOf } from '../gate/policy.ts';
+import type { Rulebook } from '../gate/rulebook.ts';
+import { classOf } from '../gate/tool-class.ts';
+import type { ToolList } from '../upstream/catalogue.ts';
+import type { ServerDescription } from '../upstream/handshake.ts';
+import { stringify, textOf } from '../wire/json.ts';
+import type { Instance } from './instance.ts';
+
+/** A common rule of thumb for JSON in English; the figure is shown as an estimate. */
+const CHARACTERS_PER_TOKEN = 4;
+
+export function serverNameOf(server: ServerDescription | undefined): string {
+  return textOf(server?.serverInfo['title'] ?? server?.serverInfo['name']);
+}
+
+/** Without a rulebook: as the tools would be in a new instance. */
+export function toolStates(list: ToolList | undefined, rulebook?: Rulebook): ToolState[] {
+  return [...(list?.tools.values() ?? [])].map((tool) => {
+    const { name, definition } = tool;
+    const toolClass = rulebook?.classOf(tool) ?? classOf(definition);
+    const rule = rulebook?.ruleOf(name) ?? 'default';
+    return {
+      name,
+      description: textOf(definition['description']),
+      toolClass,
+      rule,
+      treatment: treatmentOf(toolClass, rulebook?.mode ?? 'standard', rule),
+      tokens: Math.ceil(stringify(definition).length / CHARACTERS_PER_TOKEN),
+    };
+  });
+}
+
+export function instanceState(instance: Instance): InstanceState {
+  const { record, rulebook, catalogue, saved } = instance;
+  const tools = [...(catalogue.known?.tools.values() ?? [])];
+  return {
+    id: record.id,
+    name: record.name,
+    url: record.url,
+    demo: record.demo === true,
+    health: instance.health,
+    problem: instance.problem,
+    serverName: serverNameOf(saved.description),
+    protocolVersion: saved.description?.protocolVersion ?? '',
+    mode: rulebook.mode,
+    rulesNeedReview: rulebook.needsReview,
+    toolCount: tools.length,
+    approvalCount: tools.filter((tool) => alwaysAsks(rulebook.classOf(tool))).length,
+    toolChanges: rulebook.changesIn(catalogue.known),
+    clients: [...instance.attendees].flatMap((attendee) => attendee.state() ?? []),
+  };
+}

@@ -1,0 +1,20 @@
+import { rm } from 'node:fs/promises';
+import type { Installation } from '../surroundings.ts';
+import { DESKTOP_VARIABLES, pickVariables, runFilePath } from './run-files.ts';
+import { writeRunFile } from './write-run-file.ts';
+
+/** What decides the app's language, look, keychain and where it finds hosts. Nothing else is written down. */
+const SETTING_VARIABLES = [
+  'HOME PATH TMPDIR LANG LANGUAGE LC_ALL LC_MESSAGES GTK_THEME',
+  'XDG_CONFIG_HOME XDG_DATA_HOME XDG_DATA_DIRS XDG_CURRENT_DESKTOP XDG_SESSION_TYPE',
+  'CLAUDE_CONFIG_DIR SSL_CERT_FILE SSL_CERT_DIR',
+].flatMap((names) => names.split(' '));
+const PROXY_VARIABLES = ['https_proxy', 'all_proxy', 'no_proxy', 'auto_proxy'].flatMap((name) => [name, name.toUpperCase()]);
+
+/** Tells launchers how to start the app, or that they must not. */
+export function recordStart(profile: string, { startCommand }: Installation): Promise<void> {
+  if (!startCommand) return rm(runFilePath(profile, 'start'), { force: true });
+  const withoutPassword = PROXY_VARIABLES.filter((name) => !process.env[name]?.includes('@'));
+  const env = pickVariables([...DESKTOP_VARIABLES, ...SETTING_VARIABLES, ...withoutPassword]);
+  return writeRunFile(profile, 'start', { ...startCommand, env });
+}

@@ -1,0 +1,98 @@
+import type { AppState } from '../../common/app-state.ts';
+import { languageOf } from '../../common/language.ts';
+import type { Operations } from '../../common/operations.ts';
+import { version } from '../../package.json';
+import { checkTarget, targetOf } from '../instance/check.ts';
+import { instanceState, serverNameOf, toolStates } from '../instance/views.ts';
+import { connectHost, importEntry, setStartAtLogin } from './connect-host.ts';
+import { runDoctor } from './doctor.ts';
+import type { Parts } from './parts.ts';
+import { removeEverything } from './remove-everything.ts';
+
+function appState({ settings, surroundings, prompts, alerts, instances }: Parts): AppState {
+  const { paused, ...preferences } = settings.preferences;
+  return {
+    version,
+    language: preferences.language === 'system' ? languageOf(surroundings.shell.locales()) : preferences.language,
+    preferences,
+    paused,
+    waiting: prompts.size,
+    mutedUntil: alerts.mutedUntil(),
+    instances: instances.all().map(instanceState),
+  };
+}
+
+/** Everything that the window and the CLI can ask for, written once. */
+export function operationsOn(parts: Parts): Operations {
+  const { settings, surroundings, instances, hosts, log, watches, alerts, changed } = parts;
+  const nameOf = (instanceId: string): string => instances.get(instanceId).name;
+  return {
+    state: () => appState(parts),
+    async 'preferences.set'({ startAtLogin, ...others }): Promise<void> {
+      if (startAtLogin !== undefined) await setStartAtLogin(parts, startAtLogin);
+      await settings.setPreferences(others).finally(() => changed('state'));
+      if (others.retentionDays !== undefined) await log.prune();
+    },
+    async pause({ paused }): Promise<void> {
+      const saved = settings.setPreferences({ paused });
+      if (paused) parts.prompts.dismissAll();
+      changed('state');
+      await saved;
+    },
+    doctor: () => runDoctor(parts),
+
+    async 'instances.check'(typed) {
+      const target = targetOf(typed);
+      const { server, list } = await checkTarget(target, surroundings.network);
+      return { url: target.url, serverName: serverNameOf(server), tools: toolStates(list) };
+    },
+    'instances.add': async ({ name, ...typed }) => instanceState(await instances.add(targetOf(typed), name)),
+    'instances.addDemo': async () => instanceState(await instances.addDemo()),
+    'instances.rename': ({ instanceId, name }) => instances.rename(instanceId, name),
+    'instances.replaceToken': ({ instanceId, ...typed }) => instances.replaceToken(instanceId, typed),
+    async 'instances.remove'({ instanceId }): Promise<void> {
+      await instances.remove(instanceId);
+      alerts.forget(instanceId);
+    },
+    'instances.setMode': ({ instanceId, mode }) => instances.get(instanceId).rulebook.setMode(mode),
+
+    'tools.list'({ instanceId }) {
+      const { catalogue, rulebook } = instances.get(instanceId);
+      return toolStates(catalogue.known, rulebook);
+    },
+    'tools.setRule'({ instanceId, tools, rule }) {
+      const { catalogue, rulebook } = instances.get(instanceId);
+      return rulebook.setRule(tools.flatMap((name) => catalogue.known?.tools.get(name) ?? []), rule);
+    },
+    async 'tools.acceptChanges'({ instanceId }): Promise<void> {
+      const { catalogue, rulebook } = instances.get(instanceId);
+      if (catalogue.known) await rulebook.accept(catalogue.known);
+    },
+
+    'hosts.list': () => hosts.list(instances.all().map(({ name }) => name)),
+    'hosts.preview': ({ host, instanceId }) => hosts.preview(host, nameOf(instanceId)),
+    'hosts.connect': ({ host, instanceId, revision }) => connectHost(parts, host, nameOf(instanceId), { revision }),
+    'hosts.disconnect': ({ host, instanceId }) => hosts.disconnect(host, nameOf(instanceId)),
+    'hosts.undo': ({ host }) => hosts.undo(host),
+    'hosts.snippet': ({ instanceId }) => hosts.snippet(nameOf(instanceId)),
+    'hosts.import': (input) => importEntry(parts, input),
+
+    'activity.query': ({ filter, offset, limit }) => log.query(filter, offset, limit),
+    async 'activity.export'({ filter, format }) {
+      const path = await surroundings.shell.chooseFileToSave(`trackily-activity-${new Date().toISOString().slice(0, 10)}.${format}`);
+      if (path !== null) await log.export(filter, format, path);
+      return path;
+    },
+
+    'watches.list': () => watches.list(),
+    'watches.resources': ({ instanceId }) => watches.resources(instanceId),
+    'watches.fields': ({ instanceId, uri }) => watches.fields(instanceId, uri),
+    'watches.add': (input) => watches.add(input),
+    'watches.mute': ({ watchId, muted }) => watches.mute(watchId, muted),
+    'watches.remove': ({ watchId }) => watches.remove(watchId),
+    'alerts.list': () => alerts.list(),
+    'alerts.mute': ({ muted }) => alerts.mute(muted),
+
+    removeEverything: () => removeEverything(parts),
+  };
+}

@@ -1,0 +1,187 @@
+import type { ClientState } from '../../common/app-state.ts';
+import type { Ending } from '../gate/passage.ts';
+import type { Change } from '../upstream/change-stream.ts';
+import { Failure } from '../upstream/failure.ts';
+import { objectOf, textOf, without, type JsonObject } from '../wire/json.ts';
+import { Ended } from '../wire/outcome.ts';
+import { JsonError, parseJson, tryParseJson } from '../wire/parse-json.ts';
+import { claimedEra, META, type Era } from '../wire/protocol.ts';
+import { ERROR, errorReply, isRequestId, notification, replyMessage, type Reply, type RequestId } from '../wire/rpc.ts';
+import { callerOf } from './caller.ts';
+import { legacyClient, logLevelFault, modernClient, wantsLog, type Client } from './client.ts';
+import type { Exchange } from './exchange.ts';
+import { forward, freshOrSaved } from './forward.ts';
+import { discoverResult, initializeResult, serverOf } from './opening.ts';
+import type { Attendee, Served } from './served.ts';
+import { Subscriptions } from './subscriptions.ts';
+import { callTool } from './tool-calls.ts';
+import { replyFor } from './translate.ts';
+
+/** These belong to one hop. The upstream adds its own. */
+const HOP_META = new Set<string>([META.protocolVersion, META.clientCapabilities, META.clientInfo, META.logLevel, 'progressToken']);
+
+const ONLY_IN: Record<Era, string[]> = {
+  legacy: ['initialize', 'ping', 'logging/setLevel', 'resources/subscribe', 'resources/unsubscribe'],
+  modern: ['server/discover', 'subscriptions/listen'],
+};
+/** A lax server could read another spelling as `tools/call`, around the gate. Tasks are not offered. */
+const NEVER_FORWARDED = /^(?:tools?\b|tools?_|call_?tool|tasks\/|notifications\/)|[^\x21-\x7e]|^\W/i;
+const PASSED_NOTIFICATION = /^notifications\/(?!initialized$|roots\/|progress$|cancelled$)[\x21-\x7e]+$/;
+
+/** One client's connection, in either era or both. */
+export class Session implements Attendee {
+  private legacy: Client | undefined;
+  private app: string | undefined;
+  /** The tools that the client is working with, and the latest that it has been given or told to fetch. */
+  private listed: { era: Era; digest: string } | undefined;
+  private told: { era: Era; digest: string | undefined } | undefined;
+  private readonly since = Date.now();
+  private readonly subscriptions: Subscriptions;
+
+  constructor(
+    private readonly served: Served,
+    private readonly notify: (message: JsonObject) => void,
+  ) {
+    this.subscriptions = new Subscriptions(served, (message) => this.legacy && notify(served.secrets.scrub(message)));
+    served.attendees.add(this);
+    served.upstream.recheckIfOld();
+    served.catalogue.prefetch();
+  }
+
+  /** Never rejects: every request gets its one reply. The launcher has already checked its outline. */
+  async answer(line: Buffer, exchange: Exchange): Promise<JsonObject> {
+    let message: JsonObject;
+    try {
+      message = objectOf(parseJson(line, { refuseDuplicates: true }));
+    } catch (error) {
+      const { id } = objectOf(tryParseJson(line, { levels: 1 }));
+      const text = `The message was refused because ${(error as JsonError).message}. Nothing ran.`;
+      return replyMessage(isRequestId(id) ? id : undefined, errorReply(ERROR.invalidRequest, text));
+    }
+    const { id } = message;
+    if (!isRequestId(id)) return replyMessage(undefined, errorReply(ERROR.invalidRequest, 'A request needs an id.'));
+    return replyMessage(id, await this.reply(id, textOf(message['method']), objectOf(message['params']), exchange));
+  }
+
+  private async reply(id: RequestId, method: string, params: JsonObject, exchange: Exchange): Promise<Reply> {
+    const { served } = this;
+    const era = claimedEra(method, params);
+    const meta = objectOf(params['_meta']);
+    if (method === 'initialize' && era === 'legacy') this.legacy = legacyClient(params);
+    else if (method === 'ping' && !era) return { result: {} };
+    const client = era !== 'modern' && this.legacy ? this.legacy : modernClient(meta);
+    if (!('era' in client)) return client;
+    if (client.app !== this.app) {
+      this.app = client.app;
+      served.attendeesChanged();
+    }
+    let ending: Ending;
+    try {
+      ending = await this.dispatch(id, method, params, client, exchange);
+    } catch (error) {
+      if (error instanceof Failure || error instanceof Ended) ending = error instanceof Ended ? error : error.ending(false);
+      else ending = errorReply(ERROR.internal, 'Trackily Bridge met an internal error.');
+      if (!(ending instanceof Ended) && !exchange.signal.aborted) console.error(error);
+    }
+    const reply = ending instanceof Ended ? ending.replyTo(method) : ending;
+    return served.secrets.scrub(replyFor(client, serverOf(served), method, reply));
+  }
+
+  private dispatch(id: RequestId, method: string, params: JsonObject, client: Client, exchange: Exchange): Ending | Promise<Ending> {
+    const { served, subscriptions } = this;
+    const notFound = (): Reply => errorReply(ERROR.methodNotFound, 'Method not found.');
+    if (ONLY_IN[client.era === 'legacy' ? 'modern' : 'legacy'].includes(method)) return notFound();
+    switch (method) {
+      case 'initialize':
+        // The client has had a list, from an earlier run of the app or from the launcher.
+        if (exchange.replayed) this.told = { era: 'legacy', digest: this.toolsDigest('legacy') };
+        return { result: initializeResult(served, client.version) };
+      case 'server/discover':
+        return { result: discoverResult(served) };
+      case 'logging/setLevel':
+        return this.setLogLevel(client, params);
+      case 'resources/subscribe':
+        return subscriptions.subscribe(params, exchange.replayed);
+      case 'resources/unsubscribe':
+        return subscriptions.unsubscribe(params);
+      case 'subscriptions/listen':
+        this.told ??= { era: 'modern', digest: this.toolsDigest('modern') };
+        return subscriptions.listen(id, params, exchange);
+      case 'tools/list':
+        return this.listTools(client.era, params);
+    }
+    const meta = objectOf(params['_meta']);
+    const kept = without(meta, (key) => HOP_META.has(key));
+    const onward = { ...params, _meta: Object.keys(kept).length > 0 ? kept : undefined };
+    const caller = callerOf(served, client, exchange, meta['progressToken']);
+    if (method === 'tools/call') return callTool(served, caller, onward);
+    return NEVER_FORWARDED.test(method) ? notFound() : forward(served, caller, method, onward);
+  }
+
+  private setLogLevel(client: Client, { level }: JsonObject): Reply {
+    const fault = logLevelFault(level);
+    if (fault) return fault;
+    client.logLevel = textOf(level);
+    const { upstream } = this.served;
+    if (upstream.connection) void upstream.wantLogs(upstream.connection, client.logLevel);
+    return { result: {} };
+  }
+
+  private async listTools(era: Era, { cursor }: JsonObject): Promise<Reply> {
+    if (typeof cursor === 'string') return errorReply(ERROR.invalidParams, 'Invalid cursor: the tools come in one page.');
+    const { catalogue, toolView } = this.served;
+    const current = catalogue.current();
+    const list = current instanceof Promise ? await freshOrSaved(current, () => catalogue.known) : current;
+    const { tools, digest } = toolView.listing(list, era);
+    this.told = { era, digest };
+    // Claude Desktop lists again when told to, and then keeps its first list all the same.
+    if (!this.listed || this.app !== 'Claude Desktop') {
+      if (this.listed) this.served.attendeesChanged();
+      this.listed = { era, digest };
+    }
+    return { result: { ...list.rest, tools, ttlMs: catalogue.remainingMs, cacheScope: 'private' } };
+  }
+
+  /** A client's notification. A call with no id is not one, and goes nowhere. */
+  hear(line: Buffer): void {
+    const { method, params } = objectOf(tryParseJson(line));
+    if (!PASSED_NOTIFICATION.test(textOf(method)) || this.served.paused()) return;
+    this.served.upstream.pass(notification(textOf(method), params === undefined ? undefined : objectOf(params)));
+  }
+
+  state(): ClientState | undefined {
+    const { app, listed, since } = this;
+    return app === undefined ? undefined : { app, since, staleTools: listed !== undefined && listed.digest !== this.toolsDigest(listed.era) };
+  }
+
+  toolsMayDiffer(): void {
+    const { told } = this;
+    if (!told || told.digest === this.toolsDigest(told.era)) return;
+    told.digest = this.toolsDigest(told.era);
+    this.changed({ list: 'tools' });
+  }
+
+  private toolsDigest(era: Era): string | undefined {
+    const list = this.served.catalogue.known;
+    return list && this.served.toolView.listing(list, era).digest;
+  }
+
+  subscribedUris(): string[] {
+    return this.subscriptions.uris();
+  }
+
+  changed(change: Change): void {
+    this.subscriptions.changed(change);
+  }
+
+  announce(method: string, params: JsonObject): void {
+    if (!this.legacy || (method === 'notifications/message' && !wantsLog(this.legacy, params))) return;
+    this.notify(notification(method, this.served.secrets.scrub(params)));
+  }
+
+  close(): void {
+    this.subscriptions.close();
+    this.served.attendees.delete(this);
+    this.served.attendeesChanged();
+  }
+}

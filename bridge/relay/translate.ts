@@ -1,0 +1,77 @@
+import type { ServerDescription } from '../upstream/handshake.ts';
+import { ttlOf } from '../upstream/result-cache.ts';
+import { jsonPieces, listOf, objectOf, stringify, textOf, without, type Json, type JsonObject } from '../wire/json.ts';
+import { opened } from '../wire/parse-json.ts';
+import { LIST_METHODS, META, metaOf, type Era } from '../wire/protocol.ts';
+import { ERROR, failed, holdsObject, textResult, type Reply } from '../wire/rpc.ts';
+import type { Client } from './client.ts';
+
+const MODERN_ONLY = new Set(['resultType', 'ttlMs', 'cacheScope']);
+/** The protocol version that brought each kind of content. */
+const CONTENT_SINCE = new Map([
+  ['audio', '2025-03-26'],
+  ['resource_link', '2025-06-18'],
+]);
+
+export function isCacheable(method: string): boolean {
+  return LIST_METHODS.has(method) || method === 'resources/read' || method === 'server/discover';
+}
+
+function errorFor(era: Era, serverEra: Era | undefined, method: string, error: JsonObject): JsonObject {
+  const code = Number(error['code']);
+  if (era === 'modern' && code === ERROR.legacyResourceMissing) {
+    return { ...error, code: method.startsWith('resources/') ? ERROR.invalidParams : ERROR.serverSpecific };
+  }
+  // These codes have fixed meanings since 2026-07-28. From upstream they are either private, or about our own leg.
+  const reserved = code <= -32020 && code >= -32099;
+  const foreign = serverEra === 'modern' ? code === ERROR.headerMismatch || code === ERROR.unsupportedVersion : era === 'modern';
+  if (!reserved || !foreign) return error;
+  return { ...error, code: ERROR.serverSpecific, data: { code, data: error['data'] } };
+}
+
+function contentFor(version: string, block: Json): Json {
+  const { type, uri, name } = objectOf(block);
+  if (version >= (CONTENT_SINCE.get(textOf(type)) ?? '')) return block;
+  const text = type === 'audio' ? '(Audio, which this app cannot receive.)' : `${textOf(name)}: ${textOf(uri)}`;
+  return { type: 'text', text };
+}
+
+function legacyToolResult(result: JsonObject, version: string): JsonObject {
+  const { structuredContent, ...rest } = result;
+  const bare = structuredContent !== undefined && !holdsObject(structuredContent);
+  if (!bare && version >= '2025-06-18') return result;
+  const content = listOf(opened(result['content'])).map((block) => contentFor(version, block));
+  if (!bare) return { ...result, content };
+  // A legacy client rejects structured content that is not an object, so it gets the same as text.
+  const hasText = content.some((block) => objectOf(block)['type'] === 'text');
+  return { ...rest, content: hasText ? content : [...content, { type: 'text', text: stringify(structuredContent) }] };
+}
+
+export function resultFor({ era, version }: Pick<Client, 'era' | 'version'>, server: ServerDescription, method: string, result: JsonObject): JsonObject {
+  if (era === 'modern') {
+    const hints = isCacheable(method) && { ttlMs: ttlOf(result), cacheScope: result['cacheScope'] === 'public' ? 'public' : 'private' };
+    return { ...result, resultType: 'complete', ...hints, _meta: { [META.serverInfo]: server.serverInfo, ...metaOf(result) } };
+  }
+  let legacy = result;
+  if ('resultType' in result || server.era === 'modern') {
+    const meta = without(metaOf(result), (key) => key === META.serverInfo);
+    legacy = { ...without(result, (key) => MODERN_ONLY.has(key)), _meta: Object.keys(meta).length > 0 ? meta : undefined };
+  }
+  return method === 'tools/call' ? legacyToolResult(legacy, version) : legacy;
+}
+
+/** The call has run, so the model must hear that rather than meet the host's opaque failure and try again. */
+function fitted(client: Client, reply: Reply): Reply {
+  if (client.maxResultBytes === Infinity || !reply.result) return reply;
+  const bytes = jsonPieces(reply.result).reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
+  if (bytes <= client.maxResultBytes) return reply;
+  const megabytes = (size: number): string => `${(size / 1e6).toFixed(1)} MB`;
+  const text = `The call ${failed(reply) ? 'failed' : 'ran'}, but its result (${megabytes(bytes)}) is over the ${megabytes(client.maxResultBytes)} that ${client.app} accepts. If it changed something, do not repeat it. If it was a read, ask for less: a smaller limit, a shorter period, or one campaign at a time.`;
+  return textResult(text, { isError: true });
+}
+
+/** A server's reply, or ours, as this client's era and habits need it. */
+export function replyFor(client: Client, server: ServerDescription, method: string, reply: Reply): Reply {
+  const { result, error } = method === 'tools/call' ? fitted(client, reply) : reply;
+  return result ? { result: resultFor(client, server, method, result) } : { error: errorFor(client.era, server.era, method, error) };
+}
