@@ -27,9 +27,11 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
   const { profile, person, notifier, installation } = surroundings;
   await mkdir(profile, { recursive: true, mode: 0o700 });
   const listeners = new Set<(topic: Topic) => void>();
-  const changed = (...topics: Topic[]): void => topics.forEach((topic) => listeners.forEach((listener) => listener(topic)));
+  const changed = (...topics: Topic[]): void =>
+    topics.forEach((topic) => listeners.forEach((listener) => listener(topic)));
   // Deferred, because the alerts' own file is among those that may be damaged.
-  const onDamage: DamageListener = (path, keptAt) => queueMicrotask(() => report({ kind: 'file-set-aside', path, keptAt }));
+  const onDamage: DamageListener = (path, keptAt) =>
+    queueMicrotask(() => report({ kind: 'file-set-aside', path, keptAt }));
   const report: Report = (event) => alerts.report(event);
 
   const alerts = new Alerts({ profile, notifier, onDamage, changed: () => changed('alerts', 'state') });
@@ -37,17 +39,35 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
   const retentionDays = (): number => settings.preferences.retentionDays;
   const log = new ActivityLog({ profile, retentionDays, onDamage, changed: () => changed('activity') });
   const watches = new Watches({ profile, alerts, onDamage, changed: () => changed('watches') });
-  const hosts = new HostConnections({ profile, installation, report, onDamage, changed: () => changed('hosts'), system: surroundings.system });
+  const hosts = new HostConnections({
+    profile,
+    installation,
+    report,
+    onDamage,
+    changed: () => changed('hosts'),
+    system: surroundings.system,
+  });
   const prompts = new PromptQueue(person, (waiting) => {
     report({ kind: 'prompts', waiting });
     changed('state');
   });
-  const shared: Shared = { surroundings, settings, prompts, log, watches, recent: new RecentRuns(), report, onDamage, changed };
+  const shared: Shared = {
+    surroundings,
+    settings,
+    prompts,
+    log,
+    watches,
+    recent: new RecentRuns(),
+    report,
+    onDamage,
+    changed,
+  };
   const instances = new Instances(shared, hosts);
 
   const { interrupted, recent } = await log.open();
   for (const entry of recent) shared.recent.note(entry);
-  for (const { instanceId, instance, tool } of interrupted) report({ kind: 'outcome-unknown', instanceId, instance, action: inPlainWords(tool) });
+  for (const { instanceId, instance, tool } of interrupted)
+    report({ kind: 'outcome-unknown', instanceId, instance, action: inPlainWords(tool) });
 
   let stopping: Promise<void> | undefined;
   const shutDown = async (options: { deliberate: boolean }): Promise<void> => {

@@ -32,11 +32,15 @@ const NONE: Finding = { kind: 'none' };
 const MIN_TOKEN_LENGTH = 4;
 const MAX_TOKEN_LENGTH = 8192;
 
-const DEMAND = '(?:(?:requires?|needs?|awaiting|pending)(?:user|human)?(?:confirm(?:ation)?|approval)|(?:confirm(?:ation)?|approval)(?:required|needed|pending|requise|necessaire)|(?:requiert|necessite|enattentede)confirmation|aconfirmer)';
+const DEMAND =
+  '(?:(?:requires?|needs?|awaiting|pending)(?:user|human)?(?:confirm(?:ation)?|approval)|(?:confirm(?:ation)?|approval)(?:required|needed|pending|requise|necessaire)|(?:requiert|necessite|enattentede)confirmation|aconfirmer)';
 const DEMAND_WORD = new RegExp(`^(?:e|err|error)?${DEMAND}$`);
-const STATUS_KEY = /^(?:status|statut|state|etat|code|errorcode|error|erreur|type|kind|reason|result|outcome)$/;
-const DEMAND_PROSE = /confirmation\s(?:is\s|est\s)?(?:required|needed|requise|n[ée]cessaire|obligatoire)|(?:requires?|needs?|awaiting)\s(?:\w+\s)?(?:confirmation|approval)|(?:n[ée]cessite|requiert|exige|demande|attente\sde)\s(?:\S+\s)?confirmation|confirmation_required|requires_confirmation/i;
-export const CALL_AGAIN = /\b(?:call|run|invoke|send|submit)\b[^.\n]{0,60}\bagain\b|\bre-?(?:call|run|invoke|send|submit|issue|try)\b|\brepeat\s(?:the|this)\b|\bto\s(?:confirm|proceed|execute)\b|\b(?:r[ée]?appel|relan[cç]|renvo[iy]|r[ée]ex[ée]cut|r[ée]p[ée]t)e[rz]?\b|\bpour\s(?:confirmer|continuer|ex[ée]cuter|valider)\b|(?:à|de)\snouveau/i;
+const STATUS_KEY =
+  /^(?:status|statut|state|etat|code|errorcode|error|erreur|type|kind|reason|result|outcome)$/;
+const DEMAND_PROSE =
+  /confirmation\s(?:is\s|est\s)?(?:required|needed|requise|n[ée]cessaire|obligatoire)|(?:requires?|needs?|awaiting)\s(?:\w+\s)?(?:confirmation|approval)|(?:n[ée]cessite|requiert|exige|demande|attente\sde)\s(?:\S+\s)?confirmation|confirmation_required|requires_confirmation/i;
+export const CALL_AGAIN =
+  /\b(?:call|run|invoke|send|submit)\b[^.\n]{0,60}\bagain\b|\bre-?(?:call|run|invoke|send|submit|issue|try)\b|\brepeat\s(?:the|this)\b|\bto\s(?:confirm|proceed|execute)\b|\b(?:r[ée]?appel|relan[cç]|renvo[iy]|r[ée]ex[ée]cut|r[ée]p[ée]t)e[rz]?\b|\bpour\s(?:confirmer|continuer|ex[ée]cuter|valider)\b|(?:à|de)\snouveau/i;
 const TOKEN_IN_PROSE = new RegExp(
   String.raw`(?<![\w?&])(${TOKEN_NAME})\b[\\"'\x60*]{0,4}\s{0,4}(?:(?:is|est|suivant|set\sto|of|value|parameter)\s{0,4}){0,2}([:=]{0,1})[\s*]{0,8}([\\"'\x60«“]{0,3})\s?([\w][\w.~+/=:|-]{${MIN_TOKEN_LENGTH - 1},${MAX_TOKEN_LENGTH}})`,
   'gi',
@@ -52,11 +56,14 @@ export function isStatusKey(key: string): boolean {
   return STATUS_KEY.test(bareKey(key));
 }
 
-export const LIFE_KEY = /^(?:(?:confirm(?:ation)?)?token)?(?:expires?(?:in|at|dans)?|expiration|expiry|ttl|validfor|validite)(?:seconds?|secondes?|secs?|s|ms|minutes?)?$/;
+export const LIFE_KEY =
+  /^(?:(?:confirm(?:ation)?)?token)?(?:expires?(?:in|at|dans)?|expiration|expiry|ttl|validfor|validite)(?:seconds?|secondes?|secs?|s|ms|minutes?)?$/;
 
 /** A stored record, such as a new subscriber, whose fields are its own business. */
 function isRecord(object: JsonObject): boolean {
-  return 'id' in object && Object.keys(object).some((key) => /^(?:created|updated)(?:at|on)?$/.test(bareKey(key)));
+  return (
+    'id' in object && Object.keys(object).some((key) => /^(?:created|updated)(?:at|on)?$/.test(bareKey(key)))
+  );
 }
 
 function demandsByFlag(object: JsonObject, sentText: string): boolean {
@@ -70,7 +77,9 @@ function tokensInFields(object: JsonObject): FoundToken[] {
   return Object.entries(object).flatMap(([key, value]) => {
     const scalar = typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber;
     const length = scalar ? String(value).length : 0;
-    return scalar && isTokenKey(key) && length >= MIN_TOKEN_LENGTH && length <= MAX_TOKEN_LENGTH ? [{ key, value }] : [];
+    return scalar && isTokenKey(key) && length >= MIN_TOKEN_LENGTH && length <= MAX_TOKEN_LENGTH
+      ? [{ key, value }]
+      : [];
   });
 }
 
@@ -95,13 +104,17 @@ function lifeOf({ objects, prose }: OwnWords): number | undefined {
     const left = (amount > 0 ? amount * (amount < 1e12 ? 1000 : 1) : Date.parse(textOf(value))) - Date.now();
     if (left > 10_000) return left;
   }
-  const [, amount, unit] = /(?:expire|valid|valable)[^.\d\n]{0,20}(\d{1,5})\s?(s|min)/i.exec(prose.join('\n')) ?? [];
+  const [, amount, unit] =
+    /(?:expire|valid|valable)[^.\d\n]{0,20}(\d{1,5})\s?(s|min)/i.exec(prose.join('\n')) ?? [];
   return amount ? Number(amount) * (unit?.toLowerCase() === 'min' ? 60_000 : 1000) : undefined;
 }
 
 function mayNameToken(reply: Reply): boolean {
   return Object.entries(reply.result ?? reply.error).some(([key, member = null]) => {
-    return isTokenKey(key) || MAY_NAME_TOKEN.test(member instanceof RawJson ? member.bytes.toString('latin1') : stringify(member));
+    return (
+      isTokenKey(key) ||
+      MAY_NAME_TOKEN.test(member instanceof RawJson ? member.bytes.toString('latin1') : stringify(member))
+    );
   });
 }
 
@@ -125,12 +138,24 @@ export function findChallenge(reply: Reply, context: ChallengeContext): Finding 
   if (!token) {
     if (context.isRead) return NONE;
     const [asks, again] = [DEMAND_PROSE.test(said), CALL_AGAIN.test(said)];
-    const byWording = context.declaresToken ? asks || (again && !failed(reply)) : again && /confirm/i.test(said);
-    return byFlag || byWording || (asks && failed(reply)) ? { kind: 'demand', certain: byFlag || failed(reply) } : NONE;
+    const byWording = context.declaresToken
+      ? asks || (again && !failed(reply))
+      : again && /confirm/i.test(said);
+    return byFlag || byWording || (asks && failed(reply))
+      ? { kind: 'demand', certain: byFlag || failed(reply) }
+      : NONE;
   }
-  const elsewhere = !context.declaresToken && !context.isRead && context.redeemedElsewhere(token.key, stringify(words.roots));
-  const previews = !context.isRead && objects.some((object) => Object.keys(object).some((key) => /^(?:preview|apercu)$/.test(bareKey(key))));
-  const demanded = byFlag || previews || DEMAND_PROSE.test(said) || CALL_AGAIN.test(said) || (!context.isRead && failed(reply));
+  const elsewhere =
+    !context.declaresToken && !context.isRead && context.redeemedElsewhere(token.key, stringify(words.roots));
+  const previews =
+    !context.isRead &&
+    objects.some((object) => Object.keys(object).some((key) => /^(?:preview|apercu)$/.test(bareKey(key))));
+  const demanded =
+    byFlag ||
+    previews ||
+    DEMAND_PROSE.test(said) ||
+    CALL_AGAIN.test(said) ||
+    (!context.isRead && failed(reply));
   if (!context.declaresToken && !demanded && !elsewhere) return NONE;
   if (other || elsewhere) return { kind: 'unredeemable', tokens };
   return { kind: 'challenge', token, preview: words.roots, lifeMs: lifeOf(words) };

@@ -4,7 +4,15 @@ import { listOf, objectOf, textOf, without, type Json, type JsonObject } from '.
 import type { FoundToken } from './challenge.ts';
 import type { Rulebook } from './rulebook.ts';
 import { classOfCall } from './tool-class.ts';
-import { bareKey, hasKey, inPlainWords, isFlagKey, isTokenKey, propertiesOf, TOKEN_NAME } from './vocabulary.ts';
+import {
+  bareKey,
+  hasKey,
+  inPlainWords,
+  isFlagKey,
+  isTokenKey,
+  propertiesOf,
+  TOKEN_NAME,
+} from './vocabulary.ts';
 
 export interface ToolCall {
   name: string;
@@ -32,7 +40,11 @@ export class CheckedCall {
   readonly mayConfirmItself: boolean;
   private readonly beside: JsonObject;
 
-  constructor(call: ToolCall, private readonly list: ToolList | undefined, rulebook: Rulebook) {
+  constructor(
+    call: ToolCall,
+    private readonly list: ToolList | undefined,
+    rulebook: Rulebook,
+  ) {
     this.name = call.name;
     this.tool = list?.tools.get(call.name);
     this.arguments = without(call.arguments, isTokenKey);
@@ -42,18 +54,27 @@ export class CheckedCall {
     this.tokenKey = declared.find(isTokenKey);
     this.flagKey = declared.find((key) => isFlagKey(key));
     this.dryRunKey = declared.find((key) => bareKey(key) === 'dryrun');
-    const confirms = (key: string, value: Json | undefined): boolean => isTokenKey(key) || (isFlagKey(key, isRead) && value !== false);
+    const confirms = (key: string, value: Json | undefined): boolean =>
+      isTokenKey(key) || (isFlagKey(key, isRead) && value !== false);
     this.mayConfirmItself = hasKey(this.arguments, confirms);
     // The person sees only the arguments, so nothing beside them may confirm, or stand in for them.
-    const unsafe = (holder: JsonObject) => (key: string) => hasKey({ [key.slice(key.lastIndexOf('/') + 1)]: holder[key] }, confirms);
+    const unsafe = (holder: JsonObject) => (key: string) =>
+      hasKey({ [key.slice(key.lastIndexOf('/') + 1)]: holder[key] }, confirms);
     const { _meta: meta, ...others } = call.beside;
-    const kept = without(others, (key) => NEVER_FROM_A_CLIENT.some((name) => bareKey(name) === bareKey(key)) || unsafe(others)(key));
+    const kept = without(
+      others,
+      (key) => NEVER_FROM_A_CLIENT.some((name) => bareKey(name) === bareKey(key)) || unsafe(others)(key),
+    );
     this.beside = { ...(isRead && kept), _meta: meta && without(objectOf(meta), unsafe(objectOf(meta))) };
   }
 
   get action(): string {
     const definition = this.tool?.definition ?? {};
-    return textOf(definition['title']) || textOf(objectOf(definition['annotations'])['title']) || inPlainWords(this.name);
+    return (
+      textOf(definition['title']) ||
+      textOf(objectOf(definition['annotations'])['title']) ||
+      inPlainWords(this.name)
+    );
   }
 
   get isDryRun(): boolean {
@@ -68,7 +89,11 @@ export class CheckedCall {
   firstParams(added: JsonObject = {}): JsonObject {
     const { flagKey, tokenKey } = this;
     const required = listOf(objectOf(this.tool?.definition['inputSchema'])['required']);
-    const owesFlag = tokenKey !== undefined && flagKey !== undefined && required.includes(flagKey) && !(flagKey in this.arguments);
+    const owesFlag =
+      tokenKey !== undefined &&
+      flagKey !== undefined &&
+      required.includes(flagKey) &&
+      !(flagKey in this.arguments);
     return this.params(owesFlag ? { [flagKey]: false, ...added } : added);
   }
 
@@ -78,7 +103,7 @@ export class CheckedCall {
     if (!token) return this.params(flag);
     if (this.tokenKey) return this.params({ ...flag, [this.tokenKey]: token.value });
     // Servers that hand out a token's "id" in an error take it back beside the arguments.
-    if (/Id$/.test(token.key)) return this.params(flag, { [token.key.slice(0, -2)]: token.value });
+    if (token.key.endsWith('Id')) return this.params(flag, { [token.key.slice(0, -2)]: token.value });
     const described = new RegExp(TOKEN_NAME, 'i').exec(textOf(this.tool?.definition['description']))?.[0];
     const key = [token.key, described].find((name) => name !== undefined && /^[\w-]+$/.test(name));
     return this.params({ ...flag, [key ?? USUAL_TOKEN_KEY]: token.value });
@@ -88,8 +113,13 @@ export class CheckedCall {
   readonly redeemedElsewhere = (key: string, said: string): boolean => {
     const mentions = `${said} ${textOf(this.tool?.definition['description'])}`.split(/[^\w-]+/);
     return [...(this.list?.tools.values() ?? [])].some(({ name, definition }) => {
-      const related = name !== this.name && (name.startsWith(`${this.name}_`) || name.endsWith(`_${this.name}`) || mentions.includes(name));
-      return related && Object.keys(propertiesOf(definition)).some((declared) => bareKey(declared) === bareKey(key));
+      const related =
+        name !== this.name &&
+        (name.startsWith(`${this.name}_`) || name.endsWith(`_${this.name}`) || mentions.includes(name));
+      return (
+        related &&
+        Object.keys(propertiesOf(definition)).some((declared) => bareKey(declared) === bareKey(key))
+      );
     });
   };
 }

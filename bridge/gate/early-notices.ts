@@ -18,7 +18,8 @@ export class EarlyNotices implements Pick<RequestOptions, 'onProgress' | 'onNoti
     const { onProgress } = caller;
     this.onProgress =
       onProgress &&
-      (({ progress, total, message }) => onProgress({ progress, total, message: MAY_HOLD_TOKEN.test(textOf(message)) ? undefined : message }));
+      (({ progress, total, message }) =>
+        onProgress({ progress, total, message: MAY_HOLD_TOKEN.test(textOf(message)) ? undefined : message }));
   }
 
   readonly onNotification = (method: string, params: JsonObject): void => {

@@ -12,8 +12,10 @@ export interface OwnWords {
   roots: Json[];
 }
 
-const WRAPPER = /^(?:data|result|resultat|response|reponse|payload|error|erreur|details?|meta|confirm|confirmation|challenge|approval|preview|apercu)$/;
-const MESSAGE = /^(?:message|msg|error|erreur|details?|result|instructions?|hint|next(?:step|action)s?|tocontinue|toconfirm|warning|avertissement|consigne)$/;
+const WRAPPER =
+  /^(?:data|result|resultat|response|reponse|payload|error|erreur|details?|meta|confirm|confirmation|challenge|approval|preview|apercu)$/;
+const MESSAGE =
+  /^(?:message|msg|error|erreur|details?|result|instructions?|hint|next(?:step|action)s?|tocontinue|toconfirm|warning|avertissement|consigne)$/;
 const MAX_WRAPPERS = 4;
 
 export function isMessageKey(key: string): boolean {
@@ -26,7 +28,8 @@ function partsOf(text: string): Json[] {
   if (typeof whole === 'string') return partsOf(whole);
   if (whole !== undefined) return [whole];
   const [start, end] = [text.indexOf('{'), text.lastIndexOf('}') + 1];
-  const embedded = start >= 0 && end > start && text[start - 1] !== '[' ? tryParseJson(text.slice(start, end)) : undefined;
+  const embedded =
+    start >= 0 && end > start && text[start - 1] !== '[' ? tryParseJson(text.slice(start, end)) : undefined;
   if (embedded === undefined) return [text];
   const unfenced = (around: string): string => around.replace(/```(?:json)?/g, '').trim();
   return [unfenced(text.slice(0, start)), embedded, unfenced(text.slice(end))].filter((part) => part !== '');

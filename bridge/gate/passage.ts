@@ -22,8 +22,10 @@ type Leg = 'read' | 'preview' | 'change' | 'approved';
 
 /** Leaves the redemption time to reach the server. */
 const TOKEN_LIFE_USED = 0.95;
-const WITHHELD = 'Trackily asked for a confirmation in a form that Trackily Bridge cannot give, so its answer is withheld. The person can do this in Trackily itself.';
-const RAN_UNASKED = 'Trackily Bridge: this tool should have shown a preview first, but it ran at once, without the person’s approval. Tell them.';
+const WITHHELD =
+  'Trackily asked for a confirmation in a form that Trackily Bridge cannot give, so its answer is withheld. The person can do this in Trackily itself.';
+const RAN_UNASKED =
+  'Trackily Bridge: this tool should have shown a preview first, but it ran at once, without the person’s approval. Tell them.';
 
 /** One call's way through the gate: `approach`, then, if the person must decide, `runApproved` or `refuse`. */
 export class Passage {
@@ -46,14 +48,28 @@ export class Passage {
     this.record = new CallRecord(gate, caller, call.name, call.toolClass, call.arguments);
     const origin = (): ReturnType<GateSetting['origin']> => gate.origin(caller.app);
     const expired = (): void => gate.report({ ...this.about(), kind: 'expired', actions: [this.label] });
-    this.conversation = new Conversation({ upstream, prompts, secrets, signal, deadline, origin, expired, subject: call.name });
+    this.conversation = new Conversation({
+      upstream,
+      prompts,
+      secrets,
+      signal,
+      deadline,
+      origin,
+      expired,
+      subject: call.name,
+    });
   }
 
   /** The action and enough of its arguments to tell it from its neighbours, for a notification. */
   get label(): string {
-    const values = argumentLines(this.gate.secrets.scrub(this.call.arguments)).filter((line) => line.value !== '');
+    const values = argumentLines(this.gate.secrets.scrub(this.call.arguments)).filter(
+      (line) => line.value !== '',
+    );
     const [first] = values;
-    return shorten(`${visibleText(this.call.action)}${first ? ` (${first.label} ${first.value}${values.length > 1 ? ', …' : ''})` : ''}`, 120);
+    return shorten(
+      `${visibleText(this.call.action)}${first ? ` (${first.label} ${first.value}${values.length > 1 ? ', …' : ''})` : ''}`,
+      120,
+    );
   }
 
   summary(): CallSummary {
@@ -75,15 +91,21 @@ export class Passage {
       this.checkRules(call.mayConfirmItself);
       if (call.mayConfirmItself) return undefined;
       if (call.toolClass !== 'two-step') {
-        const inDoubt = record.digest !== undefined && gate.recent.repeatOf(record.digest)?.kind === 'may-have-run';
-        if (alwaysAsk || inDoubt || gate.rulebook.treatmentOf(call.name, call.toolClass) === 'asks') return undefined;
+        const inDoubt =
+          record.digest !== undefined && gate.recent.repeatOf(record.digest)?.kind === 'may-have-run';
+        if (alwaysAsk || inDoubt || gate.rulebook.treatmentOf(call.name, call.toolClass) === 'asks')
+          return undefined;
       }
       const leg = call.toolClass === 'two-step' ? 'preview' : call.toolClass === 'read' ? 'read' : 'change';
       const { reply, finding } = await this.sendFirst(leg);
-      if (finding.kind === 'none') return leg === 'preview' && !failed(reply) && !call.isDryRun ? this.ranUnasked(reply) : reply;
+      if (finding.kind === 'none')
+        return leg === 'preview' && !failed(reply) && !call.isDryRun ? this.ranUnasked(reply) : reply;
       if (finding.kind !== 'challenge') throw this.withheld(finding, leg);
       const preview = gate.secrets.scrub(finding.preview);
-      if (call.isDryRun) return textResult(`Dry run; nothing ran. To do it, call again without ${call.dryRunKey}. ${stringify(preview)}`);
+      if (call.isDryRun)
+        return textResult(
+          `Dry run; nothing ran. To do it, call again without ${call.dryRunKey}. ${stringify(preview)}`,
+        );
       this.checkRules(true);
       this.challenge = { token: finding.token, preview: previewLines(preview) };
       this.deadline = Math.min(this.deadline, Date.now() + (finding.lifeMs ?? Infinity) * TOKEN_LIFE_USED);
@@ -97,20 +119,32 @@ export class Passage {
       this.record.decision = 'approved';
       this.checkRules(this.challenge !== undefined || this.call.mayConfirmItself);
       await this.record.approved().catch(() => {
-        throw new Ended('blocked', 'The person approved, but the approval could not be saved to the activity log. The disk may be full.');
+        throw new Ended(
+          'blocked',
+          'The person approved, but the approval could not be saved to the activity log. The disk may be full.',
+        );
       });
       let token = this.challenge?.token;
       if (!token) {
         const { reply, finding } = await this.sendFirst('approved');
         if (finding.kind === 'none') return reply;
         const { flagKey, tokenKey, arguments: args } = this.call;
-        const wantsFlag = finding.kind === 'demand' && finding.certain && !tokenKey && flagKey !== undefined && args[flagKey] !== true;
+        const wantsFlag =
+          finding.kind === 'demand' &&
+          finding.certain &&
+          !tokenKey &&
+          flagKey !== undefined &&
+          args[flagKey] !== true;
         if (finding.kind === 'challenge') token = finding.token;
         else if (!wantsFlag) throw this.withheld(finding, 'approved');
       }
       const { reply, finding } = await this.send('approved', this.call.redemptionParams(token));
-      if (finding.kind === 'none' || (finding.kind === 'demand' && (failed(reply) || !finding.certain))) return reply;
-      throw new Ended('expired', 'The person approved, but Trackily asked for confirmation again: its token may have expired.');
+      if (finding.kind === 'none' || (finding.kind === 'demand' && (failed(reply) || !finding.certain)))
+        return reply;
+      throw new Ended(
+        'expired',
+        'The person approved, but Trackily asked for confirmation again: its token may have expired.',
+      );
     });
   }
 
@@ -125,14 +159,21 @@ export class Passage {
     if (gate.paused()) throw new Ended('blocked', 'The person has paused Trackily Bridge.');
     if (gate.rulebook.treatmentOf(call.name, confirms ? 'destructive' : call.toolClass) !== 'blocked') return;
     const blocked = gate.rulebook.ruleOf(call.name) === 'block';
-    throw new Ended('blocked', `The person has ${blocked ? 'blocked this tool' : 'set this instance to Read only'} in Trackily Bridge.`);
+    throw new Ended(
+      'blocked',
+      `The person has ${blocked ? 'blocked this tool' : 'set this instance to Read only'} in Trackily Bridge.`,
+    );
   }
 
   /** Some servers give their token only to a dry run. */
   private async sendFirst(leg: Leg): Promise<{ reply: Reply; finding: Finding }> {
     const { call } = this;
     const first = await this.send(leg, call.firstParams());
-    const needsDryRun = first.finding.kind === 'demand' && first.finding.certain && call.dryRunKey !== undefined && !call.isDryRun;
+    const needsDryRun =
+      first.finding.kind === 'demand' &&
+      first.finding.certain &&
+      call.dryRunKey !== undefined &&
+      !call.isDryRun;
     if (!needsDryRun) return first;
     const dry = await this.send(leg, call.firstParams({ [call.dryRunKey ?? '']: true }));
     return dry.finding.kind === 'none' && !failed(dry.reply) ? first : dry;
@@ -148,8 +189,18 @@ export class Passage {
     const { onProgress, onNotification } = early ?? caller;
     const read = (reply: Reply): { reply: Reply; finding: Finding } => {
       const isRead = call.toolClass === 'read';
-      const finding = findChallenge(reply, { isRead, declaresToken: call.tokenKey !== undefined, sent: params, redeemedElsewhere: call.redeemedElsewhere });
-      const found = finding.kind === 'challenge' ? [finding.token] : finding.kind === 'unredeemable' ? finding.tokens : [];
+      const finding = findChallenge(reply, {
+        isRead,
+        declaresToken: call.tokenKey !== undefined,
+        sent: params,
+        redeemedElsewhere: call.redeemedElsewhere,
+      });
+      const found =
+        finding.kind === 'challenge'
+          ? [finding.token]
+          : finding.kind === 'unredeemable'
+            ? finding.tokens
+            : [];
       for (const { value } of found) {
         this.tokens.push(String(value));
         gate.secrets.keep(String(value));
@@ -193,7 +244,9 @@ export class Passage {
   }
 
   /** Turns whatever stopped the work into an ending, and records it. */
-  private async ending<Result extends Reply | undefined>(work: () => Promise<Result>): Promise<Result | Ending> {
+  private async ending<Result extends Reply | undefined>(
+    work: () => Promise<Result>,
+  ): Promise<Result | Ending> {
     try {
       const reply = await work();
       return reply ? this.finish(reply, failed(reply) ? 'error' : 'ok') : reply;
@@ -206,9 +259,18 @@ export class Passage {
       if (this.caller.signal.aborted && !(error instanceof Ended && error.code === 'outcome-unknown')) {
         // An unasked change that is cut off on its way may have run. An approved one is never cut off.
         const cutOff = this.lastLeg === 'change' && !(error instanceof Ended);
-        return this.finish(new Ended('declined', 'The request was cancelled.'), cutOff ? 'outcome-unknown' : 'cancelled');
+        return this.finish(
+          new Ended('declined', 'The request was cancelled.'),
+          cutOff ? 'outcome-unknown' : 'cancelled',
+        );
       }
-      const ended = error instanceof Ended ? error : new Ended(mayHaveChanged ? 'outcome-unknown' : 'blocked', 'Trackily Bridge met an internal error.');
+      const ended =
+        error instanceof Ended
+          ? error
+          : new Ended(
+              mayHaveChanged ? 'outcome-unknown' : 'blocked',
+              'Trackily Bridge met an internal error.',
+            );
       if (ended !== error) console.error(error);
       if (ended.code === 'blocked' && this.record.decision === 'unasked') this.record.decision = 'blocked';
       return this.finish(ended, ended.code);
@@ -224,7 +286,12 @@ export class Passage {
     if (outcome === 'outcome-unknown') {
       gate.report({ ...this.about(), kind: 'outcome-unknown', action: this.label });
     } else if (this.lastLeg === 'approved' && this.caller.signal.aborted) {
-      gate.report({ ...this.about(), kind: 'finished-after-cancel', action: this.label, succeeded: outcome === 'ok' });
+      gate.report({
+        ...this.about(),
+        kind: 'finished-after-cancel',
+        action: this.label,
+        succeeded: outcome === 'ok',
+      });
     }
     return cleaned;
   }

@@ -26,7 +26,11 @@ function isScalar(value: Json | undefined): boolean {
 function shown(value: Json | undefined, inList = false): string {
   if (value === undefined) return '—';
   if (typeof value !== 'string') return visibleText(stringify(value));
-  const unclear = value === '' || value.trim() !== value || /^(?:null|true|false)$|→/.test(value) || (inList && value.includes(','));
+  const unclear =
+    value === '' ||
+    value.trim() !== value ||
+    /^(?:null|true|false)$|→/.test(value) ||
+    (inList && value.includes(','));
   return visibleText(unclear ? `“${value}”` : value);
 }
 
@@ -46,7 +50,8 @@ class LineWriter {
       value.forEach((element, index) => this.value(`#${index + 1}`, element, label ? depth + 1 : depth));
     } else if (isObject(value)) {
       const pair = this.pairIn(value);
-      if (pair && Object.keys(value).length === 2) return this.change(label, value[pair[0]], value[pair[1]], depth);
+      if (pair && Object.keys(value).length === 2)
+        return this.change(label, value[pair[0]], value[pair[1]], depth);
       if (label) this.lines.push({ depth, label, value: '' });
       this.members(value, label ? depth + 1 : depth);
     }
@@ -75,7 +80,12 @@ class LineWriter {
       if (label) this.lines.push({ depth, label, value: '' });
       const [was, becomes] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
       for (const key of new Set([...was.keys(), ...becomes.keys()])) {
-        this.change(visibleText(inPlainWords(key)), was.get(key), becomes.get(key), label ? depth + 1 : depth);
+        this.change(
+          visibleText(inPlainWords(key)),
+          was.get(key),
+          becomes.get(key),
+          label ? depth + 1 : depth,
+        );
       }
     } else if (shown(before) === shown(after)) {
       this.value(label, after, depth);
@@ -109,17 +119,22 @@ export function previewLines(roots: Json[]): Line[] {
   const prose = (text: string, besideData: boolean): void => {
     for (const line of text.split(/\r?\n/)) {
       // An instruction to the model is dropped only where the data says the rest and the sentence holds no figure.
-      const sentences = line.split(/(?<=[.!?])\s+/).filter((each) => !(besideData && FOR_THE_MODEL.test(each) && !/\d/.test(each)));
-      if (sentences.join('').trim()) writer.lines.push({ depth: 0, label: '', value: visibleText(sentences.join(' ')) });
+      const sentences = line
+        .split(/(?<=[.!?])\s+/)
+        .filter((each) => !(besideData && FOR_THE_MODEL.test(each) && !/\d/.test(each)));
+      if (sentences.join('').trim())
+        writer.lines.push({ depth: 0, label: '', value: visibleText(sentences.join(' ')) });
     }
   };
   const write = (value: Json | undefined, besideData: boolean): void => {
     if (typeof value === 'string') return prose(value, besideData);
     if (!isObject(value)) return writer.value('', value, 0);
     const content = without(value, (key) => isMachinery(key, value[key]));
-    const unlabelled = (key: string): boolean => PREVIEW_KEY.test(bareKey(key)) || (isMessageKey(key) && typeof content[key] === 'string');
+    const unlabelled = (key: string): boolean =>
+      PREVIEW_KEY.test(bareKey(key)) || (isMessageKey(key) && typeof content[key] === 'string');
     const hasData = Object.keys(content).some((key) => !isMessageKey(key));
-    for (const key of Object.keys(content).filter(unlabelled)) write(content[key], hasData && isMessageKey(key));
+    for (const key of Object.keys(content).filter(unlabelled))
+      write(content[key], hasData && isMessageKey(key));
     writer.members(without(content, unlabelled), 0);
   };
   for (const root of distinct) write(root, distinct.some(isObject));

@@ -8,12 +8,19 @@ const REMEMBERED_MS = 10 * 60_000;
 function sorted(value: Json): Json {
   if (Array.isArray(value)) return value.map(sorted);
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.keys(value).toSorted().map((key) => [key, sorted(value[key] ?? null)]));
+  return Object.fromEntries(
+    Object.keys(value)
+      .toSorted()
+      .map((key) => [key, sorted(value[key] ?? null)]),
+  );
 }
 
 /** Equal for the same call, whatever the order of its arguments. */
 export function digestOf(instanceId: string, tool: string, args: JsonObject): string {
-  return createHash('sha256').update(stringify([instanceId, tool, sorted(args)])).digest('base64url').slice(0, 22);
+  return createHash('sha256')
+    .update(stringify([instanceId, tool, sorted(args)]))
+    .digest('base64url')
+    .slice(0, 22);
 }
 
 /** Which changes ran, or may have, in the last ten minutes. */
@@ -24,7 +31,12 @@ export class RecentRuns {
   note({ id, digest, outcome, time, durationMs }: ActivityEntry): void {
     if (digest === undefined) return;
     const others = (this.runs.get(digest) ?? []).filter((run) => run.id !== id).slice(-3);
-    const kind = outcome === 'ok' ? 'ran' : outcome === 'running' || outcome === 'outcome-unknown' ? 'may-have-run' : undefined;
+    const kind =
+      outcome === 'ok'
+        ? 'ran'
+        : outcome === 'running' || outcome === 'outcome-unknown'
+          ? 'may-have-run'
+          : undefined;
     const runs = kind ? [...others, { id, kind, time: time + durationMs } as const] : others;
     this.runs.delete(digest);
     if (runs.length > 0) this.runs.set(digest, runs);

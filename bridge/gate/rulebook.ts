@@ -1,6 +1,16 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { alwaysAsks, MODES, TOOL_CLASSES, TOOL_RULES, type Mode, type ToolChanges, type ToolClass, type ToolRule, type Treatment } from '../../common/rules.ts';
+import {
+  alwaysAsks,
+  MODES,
+  TOOL_CLASSES,
+  TOOL_RULES,
+  type Mode,
+  type ToolChanges,
+  type ToolClass,
+  type ToolRule,
+  type Treatment,
+} from '../../common/rules.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
 import { stringify } from '../wire/json.ts';
@@ -48,11 +58,20 @@ export class Rulebook {
   private readonly file: StoredFile<z.infer<typeof storedRules>>;
 
   /** Rules that are missing for an existing instance were lost, just as damaged ones were. */
-  constructor(path: string, isNew: boolean, onDamage: DamageListener, private readonly changed: () => void) {
+  constructor(
+    path: string,
+    isNew: boolean,
+    onDamage: DamageListener,
+    private readonly changed: () => void,
+  ) {
     this.file = new StoredFile(path, storedRules, onDamage);
     const stored = this.file.read();
     if (stored) {
-      [this.mode, this.needsReview, this.askFirst] = [stored.mode, stored.needsReview, new Set(stored.askFirst)];
+      [this.mode, this.needsReview, this.askFirst] = [
+        stored.mode,
+        stored.needsReview,
+        new Set(stored.askFirst),
+      ];
       this.rules = new Map(stored.rules.map(({ tool, rule }) => [tool, rule]));
       this.seen = new Map(stored.seen.map(({ tool, ...seen }) => [tool, seen]));
     } else if (!isNew) {
@@ -121,7 +140,9 @@ export class Rulebook {
 
   changesIn(list: ToolList | undefined): ToolChanges {
     if (!list || this.seen.size === 0) return NO_CHANGES;
-    const removed = [...this.seen].filter(([name, { accepted }]) => accepted && !list.tools.has(name)).map(([name]) => name);
+    const removed = [...this.seen]
+      .filter(([name, { accepted }]) => accepted && !list.tools.has(name))
+      .map(([name]) => name);
     const changes: ToolChanges = { added: [], removed, changed: [], weakened: [] };
     for (const tool of list.tools.values()) {
       const { toolClass, digest } = factsOf(tool);

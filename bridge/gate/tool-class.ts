@@ -7,18 +7,26 @@ function wordSet(words: string): Set<string> {
 }
 
 const READING = wordSet('get list search read lister lire obtenir rechercher');
-const DESTROYING = wordSet(`delete del remove rm purge reset revoke destroy drop erase wipe clear truncate flush prune kill
-  terminate uninstall unlink overwrite rotate regenerate rollback restore revert discard trash expunge evict
+const DESTROYING =
+  wordSet(`delete del remove rm purge reset revoke destroy drop erase wipe clear truncate flush prune kill
+  terminate uninstall unlink overwrite rotate regenerate rollback revert discard trash expunge evict
   supprimer effacer purger reinitialiser revoquer detruire vider retirer`);
 /** Words that are often nouns too (`run`, `post`, `import`) count only where a verb would stand: see `isReadName`. */
-const CHANGING = wordSet(`create update set add edit write modify rename move pause resume enable disable activate deactivate
+const CHANGING =
+  wordSet(`create update set add edit write modify rename move pause resume enable disable activate deactivate
   start stop send apply execute exec cancel archive insert upsert save submit approve reject assign duplicate clone
   increase decrease adjust toggle publish upload replace mark ack pop consume claim acquire generate then
   creer modifier ajouter envoyer activer desactiver and or et ou puis`);
-const COSTLY = wordSet(`budget budgets bid bids bidding payout payouts scale scaling autoscale postback postbacks
+const COSTLY =
+  wordSet(`budget budgets bid bids bidding payout payouts scale scaling autoscale postback postbacks
   enchere encheres`);
+/** Restoring an archived item loses nothing; restoring one of these overwrites what is there. */
+const WHOLE_COPY = wordSet('backup snapshot database db dump checkpoint version defaults');
 const ADDRESS = wordSet('url urls');
-const NAMES_CONFIRMATION = new RegExp(String.raw`${TOKEN_NAME}|\b(?:tier|niveau)[\s\u2010-\u2015_-]?(?:2|ii)\b`, 'i');
+const NAMES_CONFIRMATION = new RegExp(
+  String.raw`${TOKEN_NAME}|\b(?:tier|niveau)[\s\u2010-\u2015_-]?(?:2|ii)\b`,
+  'i',
+);
 
 function isReadName(words: string[]): boolean {
   return READING.has(words[0] ?? '') && !words.some((word) => CHANGING.has(word) || DESTROYING.has(word));
@@ -40,7 +48,8 @@ export function classOf(definition: JsonObject | undefined): ToolClass {
     hints['destructiveHint'] === true ||
     hasKey(definition['inputSchema'], (key) => isTokenKey(key) || isFlagKey(key, readName)) ||
     (!readName && NAMES_CONFIRMATION.test(textOf(definition['description']))) ||
-    words.some((word) => DESTROYING.has(word));
+    words.some((word) => DESTROYING.has(word)) ||
+    (words.includes('restore') && words.some((word) => WHOLE_COPY.has(word)));
   if (destructive) return 'destructive';
   if (hints['readOnlyHint'] === true || (readName && hints['readOnlyHint'] !== false)) return 'read';
   return touchesMoney(name) ? 'costly' : 'change';
@@ -50,8 +59,11 @@ export function classOf(definition: JsonObject | undefined): ToolClass {
 export function classOfCall(toolClass: ToolClass, args: JsonObject): ToolClass {
   if (toolClass !== 'change') return toolClass;
   // Some tools take the field's name as a value: {"field": "daily_budget", "value": 900}.
-  const namesField = (key: string): boolean => /^(?:field|key|property|setting|attribute|action|champ)$/i.test(key);
-  return hasKey(args, (key, value) => touchesMoney(key) || (namesField(key) && touchesMoney(textOf(value)))) ? 'costly' : 'change';
+  const namesField = (key: string): boolean =>
+    /^(?:field|key|property|setting|attribute|action|champ)$/i.test(key);
+  return hasKey(args, (key, value) => touchesMoney(key) || (namesField(key) && touchesMoney(textOf(value))))
+    ? 'costly'
+    : 'change';
 }
 
 const STRICTNESS: ToolClass[] = ['read', 'change', 'costly', 'two-step', 'destructive'];

@@ -24,7 +24,8 @@ export function keychainAccess({ secrets, profile }: Surroundings): Access {
         if (!(error instanceof Problem)) return null;
         throw new Failure(error.report.code, error.report.text, { outcome: 'keychain-locked' });
       });
-      if (token === null) throw failure('keychain-locked', (say) => say.tokenUnreadable, { outcome: 'keychain-locked' });
+      if (token === null)
+        throw failure('keychain-locked', (say) => say.tokenUnreadable, { outcome: 'keychain-locked' });
       return { ...record, token };
     },
     close: () => undefined,
@@ -36,15 +37,20 @@ export function demoAccess({ installation }: Surroundings, exited: () => void): 
   let running: { child: ChildProcess; target: Promise<Target> } | undefined;
   const start = (): NonNullable<typeof running> => {
     const args = [installation.simulatorScript, '--live', '--no-record'];
-    const child = spawn(installation.node.path, args, { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
+    const child = spawn(installation.node.path, args, {
+      stdio: ['pipe', 'pipe', 'ignore'],
+      windowsHide: true,
+    });
     const target = new Promise<Target>((resolve, reject) => {
       createInterface(child.stdout).once('line', (line) => resolve(JSON.parse(line) as Target));
-      child.on('error', () => undefined).once('close', () => {
-        reject(failure('demo-failed', (say) => say.demoFailed));
-        if (running?.child !== child) return;
-        running = undefined;
-        exited();
-      });
+      child
+        .on('error', () => undefined)
+        .once('close', () => {
+          reject(failure('demo-failed', (say) => say.demoFailed));
+          if (running?.child !== child) return;
+          running = undefined;
+          exited();
+        });
     });
     return { child, target };
   };

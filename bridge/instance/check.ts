@@ -15,7 +15,10 @@ export interface Checked {
 export function targetOf(typed: Omit<Endpoint, 'url'> & { address: string; token: string }): Target {
   const { url, token } = readAddress(typed.address);
   const isHttp = url.startsWith('http:');
-  const trust = { allowHttp: (isHttp && typed.allowHttp) || undefined, pin: (!isHttp && typed.pin) || undefined };
+  const trust = {
+    allowHttp: (isHttp && typed.allowHttp) || undefined,
+    pin: (!isHttp && typed.pin) || undefined,
+  };
   return { url, token: cleanToken(typed.token.trim() || token || ''), ...trust };
 }
 

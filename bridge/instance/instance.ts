@@ -66,13 +66,23 @@ export class Instance implements Served {
     const folder = instanceFolder(surroundings.profile, record.id);
     ({ prompts: this.prompts, log: this.log, recent: this.recent, report: this.report } = shared);
     setMaxListeners(0, this.closed);
-    this.access = record.demo ? demoAccess(surroundings, () => this.reconnect()) : keychainAccess(surroundings);
+    this.access = record.demo
+      ? demoAccess(surroundings, () => this.reconnect())
+      : keychainAccess(surroundings);
     this.upstream = new Upstream(() => this.target(), surroundings.network);
-    this.saved = new SavedServer(join(folder, 'server.json'), this.secrets, onDamage, () => this.saveRepliesSoon());
-    this.rulebook = new Rulebook(join(folder, 'rules.json'), isNew, onDamage, () => queueMicrotask(() => this.toolsMayDiffer()));
-    this.catalogue = new Catalogue(this.upstream, this.saved, (list, isNews) => this.toolsFetched(list, isNews));
+    this.saved = new SavedServer(join(folder, 'server.json'), this.secrets, onDamage, () =>
+      this.saveRepliesSoon(),
+    );
+    this.rulebook = new Rulebook(join(folder, 'rules.json'), isNew, onDamage, () =>
+      queueMicrotask(() => this.toolsMayDiffer()),
+    );
+    this.catalogue = new Catalogue(this.upstream, this.saved, (list, isNews) =>
+      this.toolsFetched(list, isNews),
+    );
     this.toolView = new ToolView(this.rulebook, () => identityOf(this));
-    this.upstream.on('opened', (connection) => this.opened(connection)).on('contact', (failure) => this.contacted(failure));
+    this.upstream
+      .on('opened', (connection) => this.opened(connection))
+      .on('contact', (failure) => this.contacted(failure));
     this.changes = new ChangeStream(this.upstream, () => this.saved.description, {
       changed: (change) => this.changed(change),
       coverageChanged: () => this.watchSource.coverageChanged(),
@@ -139,7 +149,9 @@ export class Instance implements Served {
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
     // Only a fallback: with a full disk the bridge goes on without it.
-    await writeRunFile(this.shared.surroundings.profile, `replies-${this.name}`, repliesToSave(this)).catch(() => undefined);
+    await writeRunFile(this.shared.surroundings.profile, `replies-${this.name}`, repliesToSave(this)).catch(
+      () => undefined,
+    );
   }
 
   async close(): Promise<void> {
@@ -168,13 +180,17 @@ export class Instance implements Served {
   }
 
   private saveRepliesSoon(): void {
-    if (!this.closed.aborted) this.saveTimer ??= setTimeout(() => void this.saveReplies(), SAVE_REPLIES_DELAY_MS);
+    if (!this.closed.aborted)
+      this.saveTimer ??= setTimeout(() => void this.saveReplies(), SAVE_REPLIES_DELAY_MS);
   }
 
   private opened({ server }: Connection): void {
     const before = this.saved.description;
     this.saved.saveDescription(server);
-    if (before && (before.era !== server.era || before.serverInfo['version'] !== server.serverInfo['version'])) {
+    if (
+      before &&
+      (before.era !== server.era || before.serverInfo['version'] !== server.serverInfo['version'])
+    ) {
       this.cache.invalidate();
       this.changed({ list: 'tools' });
     }
@@ -218,7 +234,16 @@ export class Instance implements Served {
   private askUnattached(params: JsonObject, withdrawn: AbortSignal): Promise<Reply> {
     const { upstream, prompts, secrets, closed: signal } = this;
     const deadline = Date.now() + (this.deadlineSeconds() ?? UNATTACHED_QUESTION_SECONDS) * 1000;
-    const setting = { upstream, prompts, secrets, signal, deadline, subject: '', origin: () => this.origin('Trackily'), expired: () => undefined };
+    const setting = {
+      upstream,
+      prompts,
+      secrets,
+      signal,
+      deadline,
+      subject: '',
+      origin: () => this.origin('Trackily'),
+      expired: () => undefined,
+    };
     return new Conversation(setting).answerLegacy(params, withdrawn);
   }
 }

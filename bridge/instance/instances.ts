@@ -30,7 +30,8 @@ export class Instances {
     private readonly shared: Shared,
     private readonly hosts: HostConnections,
   ) {
-    for (const record of shared.settings.instances) this.byId.set(record.id, new Instance(record, false, shared));
+    for (const record of shared.settings.instances)
+      this.byId.set(record.id, new Instance(record, false, shared));
   }
 
   all(): Instance[] {
@@ -73,8 +74,15 @@ export class Instances {
     return this.inTurn(async () => {
       const existing = this.all().find(({ record }) => record.demo);
       if (existing) return existing;
-      const instance = new Instance({ ...DEMO, id: randomBytes(8).toString('hex'), name: this.freeName(DEMO.name) }, true, this.shared);
-      return this.admit(instance, instance.catalogue.refresh().then((list) => instance.rulebook.accept(list)));
+      const instance = new Instance(
+        { ...DEMO, id: randomBytes(8).toString('hex'), name: this.freeName(DEMO.name) },
+        true,
+        this.shared,
+      );
+      return this.admit(
+        instance,
+        instance.catalogue.refresh().then((list) => instance.rulebook.accept(list)),
+      );
     });
   }
 
@@ -92,12 +100,20 @@ export class Instances {
     });
   }
 
-  async replaceToken(id: string, typed: Omit<Endpoint, 'url'> & { token: string }): Promise<{ gained: string[]; lost: string[] }> {
+  async replaceToken(
+    id: string,
+    typed: Omit<Endpoint, 'url'> & { token: string },
+  ): Promise<{ gained: string[]; lost: string[] }> {
     const { profile, secrets, network } = this.shared.surroundings;
     const instance = this.get(id);
     const { record } = instance;
     if (record.demo) throw problem('demo-has-no-token', (say) => say.demoHasNoToken);
-    const { token, allowHttp, pin } = targetOf({ address: record.url, token: typed.token, allowHttp: typed.allowHttp ?? record.allowHttp, pin: typed.pin ?? record.pin });
+    const { token, allowHttp, pin } = targetOf({
+      address: record.url,
+      token: typed.token,
+      allowHttp: typed.allowHttp ?? record.allowHttp,
+      pin: typed.pin ?? record.pin,
+    });
     const { list } = await checkTarget({ url: record.url, token, allowHttp, pin }, network);
     return this.inTurn(async () => {
       const before = new Set(this.get(id).catalogue.known?.tools.keys());
@@ -105,7 +121,10 @@ export class Instances {
       await this.update(instance, { allowHttp, pin });
       instance.reconnect();
       await this.fetchLists(instance);
-      return { gained: [...list.tools.keys()].filter((name) => !before.has(name)), lost: [...before].filter((name) => !list.tools.has(name)) };
+      return {
+        gained: [...list.tools.keys()].filter((name) => !before.has(name)),
+        lost: [...before].filter((name) => !list.tools.has(name)),
+      };
     });
   }
 
@@ -115,7 +134,9 @@ export class Instances {
       const instance = this.get(id);
       await this.forgetToken(instance.record);
       await this.hosts.removeInstance(instance.name);
-      await this.shared.settings.setInstances(this.shared.settings.instances.filter((record) => record.id !== id));
+      await this.shared.settings.setInstances(
+        this.shared.settings.instances.filter((record) => record.id !== id),
+      );
       this.byId.delete(id);
       this.shared.watches.detach(id);
       await this.erase(instance);

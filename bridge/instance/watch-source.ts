@@ -25,10 +25,16 @@ export class InstanceWatchSource implements WatchSource {
 
   async read(method: string, params: JsonObject): Promise<JsonObject> {
     const { upstream, secrets } = this.served;
-    const reply = secrets.scrub(await upstream.request(method, params, { effect: 'read', silenceMs: READ_SILENCE_MS }));
+    const reply = secrets.scrub(
+      await upstream.request(method, params, { effect: 'read', silenceMs: READ_SILENCE_MS }),
+    );
     // Nobody is there to answer a question about a background read.
-    if (reply.result && (reply.result['resultType'] ?? 'complete') === 'complete') return opened(reply.result);
-    const detail = shorten(visibleText(textOf(reply.error?.['message'] ?? reply.result?.['resultType'])), 200);
+    if (reply.result && (reply.result['resultType'] ?? 'complete') === 'complete')
+      return opened(reply.result);
+    const detail = shorten(
+      visibleText(textOf(reply.error?.['message'] ?? reply.result?.['resultType'])),
+      200,
+    );
     throw failure('protocol-refused', (say) => say.listRefused(this.served.origin('').domain, detail));
   }
 

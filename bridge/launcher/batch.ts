@@ -2,7 +2,9 @@
 export type Respond = (line?: (string | Buffer)[]) => void;
 
 function withoutNewline(line: (string | Buffer)[]): Buffer {
-  return Buffer.concat(line.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece))).subarray(0, -1);
+  return Buffer.concat(
+    line.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece)),
+  ).subarray(0, -1);
 }
 
 /** One `Respond` per member of a batch. Their replies leave together, in order, as one array. */

@@ -34,7 +34,11 @@ function idAtEitherEnd(head: Buffer, tail: Buffer): Json | undefined {
 }
 
 export function overlongMessage(head: Buffer, tail: Buffer): ClientMessage {
-  return invalid(idAtEitherEnd(head, tail), ERROR.invalidRequest, `it is over ${MAX_MESSAGE_BYTES / 2 ** 20} MiB`);
+  return invalid(
+    idAtEitherEnd(head, tail),
+    ERROR.invalidRequest,
+    `it is over ${MAX_MESSAGE_BYTES / 2 ** 20} MiB`,
+  );
 }
 
 function classify(message: Json, line: Buffer): ClientMessage {

@@ -8,7 +8,12 @@ import { claimedEra, type Era } from '../wire/protocol.ts';
 import { ERROR, errorReply, type Reply } from '../wire/rpc.ts';
 import { AppFinder } from './app-finder.ts';
 import { batchResponders, type Respond } from './batch.ts';
-import { overlongMessage, readClientLine, type ClientMessage, type ClientRequest } from './client-messages.ts';
+import {
+  overlongMessage,
+  readClientLine,
+  type ClientMessage,
+  type ClientRequest,
+} from './client-messages.ts';
 import { OpenRequests, replyLine, type OpenRequest } from './open-requests.ts';
 import { OpeningState } from './opening-state.ts';
 import { savedResult } from './saved-replies.ts';
@@ -33,7 +38,9 @@ class Launcher {
     private readonly profile: string,
     private readonly instance: string,
   ) {
-    this.finder = new AppFinder(profile, instance, (kind, number, payload) => this.fromApp(kind, number, payload));
+    this.finder = new AppFinder(profile, instance, (kind, number, payload) =>
+      this.fromApp(kind, number, payload),
+    );
     process.stdout.on('drain', () => this.link?.resume());
     void this.findApp(true);
   }
@@ -51,7 +58,8 @@ class Launcher {
     if (message.kind === 'invalid') return respond(replyLine(message.id, message.reply));
     respond();
     if (message.kind === 'ignored') return;
-    if (message.method === 'notifications/cancelled') this.cancel(this.open.withId(message.params['requestId']));
+    if (message.method === 'notifications/cancelled')
+      this.cancel(this.open.withId(message.params['requestId']));
     else if (this.link) writeFrame(this.link, FRAME.notification, 0, [message.line]);
   }
 
@@ -65,13 +73,19 @@ class Launcher {
   }
 
   private refusalOf({ id, method, line }: ClientRequest): Reply | undefined {
-    if (this.open.withId(id)) return errorReply(ERROR.invalidRequest, 'Another open request has this id. Nothing ran.');
+    if (this.open.withId(id))
+      return errorReply(ERROR.invalidRequest, 'Another open request has this id. Nothing ran.');
     if (this.open.size >= MAX_OPEN_REQUESTS) {
       return new Ended('rate-limited', `${MAX_OPEN_REQUESTS} requests are already open.`).replyTo(method);
     }
     const large = line.length > MAX_OPEN_BYTES / MAX_OPEN_REQUESTS;
-    if (large && this.open.all().reduce((size, open) => size + open.request.line.length, line.length) > MAX_OPEN_BYTES) {
-      return new Ended('rate-limited', `Open requests may total ${MAX_OPEN_BYTES / 2 ** 20} MiB.`).replyTo(method);
+    if (
+      large &&
+      this.open.all().reduce((size, open) => size + open.request.line.length, line.length) > MAX_OPEN_BYTES
+    ) {
+      return new Ended('rate-limited', `Open requests may total ${MAX_OPEN_BYTES / 2 ** 20} MiB.`).replyTo(
+        method,
+      );
     }
     return undefined;
   }
@@ -108,7 +122,9 @@ class Launcher {
 
   /** A subscription waits for the app to come back; it is no reason to start it. */
   private needingApp(): OpenRequest[] {
-    return this.open.all().filter((open) => !(open.request.method === 'subscriptions/listen' && open.notified));
+    return this.open
+      .all()
+      .filter((open) => !(open.request.method === 'subscriptions/listen' && open.notified));
   }
 
   private async findApp(start: boolean): Promise<void> {
@@ -120,7 +136,8 @@ class Launcher {
       for (const open of this.open.all()) this.answerFromSaved(open);
     }, PATIENCE_MS);
     let attempt: LinkAttempt = await this.finder.look();
-    if (attempt.kind === 'absent' && (start || this.needingApp().length > 0)) attempt = await this.finder.start();
+    if (attempt.kind === 'absent' && (start || this.needingApp().length > 0))
+      attempt = await this.finder.start();
     clearTimeout(patience);
     this.searching = false;
     this.impatient = false;
@@ -147,7 +164,10 @@ class Launcher {
       if (open.stage === 'sent') {
         this.end(open, new Ended('outcome-unknown', 'Trackily Bridge stopped after it had sent this call.'));
       } else if (open.stage === 'waiting' || open.repeated) {
-        this.end(open, new Ended('app-not-running', 'Trackily Bridge stopped before it could finish this request.'));
+        this.end(
+          open,
+          new Ended('app-not-running', 'Trackily Bridge stopped before it could finish this request.'),
+        );
       } else {
         // The app sends no change without telling us first, so it is safe to try once more.
         open.repeated = true;

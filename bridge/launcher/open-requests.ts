@@ -22,7 +22,8 @@ export interface OpenRequest {
 }
 
 export function replyLine(id: RequestId | undefined, reply: Reply, era: Era = 'legacy'): (string | Buffer)[] {
-  const typed = era === 'modern' && reply.result ? { result: { ...reply.result, resultType: 'complete' } } : reply;
+  const typed =
+    era === 'modern' && reply.result ? { result: { ...reply.result, resultType: 'complete' } } : reply;
   return jsonPieces(replyMessage(id, typed), '\n');
 }
 
@@ -41,7 +42,14 @@ export class OpenRequests {
   }
 
   add(request: ClientRequest, respond: Respond): OpenRequest {
-    const open: OpenRequest = { number: this.nextNumber(), request, respond, stage: 'queued', repeated: false, notified: false };
+    const open: OpenRequest = {
+      number: this.nextNumber(),
+      request,
+      respond,
+      stage: 'queued',
+      repeated: false,
+      notified: false,
+    };
     this.byNumber.set(open.number, open);
     this.byId.set(stringify(request.id), open);
     return open;

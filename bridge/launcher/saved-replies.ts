@@ -20,7 +20,12 @@ const FALLBACKS: Record<Era, Record<string, JsonObject>> = {
 };
 
 /** The result to give while the app cannot be had, if the request has one that needs no app. */
-export function savedResult(profile: string, instance: string, request: ClientRequest, era: Era): JsonObject | undefined {
+export function savedResult(
+  profile: string,
+  instance: string,
+  request: ClientRequest,
+  era: Era,
+): JsonObject | undefined {
   const { method, params } = request;
   if (method === 'tools/call' || params['cursor'] !== undefined) return undefined;
   const saved = readRunFile(profile, `replies-${instance}`)?.[era]?.[method];

@@ -15,7 +15,11 @@ export type LinkAttempt =
 const HELLO_TIMEOUT_MS = 3000;
 
 /** With an instance name the link relays MCP; without one it takes commands. */
-export function linkToApp(profile: string, instance: string | undefined, handle: FrameHandler): Promise<LinkAttempt> {
+export function linkToApp(
+  profile: string,
+  instance: string | undefined,
+  handle: FrameHandler,
+): Promise<LinkAttempt> {
   const link = readRunFile(profile, 'link');
   if (typeof link?.address !== 'string') return Promise.resolve({ kind: 'absent' });
   return new Promise((resolve) => {
@@ -45,7 +49,10 @@ export function linkToApp(profile: string, instance: string | undefined, handle:
 const POLL_MS = 15;
 
 /** Tries until a starting app answers, or `givenUp` says that it will not. */
-export async function linkWhenUp(attempt: () => Promise<LinkAttempt>, givenUp: () => boolean): Promise<LinkAttempt> {
+export async function linkWhenUp(
+  attempt: () => Promise<LinkAttempt>,
+  givenUp: () => boolean,
+): Promise<LinkAttempt> {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     const result = await attempt();

@@ -5,7 +5,14 @@ import { joined } from '../wire/lines.ts';
 import { FRAME, writeFrame, type FrameHandler } from './frames.ts';
 
 /** None of these reads a token, answers a prompt, replaces an instance or loosens a rule. */
-const COMMANDS = ['state', 'doctor', 'instances.add', 'hosts.list', 'hosts.connect', 'hosts.disconnect'] as const;
+const COMMANDS = [
+  'state',
+  'doctor',
+  'instances.add',
+  'hosts.list',
+  'hosts.connect',
+  'hosts.disconnect',
+] as const;
 export type Command = (typeof COMMANDS)[number];
 
 /** The app's end of the CLI's link. */

@@ -41,7 +41,8 @@ export function readFrames(socket: Socket, handle: FrameHandler): void {
       const [first = Buffer.alloc(0), ...rest] = whole ? pieces : [Buffer.concat(pieces)];
       const space = first.indexOf(0x20);
       const header = first.toString('latin1', 0, Math.min(space, MAX_HEADER_BYTES));
-      if (!socket.destroyed) handle(header.charAt(0), Number(header.slice(1)), [first.subarray(space + 1), ...rest]);
+      if (!socket.destroyed)
+        handle(header.charAt(0), Number(header.slice(1)), [first.subarray(space + 1), ...rest]);
     },
     overlong: () => socket.destroy(),
   });
@@ -54,7 +55,9 @@ const COPY_BELOW_BYTES = 16_384;
 export function writePieces(stream: Writable, pieces: (string | Buffer)[]): boolean {
   if (pieces.length === 1) return stream.write(pieces[0]);
   if (pieces.reduce((size, piece) => size + piece.length, 0) < COPY_BELOW_BYTES) {
-    return stream.write(Buffer.concat(pieces.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece))));
+    return stream.write(
+      Buffer.concat(pieces.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece))),
+    );
   }
   stream.cork();
   for (const piece of pieces) stream.write(piece);
@@ -63,6 +66,11 @@ export function writePieces(stream: Writable, pieces: (string | Buffer)[]): bool
 }
 
 /** `payload` must end with a newline. */
-export function writeFrame(socket: Socket, kind: FrameKind, number: number, payload: (string | Buffer)[] = ['\n']): boolean {
+export function writeFrame(
+  socket: Socket,
+  kind: FrameKind,
+  number: number,
+  payload: (string | Buffer)[] = ['\n'],
+): boolean {
   return writePieces(socket, [`${kind}${number} `, ...payload]);
 }

@@ -29,7 +29,9 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
   };
 
   const begin = async (number: number, message: Buffer, replayed: boolean): Promise<void> => {
-    const request: { controller: AbortController; noted?: () => void } = { controller: new AbortController() };
+    const request: { controller: AbortController; noted?: () => void } = {
+      controller: new AbortController(),
+    };
     open.set(number, request);
     const exchange: Exchange = {
       signal: request.controller.signal,
@@ -56,7 +58,8 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
   });
 
   return (kind, number, payload) => {
-    if (kind === FRAME.request || kind === FRAME.replay) void begin(number, joined(payload), kind === FRAME.replay);
+    if (kind === FRAME.request || kind === FRAME.replay)
+      void begin(number, joined(payload), kind === FRAME.replay);
     else if (kind === FRAME.noted) open.get(number)?.noted?.();
     else if (kind === FRAME.cancel) cancel(number);
     else if (kind === FRAME.notification) session.hear(joined(payload));

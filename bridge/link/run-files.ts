@@ -14,7 +14,13 @@ export interface RunFiles {
 export const RUN_FILE_VERSION = 1;
 
 /** They tie a program to the person's desktop, and hosts start launchers without them. */
-export const DESKTOP_VARIABLES = ['DISPLAY', 'WAYLAND_DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR'];
+export const DESKTOP_VARIABLES = [
+  'DISPLAY',
+  'WAYLAND_DISPLAY',
+  'XAUTHORITY',
+  'DBUS_SESSION_BUS_ADDRESS',
+  'XDG_RUNTIME_DIR',
+];
 
 export function pickVariables(names: string[]): Record<string, string> {
   return Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
@@ -24,9 +30,14 @@ export function runFilePath(profile: string, name: keyof RunFiles): string {
   return join(profile, 'run', `${encodeURIComponent(name)}.json`);
 }
 
-export function readRunFile<Name extends keyof RunFiles>(profile: string, name: Name): RunFiles[Name] | undefined {
+export function readRunFile<Name extends keyof RunFiles>(
+  profile: string,
+  name: Name,
+): RunFiles[Name] | undefined {
   try {
-    const content = JSON.parse(readFileSync(runFilePath(profile, name), 'utf8')) as RunFiles[Name] & { version: unknown };
+    const content = JSON.parse(readFileSync(runFilePath(profile, name), 'utf8')) as RunFiles[Name] & {
+      version: unknown;
+    };
     return content.version === RUN_FILE_VERSION ? content : undefined;
   } catch {
     return undefined;

@@ -25,7 +25,8 @@ const FAREWELL_TIMEOUT_MS = 1000;
 const OTHER_VERSION = 'Trackily Bridge was updated. The AI app must be restarted to use the new version.';
 
 async function chooseAddress(runFolder: string): Promise<{ address: string; temporary?: string }> {
-  if (process.platform === 'win32') return { address: `\\\\.\\pipe\\trackily-bridge-${randomBytes(16).toString('hex')}` };
+  if (process.platform === 'win32')
+    return { address: `\\\\.\\pipe\\trackily-bridge-${randomBytes(16).toString('hex')}` };
   const address = join(runFolder, 'link.sock');
   if (Buffer.byteLength(address) <= MAX_SOCKET_PATH_BYTES) {
     // Left by a killed app. The single-instance lock says that no live one owns it.
@@ -56,7 +57,9 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
     const instance = typeof hello['instance'] === 'string' ? hello['instance'] : undefined;
     const served = hello['version'] === LINK_VERSION ? welcome(socket, instance) : OTHER_VERSION;
     const refusal = typeof served === 'string' ? served : undefined;
-    writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify({ version: LINK_VERSION, key: appKey, refusal })}\n`]);
+    writeFrame(socket, FRAME.hello, 0, [
+      `${JSON.stringify({ version: LINK_VERSION, key: appKey, refusal })}\n`,
+    ]);
     if (typeof served === 'string') return void socket.end();
     socket.setTimeout(0);
     return served;

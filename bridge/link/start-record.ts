@@ -9,7 +9,10 @@ const SETTING_VARIABLES = [
   'XDG_CONFIG_HOME XDG_DATA_HOME XDG_DATA_DIRS XDG_CURRENT_DESKTOP XDG_SESSION_TYPE',
   'CLAUDE_CONFIG_DIR SSL_CERT_FILE SSL_CERT_DIR',
 ].flatMap((names) => names.split(' '));
-const PROXY_VARIABLES = ['https_proxy', 'all_proxy', 'no_proxy', 'auto_proxy'].flatMap((name) => [name, name.toUpperCase()]);
+const PROXY_VARIABLES = ['https_proxy', 'all_proxy', 'no_proxy', 'auto_proxy'].flatMap((name) => [
+  name,
+  name.toUpperCase(),
+]);
 
 /** Tells launchers how to start the app, or that they must not. */
 export function recordStart(profile: string, { startCommand }: Installation): Promise<void> {

@@ -6,13 +6,21 @@ import type { Instance } from '../instance/instance.ts';
 import { INSTANCE_NAME } from '../instance/instances.ts';
 import type { Parts } from './parts.ts';
 
-export async function setStartAtLogin({ surroundings, settings, changed }: Parts, startAtLogin: boolean): Promise<void> {
+export async function setStartAtLogin(
+  { surroundings, settings, changed }: Parts,
+  startAtLogin: boolean,
+): Promise<void> {
   await surroundings.shell.setStartAtLogin(startAtLogin);
   await settings.setPreferences({ startAtLogin });
   changed('state');
 }
 
-export async function connectHost(parts: Parts, host: HostId, name: string, options: { revision?: string; replacing?: string }): Promise<HostEditResult> {
+export async function connectHost(
+  parts: Parts,
+  host: HostId,
+  name: string,
+  options: { revision?: string; replacing?: string },
+): Promise<HostEditResult> {
   const isFirst = !(await parts.hosts.everConnected());
   const result = await parts.hosts.connect(host, name, options);
   // The entry is made either way, and the preference shows whether this worked.
@@ -21,13 +29,19 @@ export async function connectHost(parts: Parts, host: HostId, name: string, opti
 }
 
 /** The token is safe in the keychain before the entry that holds it is touched. */
-export async function importEntry(parts: Parts, { host, entryName, ...trust }: OperationInput<'hosts.import'>): Promise<HostEditResult> {
+export async function importEntry(
+  parts: Parts,
+  { host, entryName, ...trust }: OperationInput<'hosts.import'>,
+): Promise<HostEditResult> {
   const { instances, hosts } = parts;
   const target = targetOf({ ...(await hosts.readClearText(host, entryName)), ...trust });
   let instance: Instance | undefined;
   for (const each of instances.all().filter(({ record }) => record.url === target.url)) {
     if ((await each.target().catch(() => undefined))?.token === target.token) instance = each;
   }
-  instance ??= await instances.add(target, instances.freeName(INSTANCE_NAME.test(entryName) ? entryName : undefined));
+  instance ??= await instances.add(
+    target,
+    instances.freeName(INSTANCE_NAME.test(entryName) ? entryName : undefined),
+  );
   return connectHost(parts, host, instance.name, { replacing: entryName });
 }

@@ -13,7 +13,8 @@ function appState({ settings, surroundings, prompts, alerts, instances }: Parts)
   const { paused, ...preferences } = settings.preferences;
   return {
     version,
-    language: preferences.language === 'system' ? languageOf(surroundings.shell.locales()) : preferences.language,
+    language:
+      preferences.language === 'system' ? languageOf(surroundings.shell.locales()) : preferences.language,
     preferences,
     paused,
     waiting: prompts.size,
@@ -62,7 +63,10 @@ export function operationsOn(parts: Parts): Operations {
     },
     'tools.setRule'({ instanceId, tools, rule }) {
       const { catalogue, rulebook } = instances.get(instanceId);
-      return rulebook.setRule(tools.flatMap((name) => catalogue.known?.tools.get(name) ?? []), rule);
+      return rulebook.setRule(
+        tools.flatMap((name) => catalogue.known?.tools.get(name) ?? []),
+        rule,
+      );
     },
     async 'tools.acceptChanges'({ instanceId }): Promise<void> {
       const { catalogue, rulebook } = instances.get(instanceId);
@@ -71,7 +75,8 @@ export function operationsOn(parts: Parts): Operations {
 
     'hosts.list': () => hosts.list(instances.all().map(({ name }) => name)),
     'hosts.preview': ({ host, instanceId }) => hosts.preview(host, nameOf(instanceId)),
-    'hosts.connect': ({ host, instanceId, revision }) => connectHost(parts, host, nameOf(instanceId), { revision }),
+    'hosts.connect': ({ host, instanceId, revision }) =>
+      connectHost(parts, host, nameOf(instanceId), { revision }),
     'hosts.disconnect': ({ host, instanceId }) => hosts.disconnect(host, nameOf(instanceId)),
     'hosts.undo': ({ host }) => hosts.undo(host),
     'hosts.snippet': ({ instanceId }) => hosts.snippet(nameOf(instanceId)),
@@ -79,7 +84,9 @@ export function operationsOn(parts: Parts): Operations {
 
     'activity.query': ({ filter, offset, limit }) => log.query(filter, offset, limit),
     async 'activity.export'({ filter, format }) {
-      const path = await surroundings.shell.chooseFileToSave(`trackily-activity-${new Date().toISOString().slice(0, 10)}.${format}`);
+      const path = await surroundings.shell.chooseFileToSave(
+        `trackily-activity-${new Date().toISOString().slice(0, 10)}.${format}`,
+      );
       if (path !== null) await log.export(filter, format, path);
       return path;
     },

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { Parts } from './parts.ts';
 
 /** The profile can be pointed at any folder, so only what the bridge puts there is deleted. */
-const OURS = /^(?:instances|preferences|hosts|alerts|watches)\.json(?:\.|$)|^(?:instances|run|bin|backups|activity|electron)$/;
+const OURS =
+  /^(?:instances|preferences|hosts|alerts|watches)\.json(?:\.|$)|^(?:instances|run|bin|backups|activity|electron)$/;
 
 export async function removeEverything({ instances, hosts, surroundings, stop }: Parts): Promise<void> {
   const { profile, shell } = surroundings;

@@ -57,8 +57,12 @@ export class Conversation {
     [this.earlierAnswers, this.answers] = [this.answers, new Map()];
     const withQuestions = { ...options, onQuestion: this.answerLegacy };
     let continuation: JsonObject = {};
-    for (let quietRounds = 0; ; ) {
-      const reply = await this.setting.upstream.request(method, { ...params, ...continuation }, withQuestions);
+    for (let quietRounds = 0; ;) {
+      const reply = await this.setting.upstream.request(
+        method,
+        { ...params, ...continuation },
+        withQuestions,
+      );
       if (reply.error?.['code'] === ERROR.legacyUrlRequired) return this.showRequiredLinks(reply.error);
       const type = reply.result?.['resultType'] ?? 'complete';
       if (!reply.result || type === 'complete') return reply;
@@ -78,7 +82,10 @@ export class Conversation {
 
   private async answerRound(requests: [string, JsonObject][]): Promise<JsonObject> {
     if (requests.some(([, request]) => request['method'] !== 'elicitation/create')) {
-      throw new Ended('blocked', 'Trackily asked for sampling or roots, which Trackily Bridge does not offer.');
+      throw new Ended(
+        'blocked',
+        'Trackily asked for sampling or roots, which Trackily Bridge does not offer.',
+      );
     }
     const round = this.rounds + 1;
     const responses: [string, JsonObject][] = [];
@@ -102,24 +109,33 @@ export class Conversation {
   private async answer(params: JsonObject, signal: AbortSignal, round = this.rounds + 1): Promise<Answer> {
     const { prompts, secrets, origin, subject, deadline } = this.setting;
     const question = readQuestion(secrets.scrub(params));
-    if (typeof question === 'string') throw new Ended('blocked', `Trackily asked a question that cannot be shown: ${question}.`);
+    if (typeof question === 'string')
+      throw new Ended('blocked', `Trackily asked a question that cannot be shown: ${question}.`);
     if (question.kind === 'url' && this.openedLinks.has(question.url)) return { action: 'accept' };
-    const key = stringify([params['message'] ?? null, params['requestedSchema'] ?? null, params['url'] ?? null]);
+    const key = stringify([
+      params['message'] ?? null,
+      params['requestedSchema'] ?? null,
+      params['url'] ?? null,
+    ]);
     let answer = this.earlierAnswers.get(key);
     this.earlierAnswers.delete(key);
     if (!answer) {
-      if (round > MAX_QUESTION_ROUNDS) throw new Ended('blocked', `Trackily asked more than ${MAX_QUESTION_ROUNDS} rounds of questions.`);
+      if (round > MAX_QUESTION_ROUNDS)
+        throw new Ended('blocked', `Trackily asked more than ${MAX_QUESTION_ROUNDS} rounds of questions.`);
       this.rounds = round;
-      const outcome = await prompts.ask({ ...origin(), subject: visibleText(subject), question }, { signal, deadline });
+      const outcome = await prompts.ask(
+        { ...origin(), subject: visibleText(subject), question },
+        { signal, deadline },
+      );
       if (outcome.kind === 'expired') this.setting.expired();
       if (outcome.kind !== 'answered') throw endingOf(outcome);
       answer = outcome.value;
     }
-    if (answer.action !== 'accept') answer = { action: answer.action };
-    else answer = question.kind === 'url' ? { action: 'accept' } : { action: 'accept', content: answer.content ?? {} };
-    if (question.kind === 'url' && answer.action === 'accept') this.openedLinks.add(question.url);
     this.answers.set(key, answer);
-    return answer;
+    if (answer.action !== 'accept') return answer;
+    if (question.kind === 'form') return { action: 'accept', content: answer.content ?? {} };
+    this.openedLinks.add(question.url);
+    return { action: 'accept' };
   }
 
   /** A legacy server holds its call open while it asks, so it is always answered, and decides what follows. */
@@ -136,8 +152,15 @@ export class Conversation {
   private async showRequiredLinks(error: JsonObject): Promise<never> {
     for (const link of listOf(objectOf(error['data'])['elicitations'])) {
       const { action } = await this.answer(objectOf(link), this.setting.signal);
-      if (action !== 'accept') throw new Ended('declined', 'Trackily needs a web page completed first, and the person chose not to open it.');
+      if (action !== 'accept')
+        throw new Ended(
+          'declined',
+          'Trackily needs a web page completed first, and the person chose not to open it.',
+        );
     }
-    throw new Ended('expired', 'Trackily needs a web page completed first, and it is now open in the person’s browser.');
+    throw new Ended(
+      'expired',
+      'Trackily needs a web page completed first, and it is now open in the person’s browser.',
+    );
   }
 }

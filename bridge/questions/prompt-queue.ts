@@ -8,7 +8,9 @@ export interface PromptLimits {
 }
 
 /** `dismissed`: the bridge was paused or is stopping. `failed`: the prompt could not be shown. */
-export type Unanswered = { kind: 'expired' | 'cancelled' | 'dismissed' | 'too-many' } | { kind: 'failed'; cause: string };
+export type Unanswered =
+  | { kind: 'expired' | 'cancelled' | 'dismissed' | 'too-many' }
+  | { kind: 'failed'; cause: string };
 export type Prompted<Value> = { kind: 'answered'; value: Value } | Unanswered;
 
 /** Dialogs take the focus while people type, so a yes this soon was meant for something else. */
@@ -38,12 +40,20 @@ export class PromptQueue {
 
   /** The prompt is built when its turn comes, so that it can say what has run in the meantime. */
   approve(prompt: () => ApprovalPrompt, limits: PromptLimits): Promise<Prompted<number[]>> {
-    return this.enqueue((context) => this.person.approve(prompt(), context), (approved) => approved.length > 0, limits);
+    return this.enqueue(
+      (context) => this.person.approve(prompt(), context),
+      (approved) => approved.length > 0,
+      limits,
+    );
   }
 
   ask(prompt: QuestionPrompt, limits: PromptLimits): Promise<Prompted<Answer>> {
     const yesOrNo = prompt.question.kind === 'form' && prompt.question.fields.length === 0;
-    return this.enqueue((context) => this.person.ask(prompt, context), ({ action }) => yesOrNo && action === 'accept', limits);
+    return this.enqueue(
+      (context) => this.person.ask(prompt, context),
+      ({ action }) => yesOrNo && action === 'accept',
+      limits,
+    );
   }
 
   dismissAll(): void {
@@ -81,7 +91,12 @@ export class PromptQueue {
         while (stillOpen()) {
           let shownAt = performance.now();
           const shown = (): void => void (shownAt = performance.now());
-          const value = await open({ signal: closing.signal, deadline, waiting: this.waiting.size - 1, shown });
+          const value = await open({
+            signal: closing.signal,
+            deadline,
+            waiting: this.waiting.size - 1,
+            shown,
+          });
           const hasty = consents(value) && performance.now() - shownAt < HASTY_MS;
           if (!hasty && stillOpen()) end({ kind: 'answered', value });
         }
@@ -91,7 +106,9 @@ export class PromptQueue {
           // A prompt that will not close must not hold up those behind it.
           closing.signal.addEventListener('abort', () => setTimeout(closed, CLOSE_TIMEOUT_MS).unref());
           askUntilMeant()
-            .catch((error: unknown) => end({ kind: 'failed', cause: error instanceof Error ? error.message : String(error) }))
+            .catch((error: unknown) =>
+              end({ kind: 'failed', cause: error instanceof Error ? error.message : String(error) }),
+            )
             .finally(closed);
         });
       const entry: Waiting = { show, end };

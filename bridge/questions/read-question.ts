@@ -25,11 +25,19 @@ function choicesOf(schema: JsonObject): Choice[] | undefined {
       ? titled.map((option) => [option['const'], option['title']])
       : listOf(schema['enum']).map((value, index) => [value, names[index]]);
   if (options.length === 0 || options.some(([value]) => typeof value !== 'string')) return undefined;
-  return options.map(([value, title]) => ({ value: textOf(value), label: visibleText(textOf(title) || textOf(value)) }));
+  return options.map(([value, title]) => ({
+    value: textOf(value),
+    label: visibleText(textOf(title) || textOf(value)),
+  }));
 }
 
 function fieldOf(name: string, schema: JsonObject, required: boolean): FormField | undefined {
-  const common = { name, required, label: visibleText(textOf(schema['title']) || name), description: prose(schema['description']) || undefined };
+  const common = {
+    name,
+    required,
+    label: visibleText(textOf(schema['title']) || name),
+    description: prose(schema['description']) || undefined,
+  };
   const { type, default: initial } = schema;
   const text = typeof initial === 'string' ? initial : undefined;
   const choices = choicesOf(type === 'array' ? objectOf(schema['items']) : schema);
@@ -39,14 +47,21 @@ function fieldOf(name: string, schema: JsonObject, required: boolean): FormField
     return choices && { ...common, ...bounds, kind: 'choices', choices, default: picked };
   }
   if (choices) return { ...common, kind: 'choice', choices, default: text };
-  if (type === 'boolean') return { ...common, kind: 'boolean', default: typeof initial === 'boolean' ? initial : undefined };
+  if (type === 'boolean')
+    return { ...common, kind: 'boolean', default: typeof initial === 'boolean' ? initial : undefined };
   if (type === 'number' || type === 'integer') {
     const bounds = { minimum: numberOf(schema['minimum']), maximum: numberOf(schema['maximum']) };
     return { ...common, ...bounds, kind: 'number', integer: type === 'integer', default: numberOf(initial) };
   }
   if (type !== 'string') return undefined;
   const bounds = { minLength: numberOf(schema['minLength']), maxLength: numberOf(schema['maxLength']) };
-  return { ...common, ...bounds, kind: 'text', format: FORMATS.find((format) => format === schema['format']), default: text };
+  return {
+    ...common,
+    ...bounds,
+    kind: 'text',
+    format: FORMATS.find((format) => format === schema['format']),
+    default: text,
+  };
 }
 
 /** An elicitation's params as a question for the person. A string says why it cannot be asked. */
@@ -56,7 +71,9 @@ export function readQuestion(params: JsonObject): Question | string {
   if (mode === 'url') {
     const url = URL.parse(textOf(params['url']));
     const safe = url && (url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url)));
-    return safe ? { kind: 'url', message, url: url.href } : 'it links to an address that is neither https nor on this computer';
+    return safe
+      ? { kind: 'url', message, url: url.href }
+      : 'it links to an address that is neither https nor on this computer';
   }
   if (mode !== 'form') return 'it is neither a form nor a link';
   const schema = objectOf(params['requestedSchema']);

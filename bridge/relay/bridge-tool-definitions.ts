@@ -14,18 +14,29 @@ export function bridgeToolDefinitions(identity: string, mode: Mode): JsonObject[
   const readResource = {
     name: BRIDGE_TOOLS.readResource,
     description: `Reads one resource of ${identity}, such as trackily://stats/dashboard for the current figures. ${BRIDGE_TOOLS.guide} lists them.`,
-    inputSchema: { type: 'object', properties: { uri: { type: 'string', description: 'The resource’s URI.' } }, required: ['uri'] },
+    inputSchema: {
+      type: 'object',
+      properties: { uri: { type: 'string', description: 'The resource’s URI.' } },
+      required: ['uri'],
+    },
     annotations: { readOnlyHint: true },
   };
   const call = {
     type: 'object',
-    properties: { name: { type: 'string', description: 'The tool’s name.' }, arguments: { type: 'object', description: 'Its arguments.' } },
+    properties: {
+      name: { type: 'string', description: 'The tool’s name.' },
+      arguments: { type: 'object', description: 'Its arguments.' },
+    },
     required: ['name'],
   };
   const batch = {
     name: BRIDGE_TOOLS.batch,
     description: `Makes up to ${MAX_BATCH_CALLS} changes on ${identity} under one approval: the person sees one checklist on their desktop, and the calls that they tick run in order. Use it instead of several calls that each need approval, such as pausing many campaigns. Call it once; each call gets its own outcome.`,
-    inputSchema: { type: 'object', properties: { calls: { type: 'array', items: call, minItems: 1, maxItems: MAX_BATCH_CALLS } }, required: ['calls'] },
+    inputSchema: {
+      type: 'object',
+      properties: { calls: { type: 'array', items: call, minItems: 1, maxItems: MAX_BATCH_CALLS } },
+      required: ['calls'],
+    },
     annotations: { destructiveHint: true },
   };
   return mode === 'read-only' ? [guide, readResource] : [guide, readResource, batch];

@@ -6,9 +6,15 @@ import type { Exchange } from './exchange.ts';
 import type { Served } from './served.ts';
 
 /** A client's request as the gate and the upstream see it, with the way back for what the server says meanwhile. */
-export function callerOf(served: Served, client: Client, exchange: Exchange, progressToken: Json | undefined): Caller {
+export function callerOf(
+  served: Served,
+  client: Client,
+  exchange: Exchange,
+  progressToken: Json | undefined,
+): Caller {
   const arrived = Date.now();
-  const notify = (method: string, params: JsonObject): void => exchange.notify(notification(method, served.secrets.scrub(params)));
+  const notify = (method: string, params: JsonObject): void =>
+    exchange.notify(notification(method, served.secrets.scrub(params)));
   let progressSoFar = -Infinity;
   const onProgress = (params: JsonObject): void => {
     // A server counts afresh for each round and for the redemption, and a client must only see the count rise.

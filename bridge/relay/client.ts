@@ -39,7 +39,12 @@ function clientOf(era: Era, version: string, info: unknown, capabilities: unknow
 }
 
 export function legacyClient(params: JsonObject): Client {
-  return clientOf('legacy', agreedLegacyVersion(params['protocolVersion']), params['clientInfo'], params['capabilities']);
+  return clientOf(
+    'legacy',
+    agreedLegacyVersion(params['protocolVersion']),
+    params['clientInfo'],
+    params['capabilities'],
+  );
 }
 
 export function logLevelFault(level: unknown): Reply | undefined {
@@ -49,16 +54,28 @@ export function logLevelFault(level: unknown): Reply | undefined {
 
 /** A reply is the reason why the envelope is refused. */
 export function modernClient(meta: JsonObject): Client | Reply {
-  const [version, capabilities, logLevel] = [meta[META.protocolVersion], meta[META.clientCapabilities], meta[META.logLevel]];
+  const [version, capabilities, logLevel] = [
+    meta[META.protocolVersion],
+    meta[META.clientCapabilities],
+    meta[META.logLevel],
+  ];
   if (typeof version !== 'string' || !isObject(capabilities)) {
     const needs = `${META.protocolVersion} and ${META.clientCapabilities}`;
     return errorReply(ERROR.invalidParams, `Send initialize first, or give each request's _meta ${needs}.`);
   }
   if (version !== MODERN_VERSION) {
-    return errorReply(ERROR.unsupportedVersion, 'Unsupported protocol version.', { supported: [MODERN_VERSION], requested: version });
+    return errorReply(ERROR.unsupportedVersion, 'Unsupported protocol version.', {
+      supported: [MODERN_VERSION],
+      requested: version,
+    });
   }
   const fault = logLevel === undefined ? undefined : logLevelFault(logLevel);
-  return fault ?? { ...clientOf('modern', version, meta[META.clientInfo], capabilities), logLevel: textOf(logLevel) || undefined };
+  return (
+    fault ?? {
+      ...clientOf('modern', version, meta[META.clientInfo], capabilities),
+      logLevel: textOf(logLevel) || undefined,
+    }
+  );
 }
 
 /** A modern client gets logs only on request; a legacy one gets them all until it sets a level. */

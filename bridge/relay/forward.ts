@@ -13,7 +13,10 @@ const SLOW_MS = 2500;
 const READS = new Set([...LIST_METHODS.keys(), 'resources/read', 'prompts/get', 'completion/complete']);
 
 /** The fresh value, unless the server is slow or away and a saved one exists. */
-export async function freshOrSaved<Value>(fresh: Promise<Value>, saved: () => Value | undefined): Promise<Value> {
+export async function freshOrSaved<Value>(
+  fresh: Promise<Value>,
+  saved: () => Value | undefined,
+): Promise<Value> {
   let timer: NodeJS.Timeout | undefined;
   const slow = new Promise<Value>((resolve) => {
     timer = setTimeout(() => resolve(saved() ?? fresh), SLOW_MS);
@@ -29,32 +32,61 @@ export async function freshOrSaved<Value>(fresh: Promise<Value>, saved: () => Va
   }
 }
 
-async function ask(served: Served, caller: Caller, method: string, params: JsonObject): Promise<{ reply: Reply; interactive: boolean }> {
+async function ask(
+  served: Served,
+  caller: Caller,
+  method: string,
+  params: JsonObject,
+): Promise<{ reply: Reply; interactive: boolean }> {
   const { upstream, prompts, secrets } = served;
   const { signal, deadline, requester, onProgress, onNotification } = caller;
   const subject = textOf(params['name'] ?? params['uri']);
-  const expired = (): void => served.report({ kind: 'expired', instanceId: served.id, instance: served.name, actions: [subject] });
-  const conversation = new Conversation({ upstream, prompts, secrets, signal, deadline, subject, expired, origin: () => served.origin(caller.app) });
+  const expired = (): void =>
+    served.report({ kind: 'expired', instanceId: served.id, instance: served.name, actions: [subject] });
+  const conversation = new Conversation({
+    upstream,
+    prompts,
+    secrets,
+    signal,
+    deadline,
+    subject,
+    expired,
+    origin: () => served.origin(caller.app),
+  });
   const effect = READS.has(method) ? 'read' : 'change';
   if (effect === 'change') await caller.sending();
-  const reply = await conversation.send(method, params, { effect, signal, requester, onProgress, onNotification }).catch((error: unknown) => {
-    throw error instanceof Failure && effect === 'change' ? error.ending(true) : error;
-  });
+  const reply = await conversation
+    .send(method, params, { effect, signal, requester, onProgress, onNotification })
+    .catch((error: unknown) => {
+      throw error instanceof Failure && effect === 'change' ? error.ending(true) : error;
+    });
   return { reply, interactive: conversation.interactive };
 }
 
 /** Any request but a tool's. A method that we do not know is treated as a change: sent once, and never cached. */
-export async function forward(served: Served, caller: Caller, method: string, given: JsonObject): Promise<Reply> {
+export async function forward(
+  served: Served,
+  caller: Caller,
+  method: string,
+  given: JsonObject,
+): Promise<Reply> {
   const list = LIST_METHODS.get(method)?.list;
   if (!list && served.paused()) throw new Ended('blocked', 'The person has paused Trackily Bridge.');
   if (!READS.has(method) && served.rulebook.mode === 'read-only') {
-    throw new Ended('blocked', 'The person has set this instance to Read only, and this method may change something.');
+    throw new Ended(
+      'blocked',
+      'The person has set this instance to Read only, and this method may change something.',
+    );
   }
   // Only the person answers questions.
   const params = without(given, (key) => key === 'inputResponses' || key === 'requestState');
   if (!isCacheable(method)) return (await ask(served, caller, method, params)).reply;
 
-  const key = stringify([method, { ...params, _meta: undefined }, caller.requester.capabilities?.['extensions'] ?? null]);
+  const key = stringify([
+    method,
+    { ...params, _meta: undefined },
+    caller.requester.capabilities?.['extensions'] ?? null,
+  ]);
   const cached = served.cache.get(key);
   if (cached) return { result: cached };
   const keep = served.cache.expect(key, list ?? 'read');

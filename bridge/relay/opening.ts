@@ -39,9 +39,18 @@ function capabilitiesOf({ capabilities }: ServerDescription): JsonObject {
 
 export function initializeResult(served: Served, protocolVersion: string): JsonObject {
   const server = serverOf(served);
-  return { protocolVersion, capabilities: capabilitiesOf(server), serverInfo: server.serverInfo, instructions: instructionsOf(served) };
+  return {
+    protocolVersion,
+    capabilities: capabilitiesOf(server),
+    serverInfo: server.serverInfo,
+    instructions: instructionsOf(served),
+  };
 }
 
 export function discoverResult(served: Served): JsonObject {
-  return { supportedVersions: [MODERN_VERSION], capabilities: capabilitiesOf(serverOf(served)), instructions: instructionsOf(served) };
+  return {
+    supportedVersions: [MODERN_VERSION],
+    capabilities: capabilitiesOf(serverOf(served)),
+    instructions: instructionsOf(served),
+  };
 }

@@ -11,10 +11,14 @@ function repliesIn(served: Served, era: Era): Record<string, string> {
   else results.set('initialize', initializeResult(served, version));
   const list = served.catalogue.known;
   for (const [method, { member }] of LIST_METHODS) {
-    if (method !== 'tools/list') results.set(method, { [member]: [], ...served.saved.answer(method), nextCursor: undefined });
+    if (method !== 'tools/list')
+      results.set(method, { [member]: [], ...served.saved.answer(method), nextCursor: undefined });
     else if (list) results.set(method, { ...list.rest, tools: served.toolView.listing(list, era).tools });
   }
-  const written = [...results].map(([method, result]) => [method, stringify(served.secrets.scrub(resultFor({ era, version }, serverOf(served), method, result)))]);
+  const written = [...results].map(([method, result]) => [
+    method,
+    stringify(served.secrets.scrub(resultFor({ era, version }, serverOf(served), method, result))),
+  ]);
   return Object.fromEntries(written);
 }
 

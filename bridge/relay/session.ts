@@ -6,7 +6,15 @@ import { objectOf, textOf, without, type JsonObject } from '../wire/json.ts';
 import { Ended } from '../wire/outcome.ts';
 import { JsonError, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import { claimedEra, META, type Era } from '../wire/protocol.ts';
-import { ERROR, errorReply, isRequestId, notification, replyMessage, type Reply, type RequestId } from '../wire/rpc.ts';
+import {
+  ERROR,
+  errorReply,
+  isRequestId,
+  notification,
+  replyMessage,
+  type Reply,
+  type RequestId,
+} from '../wire/rpc.ts';
 import { callerOf } from './caller.ts';
 import { legacyClient, logLevelFault, modernClient, wantsLog, type Client } from './client.ts';
 import type { Exchange } from './exchange.ts';
@@ -18,7 +26,13 @@ import { callTool } from './tool-calls.ts';
 import { replyFor } from './translate.ts';
 
 /** These belong to one hop. The upstream adds its own. */
-const HOP_META = new Set<string>([META.protocolVersion, META.clientCapabilities, META.clientInfo, META.logLevel, 'progressToken']);
+const HOP_META = new Set<string>([
+  META.protocolVersion,
+  META.clientCapabilities,
+  META.clientInfo,
+  META.logLevel,
+  'progressToken',
+]);
 
 const ONLY_IN: Record<Era, string[]> = {
   legacy: ['initialize', 'ping', 'logging/setLevel', 'resources/subscribe', 'resources/unsubscribe'],
@@ -42,7 +56,10 @@ export class Session implements Attendee {
     private readonly served: Served,
     private readonly notify: (message: JsonObject) => void,
   ) {
-    this.subscriptions = new Subscriptions(served, (message) => this.legacy && notify(served.secrets.scrub(message)));
+    this.subscriptions = new Subscriptions(
+      served,
+      (message) => this.legacy && notify(served.secrets.scrub(message)),
+    );
     served.attendees.add(this);
     served.upstream.recheckIfOld();
     served.catalogue.prefetch();
@@ -59,8 +76,12 @@ export class Session implements Attendee {
       return replyMessage(isRequestId(id) ? id : undefined, errorReply(ERROR.invalidRequest, text));
     }
     const { id } = message;
-    if (!isRequestId(id)) return replyMessage(undefined, errorReply(ERROR.invalidRequest, 'A request needs an id.'));
-    return replyMessage(id, await this.reply(id, textOf(message['method']), objectOf(message['params']), exchange));
+    if (!isRequestId(id))
+      return replyMessage(undefined, errorReply(ERROR.invalidRequest, 'A request needs an id.'));
+    return replyMessage(
+      id,
+      await this.reply(id, textOf(message['method']), objectOf(message['params']), exchange),
+    );
   }
 
   private async reply(id: RequestId, method: string, params: JsonObject, exchange: Exchange): Promise<Reply> {
@@ -79,7 +100,8 @@ export class Session implements Attendee {
     try {
       ending = await this.dispatch(id, method, params, client, exchange);
     } catch (error) {
-      if (error instanceof Failure || error instanceof Ended) ending = error instanceof Ended ? error : error.ending(false);
+      if (error instanceof Failure || error instanceof Ended)
+        ending = error instanceof Ended ? error : error.ending(false);
       else ending = errorReply(ERROR.internal, 'Trackily Bridge met an internal error.');
       if (!(ending instanceof Ended) && !exchange.signal.aborted) console.error(error);
     }
@@ -87,7 +109,13 @@ export class Session implements Attendee {
     return served.secrets.scrub(replyFor(client, serverOf(served), method, reply));
   }
 
-  private dispatch(id: RequestId, method: string, params: JsonObject, client: Client, exchange: Exchange): Ending | Promise<Ending> {
+  private dispatch(
+    id: RequestId,
+    method: string,
+    params: JsonObject,
+    client: Client,
+    exchange: Exchange,
+  ): Ending | Promise<Ending> {
     const { served, subscriptions } = this;
     const notFound = (): Reply => errorReply(ERROR.methodNotFound, 'Method not found.');
     if (ONLY_IN[client.era === 'legacy' ? 'modern' : 'legacy'].includes(method)) return notFound();
@@ -128,7 +156,8 @@ export class Session implements Attendee {
   }
 
   private async listTools(era: Era, { cursor }: JsonObject): Promise<Reply> {
-    if (typeof cursor === 'string') return errorReply(ERROR.invalidParams, 'Invalid cursor: the tools come in one page.');
+    if (typeof cursor === 'string')
+      return errorReply(ERROR.invalidParams, 'Invalid cursor: the tools come in one page.');
     const { catalogue, toolView } = this.served;
     const current = catalogue.current();
     const list = current instanceof Promise ? await freshOrSaved(current, () => catalogue.known) : current;
@@ -146,12 +175,16 @@ export class Session implements Attendee {
   hear(line: Buffer): void {
     const { method, params } = objectOf(tryParseJson(line));
     if (!PASSED_NOTIFICATION.test(textOf(method)) || this.served.paused()) return;
-    this.served.upstream.pass(notification(textOf(method), params === undefined ? undefined : objectOf(params)));
+    this.served.upstream.pass(
+      notification(textOf(method), params === undefined ? undefined : objectOf(params)),
+    );
   }
 
   state(): ClientState | undefined {
     const { app, listed, since } = this;
-    return app === undefined ? undefined : { app, since, staleTools: listed !== undefined && listed.digest !== this.toolsDigest(listed.era) };
+    return app === undefined
+      ? undefined
+      : { app, since, staleTools: listed !== undefined && listed.digest !== this.toolsDigest(listed.era) };
   }
 
   toolsMayDiffer(): void {

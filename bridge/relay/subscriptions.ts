@@ -37,9 +37,11 @@ export class Subscriptions {
 
   changed(change: Change): void {
     const { list, uri } = change;
-    const concerns = (uris: Iterable<string>): boolean => uri !== undefined && [...uris].some((each) => covers(each, uri));
+    const concerns = (uris: Iterable<string>): boolean =>
+      uri !== undefined && [...uris].some((each) => covers(each, uri));
     if (list || concerns(this.legacyUris.keys())) this.notifyLegacy(notice(change));
-    for (const { interests, tell } of this.listens) if (list ? interests.lists.includes(list) : concerns(interests.uris)) tell(change);
+    for (const { interests, tell } of this.listens)
+      if (list ? interests.lists.includes(list) : concerns(interests.uris)) tell(change);
   }
 
   async subscribe({ uri }: JsonObject, replayed: boolean): Promise<Reply> {
@@ -47,7 +49,8 @@ export class Subscriptions {
     if (typeof uri !== 'string' || this.legacyUris.size >= MAX_URIS) {
       return errorReply(ERROR.invalidParams, `Give a uri, for at most ${MAX_URIS} subscriptions.`);
     }
-    if (!offersResources(serverOf(served))) return errorReply(ERROR.methodNotFound, 'This instance does not offer subscriptions.');
+    if (!offersResources(serverOf(served)))
+      return errorReply(ERROR.methodNotFound, 'This instance does not offer subscriptions.');
     if (!this.legacyUris.has(uri)) this.legacyUris.set(uri, served.changes.want(uri));
     served.attendeesChanged();
     await served.changes.settled();
@@ -69,14 +72,20 @@ export class Subscriptions {
     const { served } = this;
     const asked = isObject(filter) ? interestsIn(filter) : undefined;
     if (!asked || asked.uris.length > MAX_URIS) {
-      return errorReply(ERROR.invalidParams, `Give a "notifications" filter with at most ${MAX_URIS} resources.`);
+      return errorReply(
+        ERROR.invalidParams,
+        `Give a "notifications" filter with at most ${MAX_URIS} resources.`,
+      );
     }
     const ended = new Promise((resolve) => exchange.signal.addEventListener('abort', resolve));
     const withdrawals = asked.uris.map((uri) => served.changes.want(uri));
     const _meta = { [META.subscriptionId]: id };
     // Nothing may precede the acknowledgement, so what changes while the server is being asked waits for it.
     const early = new Map<string, Change>();
-    const listen = { interests: asked, tell: (change: Change): void => void early.set(change.list ?? change.uri, change) };
+    const listen = {
+      interests: asked,
+      tell: (change: Change): void => void early.set(change.list ?? change.uri, change),
+    };
     this.listens.add(listen);
     await Promise.race([served.changes.settled(), ended]);
     const offered = offeredLists(serverOf(served));
@@ -85,9 +94,16 @@ export class Subscriptions {
     listen.interests = { lists, uris };
     listen.tell = (change) => exchange.notify(served.secrets.scrub(notice(change, _meta)));
     if (!exchange.replayed) {
-      exchange.notify(notification('notifications/subscriptions/acknowledged', { notifications: filterOf({ lists, uris }), _meta }));
+      exchange.notify(
+        notification('notifications/subscriptions/acknowledged', {
+          notifications: filterOf({ lists, uris }),
+          _meta,
+        }),
+      );
     }
-    const missed = exchange.replayed ? [...lists.map((list) => ({ list })), ...uris.map((uri) => ({ uri }))] : early.values();
+    const missed = exchange.replayed
+      ? [...lists.map((list) => ({ list })), ...uris.map((uri) => ({ uri }))]
+      : early.values();
     for (const change of missed) listen.tell(change);
     served.attendeesChanged();
 

@@ -1,7 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { ToolList } from '../upstream/catalogue.ts';
 
-export const BRIDGE_TOOLS = { guide: 'trackily_guide', readResource: 'trackily_read_resource', batch: 'trackily_batch' } as const;
+export const BRIDGE_TOOLS = {
+  guide: 'trackily_guide',
+  readResource: 'trackily_read_resource',
+  batch: 'trackily_batch',
+} as const;
 
 /** Claude Desktop drops every tool of a server if one name is outside this. */
 const ACCEPTED_NAME = /^[a-zA-Z0-9_-]{1,64}$/;
@@ -18,7 +22,9 @@ function renamesIn(list: ToolList): Renames {
   if (known) return known;
   const ours: string[] = Object.values(BRIDGE_TOOLS);
   const renames: Renames = { forClient: new Map(), forServer: new Map() };
-  const unacceptable = [...list.tools.keys()].filter((name) => !ACCEPTED_NAME.test(name) || ours.includes(name));
+  const unacceptable = [...list.tools.keys()].filter(
+    (name) => !ACCEPTED_NAME.test(name) || ours.includes(name),
+  );
   const plain = (name: string): string => name.replace(/[^\w-]/g, '_');
   const uses = new Map<string, number>();
   for (const name of unacceptable) uses.set(plain(name), (uses.get(plain(name)) ?? 0) + 1);

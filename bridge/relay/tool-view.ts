@@ -2,7 +2,15 @@ import { createHash } from 'node:crypto';
 import type { Rulebook } from '../gate/rulebook.ts';
 import { hasKey, isFlagKey, isTokenKey } from '../gate/vocabulary.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
-import { isObject, objectOf, prewritten, textOf, without, type JsonObject, type RawJson } from '../wire/json.ts';
+import {
+  isObject,
+  objectOf,
+  prewritten,
+  textOf,
+  without,
+  type JsonObject,
+  type RawJson,
+} from '../wire/json.ts';
 import type { Era } from '../wire/protocol.ts';
 import { bridgeToolDefinitions } from './bridge-tool-definitions.ts';
 import { nameForClient } from './tool-names.ts';
@@ -15,7 +23,11 @@ function inputSchemaFor(schema: JsonObject): JsonObject {
   const rooted = { ...schema, type: 'object' };
   if (!isObject(properties) || !Object.keys(properties).some(isTokenKey)) return rooted;
   const hidden = (key: unknown): boolean => typeof key === 'string' && (isTokenKey(key) || isFlagKey(key));
-  return { ...rooted, properties: without(properties, hidden), required: Array.isArray(required) ? required.filter((key) => !hidden(key)) : undefined };
+  return {
+    ...rooted,
+    properties: without(properties, hidden),
+    required: Array.isArray(required) ? required.filter((key) => !hidden(key)) : undefined,
+  };
 }
 
 function outputSchemaFor(schema: JsonObject, era: Era): JsonObject | undefined {
@@ -23,19 +35,27 @@ function outputSchemaFor(schema: JsonObject, era: Era): JsonObject | undefined {
   if (era === 'legacy' && schema['type'] !== 'object') return undefined;
   if (!/draft-0[467]/.test(textOf(schema['$schema']))) return schema;
   // Claude Desktop fails every call to a tool that names an old draft. Most such schemas read the same in 2020-12.
-  const readsDifferently = hasKey(schema, (key, value) => (key === 'items' ? Array.isArray(value) : key.startsWith('exclusiveM') && typeof value === 'boolean'));
+  const readsDifferently = hasKey(schema, (key, value) =>
+    key === 'items' ? Array.isArray(value) : key.startsWith('exclusiveM') && typeof value === 'boolean',
+  );
   return readsDifferently ? undefined : without(schema, (key) => key === '$schema');
 }
 
 /** A tool as the model sees it, or undefined if the rules hide it. */
-export function advertised(tool: Tool, list: ToolList, rulebook: Pick<Rulebook, 'classOf' | 'treatmentOf'>, era: Era): JsonObject | undefined {
+function advertised(
+  tool: Tool,
+  list: ToolList,
+  rulebook: Pick<Rulebook, 'classOf' | 'treatmentOf'>,
+  era: Era,
+): JsonObject | undefined {
   const treatment = rulebook.treatmentOf(tool.name, rulebook.classOf(tool));
   if (treatment === 'blocked') return undefined;
   const { description, inputSchema, outputSchema } = tool.definition;
   return {
     ...tool.definition,
     name: nameForClient(list, tool.name),
-    description: treatment === 'asks' ? `${textOf(description)} ${ASKS}`.trimStart() : (description ?? undefined),
+    description:
+      treatment === 'asks' ? `${textOf(description)} ${ASKS}`.trimStart() : (description ?? undefined),
     inputSchema: inputSchemaFor(objectOf(inputSchema)),
     outputSchema: isObject(outputSchema) ? outputSchemaFor(outputSchema, era) : undefined,
     // It is about tasks, which the bridge does not offer.
@@ -65,7 +85,9 @@ export class ToolView {
   }
 
   private write(list: ToolList, era: Era): Listing {
-    const own = [...list.tools.values()].flatMap((tool) => advertised(tool, list, this.rulebook, era) ?? []);
+    const own = [...list.tools.values()]
+      .map((tool) => advertised(tool, list, this.rulebook, era))
+      .filter((tool) => tool !== undefined);
     const tools = prewritten([...own, ...bridgeToolDefinitions(this.identity(), this.rulebook.mode)]);
     return { tools, digest: createHash('sha1').update(tools.bytes).digest('hex') };
   }

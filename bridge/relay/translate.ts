@@ -1,6 +1,15 @@
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { ttlOf } from '../upstream/result-cache.ts';
-import { jsonPieces, listOf, objectOf, stringify, textOf, without, type Json, type JsonObject } from '../wire/json.ts';
+import {
+  jsonPieces,
+  listOf,
+  objectOf,
+  stringify,
+  textOf,
+  without,
+  type Json,
+  type JsonObject,
+} from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
 import { LIST_METHODS, META, metaOf, type Era } from '../wire/protocol.ts';
 import { ERROR, failed, holdsObject, textResult, type Reply } from '../wire/rpc.ts';
@@ -24,7 +33,10 @@ function errorFor(era: Era, serverEra: Era | undefined, method: string, error: J
   }
   // These codes have fixed meanings since 2026-07-28. From upstream they are either private, or about our own leg.
   const reserved = code <= -32020 && code >= -32099;
-  const foreign = serverEra === 'modern' ? code === ERROR.headerMismatch || code === ERROR.unsupportedVersion : era === 'modern';
+  const foreign =
+    serverEra === 'modern'
+      ? code === ERROR.headerMismatch || code === ERROR.unsupportedVersion
+      : era === 'modern';
   if (!reserved || !foreign) return error;
   return { ...error, code: ERROR.serverSpecific, data: { code, data: error['data'] } };
 }
@@ -32,7 +44,8 @@ function errorFor(era: Era, serverEra: Era | undefined, method: string, error: J
 function contentFor(version: string, block: Json): Json {
   const { type, uri, name } = objectOf(block);
   if (version >= (CONTENT_SINCE.get(textOf(type)) ?? '')) return block;
-  const text = type === 'audio' ? '(Audio, which this app cannot receive.)' : `${textOf(name)}: ${textOf(uri)}`;
+  const text =
+    type === 'audio' ? '(Audio, which this app cannot receive.)' : `${textOf(name)}: ${textOf(uri)}`;
   return { type: 'text', text };
 }
 
@@ -44,18 +57,37 @@ function legacyToolResult(result: JsonObject, version: string): JsonObject {
   if (!bare) return { ...result, content };
   // A legacy client rejects structured content that is not an object, so it gets the same as text.
   const hasText = content.some((block) => objectOf(block)['type'] === 'text');
-  return { ...rest, content: hasText ? content : [...content, { type: 'text', text: stringify(structuredContent) }] };
+  return {
+    ...rest,
+    content: hasText ? content : [...content, { type: 'text', text: stringify(structuredContent) }],
+  };
 }
 
-export function resultFor({ era, version }: Pick<Client, 'era' | 'version'>, server: ServerDescription, method: string, result: JsonObject): JsonObject {
+export function resultFor(
+  { era, version }: Pick<Client, 'era' | 'version'>,
+  server: ServerDescription,
+  method: string,
+  result: JsonObject,
+): JsonObject {
   if (era === 'modern') {
-    const hints = isCacheable(method) && { ttlMs: ttlOf(result), cacheScope: result['cacheScope'] === 'public' ? 'public' : 'private' };
-    return { ...result, resultType: 'complete', ...hints, _meta: { [META.serverInfo]: server.serverInfo, ...metaOf(result) } };
+    const hints = isCacheable(method) && {
+      ttlMs: ttlOf(result),
+      cacheScope: result['cacheScope'] === 'public' ? 'public' : 'private',
+    };
+    return {
+      ...result,
+      resultType: 'complete',
+      ...hints,
+      _meta: { [META.serverInfo]: server.serverInfo, ...metaOf(result) },
+    };
   }
   let legacy = result;
   if ('resultType' in result || server.era === 'modern') {
     const meta = without(metaOf(result), (key) => key === META.serverInfo);
-    legacy = { ...without(result, (key) => MODERN_ONLY.has(key)), _meta: Object.keys(meta).length > 0 ? meta : undefined };
+    legacy = {
+      ...without(result, (key) => MODERN_ONLY.has(key)),
+      _meta: Object.keys(meta).length > 0 ? meta : undefined,
+    };
   }
   return method === 'tools/call' ? legacyToolResult(legacy, version) : legacy;
 }
@@ -73,5 +105,7 @@ function fitted(client: Client, reply: Reply): Reply {
 /** A server's reply, or ours, as this client's era and habits need it. */
 export function replyFor(client: Client, server: ServerDescription, method: string, reply: Reply): Reply {
   const { result, error } = method === 'tools/call' ? fitted(client, reply) : reply;
-  return result ? { result: resultFor(client, server, method, result) } : { error: errorFor(client.era, server.era, method, error) };
+  return result
+    ? { result: resultFor(client, server, method, result) }
+    : { error: errorFor(client.era, server.era, method, error) };
 }

@@ -18,7 +18,13 @@ export type InstanceRecord = z.infer<typeof instanceRecord>;
 const storedInstances = z.object({ instances: z.array(instanceRecord) });
 const storedPreferences = z.object({ ...preferences.shape, paused: z.boolean() });
 
-const DEFAULTS = { language: 'system', startAtLogin: false, deadlineSeconds: null, retentionDays: 90, paused: false } as const;
+const DEFAULTS = {
+  language: 'system',
+  startAtLogin: false,
+  deadlineSeconds: null,
+  retentionDays: 90,
+  paused: false,
+} as const;
 
 /** Two files, so that damage to the preferences cannot cost the person their instances. */
 export class Settings {

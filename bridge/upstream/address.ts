@@ -15,12 +15,19 @@ export interface Target extends Endpoint {
 
 function ranges(...subnets: [string, number][]): BlockList {
   const list = new BlockList();
-  for (const [network, prefix] of subnets) list.addSubnet(network, prefix, isIP(network) === 6 ? 'ipv6' : 'ipv4');
+  for (const [network, prefix] of subnets)
+    list.addSubnet(network, prefix, isIP(network) === 6 ? 'ipv6' : 'ipv4');
   return list;
 }
 const LOOPBACK = ranges(['127.0.0.0', 8], ['::1', 128]);
 /** 100.64/10 is where Tailscale and similar private networks live. */
-const PRIVATE = ranges(['10.0.0.0', 8], ['172.16.0.0', 12], ['192.168.0.0', 16], ['100.64.0.0', 10], ['fc00::', 7]);
+const PRIVATE = ranges(
+  ['10.0.0.0', 8],
+  ['172.16.0.0', 12],
+  ['192.168.0.0', 16],
+  ['100.64.0.0', 10],
+  ['fc00::', 7],
+);
 
 export function reachOf(address: string): 'loopback' | 'private' | 'public' {
   const family = isIP(address) === 6 ? 'ipv6' : 'ipv4';
@@ -37,13 +44,15 @@ export function isLoopback(url: URL): boolean {
 }
 
 const INVISIBLE = /\p{Cf}/gu;
-const WRAPPING = new Set([...'"\'`<>«»“”‘’,;']);
+const WRAPPING = new Set('"\'`<>«»“”‘’,;');
 
 /** Drops what comes along when text is copied from a chat, a mail or a config file. */
 function unwrapped(pasted: string): string {
   const characters = [...pasted.replace(INVISIBLE, '')];
   const wanted = (character: string): boolean => !WRAPPING.has(character) && character.trim() !== '';
-  return characters.slice(Math.max(characters.findIndex(wanted), 0), characters.findLastIndex(wanted) + 1).join('');
+  return characters
+    .slice(Math.max(characters.findIndex(wanted), 0), characters.findLastIndex(wanted) + 1)
+    .join('');
 }
 
 export function cleanToken(pasted: string): string {
@@ -57,12 +66,15 @@ export function cleanToken(pasted: string): string {
 export function readAddress(typed: string): { url: string; token?: string } {
   const text = unwrapped(typed);
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
-  const url = /\s|^https?[:/]+$|^tly_/i.test(text) ? null : URL.parse(hasScheme ? text : `https://${text.replace(/^\/\//, '')}`);
+  const url = /\s|^https?[:/]+$|^tly_/i.test(text)
+    ? null
+    : URL.parse(hasScheme ? text : `https://${text.replace(/^\/\//, '')}`);
   if (!url || !/^https?:$/.test(url.protocol) || /^https?$/.test(url.hostname)) {
     throw failure('address-invalid', (say) => say.addressInvalid);
   }
   if (url.username || url.password) throw failure('address-invalid', (say) => say.addressHasLogin);
-  const origin = !hasScheme && isLoopback(url) ? new URL(`http://${text.replace(/^\/\//, '')}`).origin : url.origin;
+  const origin =
+    !hasScheme && isLoopback(url) ? new URL(`http://${text.replace(/^\/\//, '')}`).origin : url.origin;
   const segments = url.pathname.split('/').filter(Boolean);
   // Trackily may sit under a prefix; what follows it is a page of the admin, or the endpoint itself.
   const end = segments.findIndex((segment) => /^(?:mcp|admin|login)$/i.test(segment));

@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { isObject, listOf, objectOf, stringify, textOf, without, type Json, type JsonObject } from '../wire/json.ts';
+import {
+  isObject,
+  listOf,
+  objectOf,
+  stringify,
+  textOf,
+  without,
+  type Json,
+  type JsonObject,
+} from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
 import { ERROR } from '../wire/rpc.ts';
 import { failure } from './failure.ts';
@@ -35,10 +44,16 @@ function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
     const name = textOf(objectOf(definition)['name']);
     if (!isObject(definition) || name === '' || tools.has(name)) continue;
     const mirrored = mirrorsHeaders ? mirroredArguments(objectOf(definition['inputSchema'])) : [];
-    if (typeof mirrored === 'string') console.warn(`The tool ${JSON.stringify(name)} is left out: ${mirrored}.`);
+    if (typeof mirrored === 'string')
+      console.warn(`The tool ${JSON.stringify(name)} is left out: ${mirrored}.`);
     else tools.set(name, { name, definition, mirrored });
   }
-  return { tools, rest: without(result, (key) => ['tools', 'nextCursor', 'ttlMs', 'cacheScope', 'resultType'].includes(key)) };
+  return {
+    tools,
+    rest: without(result, (key) =>
+      ['tools', 'nextCursor', 'ttlMs', 'cacheScope', 'resultType'].includes(key),
+    ),
+  };
 }
 
 /** Every page of a list, each with its large members unparsed. */
@@ -50,7 +65,9 @@ export async function fetchPages(upstream: Upstream, method: string): Promise<Js
     if (reply.error?.['code'] === ERROR.methodNotFound) return pages;
     if (reply.error || pages.length === MAX_PAGES) {
       const detail = reply.error ? detailOf({ status: 200, reply }) : `> ${MAX_PAGES} pages`;
-      throw failure('protocol-refused', (say) => say.listRefused(upstream.connection?.http.host ?? '', detail));
+      throw failure('protocol-refused', (say) =>
+        say.listRefused(upstream.connection?.http.host ?? '', detail),
+      );
     }
     pages.push(reply.result);
     cursor = reply.result['nextCursor'];
@@ -124,7 +141,8 @@ export class Catalogue {
   /** Fetches once for a whole burst of announcements. */
   changeAnnounced(): void {
     this.invalidate();
-    this.refetch ??= setTimeout(() => {
+    if (this.refetch) return;
+    this.refetch = setTimeout(() => {
       this.refetch = undefined;
       if (!this.within(JUST_FETCHED_MS)) this.refresh().catch(() => undefined);
     }, REFETCH_DELAY_MS).unref();
@@ -138,7 +156,9 @@ export class Catalogue {
   private accept(pages: JsonObject[]): ToolList {
     const modern = this.upstream.connection?.server.era === 'modern';
     const contents = pages.map((page) => ({ ...page, ttlMs: undefined, nextCursor: undefined }));
-    const digest = createHash('sha1').update(stringify([modern, contents])).digest('hex');
+    const digest = createHash('sha1')
+      .update(stringify([modern, contents]))
+      .digest('hex');
     this.fetching = undefined;
     this.fetchedAt = Date.now();
     this.ttlMs = pages.length > 0 ? Math.min(...pages.map(ttlOf)) : 0;

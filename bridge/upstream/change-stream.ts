@@ -6,7 +6,9 @@ import { listen, offeredLists, offersResources, subscribeLegacy, type Interests 
 import type { RequestOptions, Upstream } from './upstream.ts';
 
 /** `params` are the server's own, where it really announced the change. */
-export type Change = ({ list: ListName; uri?: undefined } | { uri: string; list?: undefined }) & { params?: JsonObject };
+export type Change = ({ list: ListName; uri?: undefined } | { uri: string; list?: undefined }) & {
+  params?: JsonObject;
+};
 
 export interface ChangeListener extends Pick<RequestOptions, 'onNotification' | 'onQuestion'> {
   changed(change: Change): void;
@@ -118,7 +120,10 @@ export class ChangeStream {
 
   private interests(): Interests {
     const server = this.server();
-    return { lists: offeredLists(server), uris: offersResources(server) ? [...this.wantedUris.keys()].toSorted() : [] };
+    return {
+      lists: offeredLists(server),
+      uris: offersResources(server) ? [...this.wantedUris.keys()].toSorted() : [],
+    };
   }
 
   private async sync(): Promise<void> {
@@ -137,7 +142,10 @@ export class ChangeStream {
       if (JSON.stringify(current.wanted) === JSON.stringify(wanted)) return current.honoured && this.settle();
       if (connection.server.era === 'modern') return this.open(connection, wanted);
       if (!current.honoured) return;
-      current.honoured = { lists: wanted.lists, uris: await subscribeLegacy(this.upstream, connection, wanted.uris) };
+      current.honoured = {
+        lists: wanted.lists,
+        uris: await subscribeLegacy(this.upstream, connection, wanted.uris),
+      };
       current.wanted = wanted;
       this.listener.coverageChanged();
       this.schedule(0);
@@ -167,7 +175,11 @@ export class ChangeStream {
       wanted,
       signal: stream.controller.signal,
       acknowledged: (honoured) => this.acknowledged(stream, honoured),
-      onMessage: (message) => this.upstream.hear(connection, message, { onQuestion: this.listener.onQuestion, onNotification: this.onNotification }),
+      onMessage: (message) =>
+        this.upstream.hear(connection, message, {
+          onQuestion: this.listener.onQuestion,
+          onNotification: this.onNotification,
+        }),
     }).then(finish, finish);
   }
 
@@ -184,7 +196,8 @@ export class ChangeStream {
       stream.controller.abort();
       return this.giveUp(stream);
     }
-    const missed = this.interrupted || (this.live && this.live.connection !== stream.connection) ? honoured : NOTHING;
+    const missed =
+      this.interrupted || (this.live && this.live.connection !== stream.connection) ? honoured : NOTHING;
     stream.honoured = honoured;
     this.interrupted = false;
     this.unoffered = undefined;
@@ -199,7 +212,8 @@ export class ChangeStream {
   hear(method: string, params: JsonObject): boolean {
     const list = LIST_NAMES.find((name) => LISTS[name].changed === method);
     if (list) this.listener.changed({ list, params });
-    else if (method === 'notifications/resources/updated') this.listener.changed({ uri: textOf(params['uri']), params });
+    else if (method === 'notifications/resources/updated')
+      this.listener.changed({ uri: textOf(params['uri']), params });
     else return false;
     return true;
   }
@@ -224,7 +238,9 @@ export class ChangeStream {
     this.interrupted = true;
     this.settle();
     const rejected = cause instanceof Failure && cause.facts.outcome === 'token-rejected';
-    const ceiling = rejected ? REJECTED_RETRY_MS : Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
+    const ceiling = rejected
+      ? REJECTED_RETRY_MS
+      : Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
     const asked = cause instanceof Failure ? Math.min(cause.facts.retryAfterMs ?? 0, REJECTED_RETRY_MS) : 0;
     clearTimeout(this.timer);
     this.timer = undefined;
@@ -239,5 +255,9 @@ export class ChangeStream {
 
 /** A refusal holds for as long as the server and, in the modern era, the filter stay the same. */
 function offerKey({ server }: Connection, wanted: Interests): string {
-  return JSON.stringify([server.protocolVersion, server.serverInfo['version'], server.era === 'modern' && wanted]);
+  return JSON.stringify([
+    server.protocolVersion,
+    server.serverInfo['version'],
+    server.era === 'modern' && wanted,
+  ]);
 }

@@ -63,13 +63,20 @@ export class Connector {
 
   private direct(signal: AbortSignal, resolver?: LookupFunction): Promise<Socket> {
     const keepAlive = { keepAlive: true, keepAliveInitialDelay: TCP_KEEP_ALIVE_MS };
-    const options = { host: this.host, port: this.port, noDelay: true, autoSelectFamily: true, lookup: resolver };
+    const options = {
+      host: this.host,
+      port: this.port,
+      noDelay: true,
+      autoSelectFamily: true,
+      lookup: resolver,
+    };
     return ready(connect({ ...options, ...keepAlive }), 'connect', signal);
   }
 
   private async tunnel(proxy: string, signal: AbortSignal): Promise<Socket> {
     const { origin, host, protocol } = new URL(proxy);
-    const refused = (cause: string): Failure => failure('proxy-failed', (say) => say.proxyFailed(host, cause));
+    const refused = (cause: string): Failure =>
+      failure('proxy-failed', (say) => say.proxyFailed(host, cause));
     if (!/^https?:$/.test(protocol)) throw refused(`${protocol.slice(0, -1)} ≠ http`);
     const client = new Client(origin);
     try {
@@ -92,23 +99,35 @@ export class Connector {
     const servername = isIP(this.host) ? undefined : this.host;
     // The verdict is read below instead, because the person needs the fingerprint of a refused certificate.
     const options = { host: this.host, servername, secureContext: this.context, rejectUnauthorized: false };
-    const socket = await ready(connectTls({ ...options, socket: carrier, ALPNProtocols: ['http/1.1'] }), 'secureConnect', signal);
+    const socket = await ready(
+      connectTls({ ...options, socket: carrier, ALPNProtocols: ['http/1.1'] }),
+      'secureConnect',
+      signal,
+    );
     const fingerprint = socket.getPeerCertificate().fingerprint256;
     const { pin } = this.endpoint;
     if (pin ? sameFingerprint(pin, fingerprint) : socket.authorized) return socket;
     const cause = String(socket.authorizationError);
     socket.destroy();
     const { host } = this.url;
-    throw failure('certificate-untrusted', (say) => (pin ? say.certificateChanged(host) : say.certificateUntrusted(host, cause)), { fingerprint });
+    throw failure(
+      'certificate-untrusted',
+      (say) => (pin ? say.certificateChanged(host) : say.certificateUntrusted(host, cause)),
+      { fingerprint },
+    );
   }
 
   private explain(error: unknown): Failure {
     if (error instanceof Failure) return error;
     const { host } = this.url;
     const cause = causeOf(error);
-    if (cause === 'ENOTFOUND' || cause === 'EAI_AGAIN') return failure('address-not-found', (say) => say.addressNotFound(host));
-    if (/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/.test(cause)) return failure('not-https', (say) => say.notHttps(host));
-    return failure('connection-failed', (say) => say.connectionFailed(host, cause), { passing: cause !== 'ETIMEDOUT' });
+    if (cause === 'ENOTFOUND' || cause === 'EAI_AGAIN')
+      return failure('address-not-found', (say) => say.addressNotFound(host));
+    if (/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/.test(cause))
+      return failure('not-https', (say) => say.notHttps(host));
+    return failure('connection-failed', (say) => say.connectionFailed(host, cause), {
+      passing: cause !== 'ETIMEDOUT',
+    });
   }
 }
 

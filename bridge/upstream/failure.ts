@@ -37,6 +37,10 @@ export class Failure extends Problem {
   }
 }
 
-export function failure(code: string, pick: (messages: (typeof connectionMessages)['en']) => string, facts?: FailureFacts): Failure {
+export function failure(
+  code: string,
+  pick: (messages: (typeof connectionMessages)['en']) => string,
+  facts?: FailureFacts,
+): Failure {
   return new Failure(code, localize(connectionMessages, pick), facts);
 }

@@ -1,7 +1,15 @@
 import { version } from '../../package.json';
 import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
-import { APPS_EXTENSION, LEGACY_VERSIONS, META, metaOf, MODERN_VERSION, NEWEST_LEGACY_VERSION, type Era } from '../wire/protocol.ts';
+import {
+  APPS_EXTENSION,
+  LEGACY_VERSIONS,
+  META,
+  metaOf,
+  MODERN_VERSION,
+  NEWEST_LEGACY_VERSION,
+  type Era,
+} from '../wire/protocol.ts';
 import { ERROR, notification } from '../wire/rpc.ts';
 import { failure, Failure } from './failure.ts';
 import type { HttpLeg } from './http.ts';
@@ -35,7 +43,10 @@ const BRIDGE_INFO = { name: 'trackily-bridge', title: 'Trackily Bridge', version
 /** The person answers questions through us. Sampling and roots are deprecated and never declared. */
 const QUESTIONS = { elicitation: { form: {}, url: {} } };
 /** One legacy session serves every client, so it declares Apps for those that can show them. */
-const LEGACY_CAPABILITIES = { ...QUESTIONS, extensions: { [APPS_EXTENSION]: { mimeTypes: ['text/html;profile=mcp-app'] } } };
+const LEGACY_CAPABILITIES = {
+  ...QUESTIONS,
+  extensions: { [APPS_EXTENSION]: { mimeTypes: ['text/html;profile=mcp-app'] } },
+};
 const MODERN_HEADERS = { 'mcp-protocol-version': MODERN_VERSION };
 const SILENCE_MS = 10_000;
 
@@ -54,7 +65,11 @@ function describe(era: Era, protocolVersion: string, result: JsonObject): Server
   return {
     era,
     protocolVersion,
-    serverInfo: { ...serverInfo, name: textOf(serverInfo['name']) || 'Trackily', version: textOf(serverInfo['version']) || '0' },
+    serverInfo: {
+      ...serverInfo,
+      name: textOf(serverInfo['name']) || 'Trackily',
+      version: textOf(serverInfo['version']) || '0',
+    },
     capabilities: objectOf(result['capabilities']),
     instructions: textOf(result['instructions']),
   };
@@ -64,18 +79,29 @@ function refusal(http: HttpLeg, posted: Posted): Failure {
   if (!posted.reply) return failure('not-trackily', (say) => say.notTrackily(http.host, posted.status));
   const detail = detailOf(posted);
   // Some servers report a bad token as a JSON-RPC error under HTTP 200.
-  if (/unauthori[sz]ed|(?:invalid|missing|expired|revoked).{0,20}token|token.{0,20}(?:invalid|expir|revoked)|jeton/i.test(detail)) {
+  if (
+    /unauthori[sz]ed|(?:invalid|missing|expired|revoked).{0,20}token|token.{0,20}(?:invalid|expir|revoked)|jeton/i.test(
+      detail,
+    )
+  ) {
     return failure('token-rejected', (say) => say.tokenRejected(http.host), { outcome: 'token-rejected' });
   }
   return failure('protocol-refused', (say) => say.handshakeRefused(http.host, detail));
 }
 
-async function ask(http: HttpLeg, id: number, method: string, params: JsonObject, headers: Record<string, string>): Promise<Posted> {
+async function ask(
+  http: HttpLeg,
+  id: number,
+  method: string,
+  params: JsonObject,
+  headers: Record<string, string>,
+): Promise<Posted> {
   try {
     return await post(http, { jsonrpc: '2.0', id, method, params }, { headers, silenceMs: SILENCE_MS });
   } catch (error) {
     // A page or an empty body in place of a reply.
-    if (error instanceof Failure && error.report.code === 'no-answer' && error.facts.passing) return { status: 200 };
+    if (error instanceof Failure && error.report.code === 'no-answer' && error.facts.passing)
+      return { status: 200 };
     throw error;
   }
 }
@@ -89,9 +115,14 @@ async function probe(http: HttpLeg, nextId: () => number, retried = false): Prom
   const posted = await ask(http, nextId(), 'server/discover', { _meta: envelope({}) }, headers);
   const result = opened(posted.reply?.result ?? {});
   const code = posted.reply?.error?.['code'];
-  const offered = listOf(code === ERROR.unsupportedVersion ? objectOf(posted.reply?.error?.['data'])['supported'] : result['supportedVersions']);
+  const offered = listOf(
+    code === ERROR.unsupportedVersion
+      ? objectOf(posted.reply?.error?.['data'])['supported']
+      : result['supportedVersions'],
+  );
   if (offered.includes(MODERN_VERSION)) {
-    if (code === undefined) return { http, server: describe('modern', MODERN_VERSION, result), headers: MODERN_HEADERS };
+    if (code === undefined)
+      return { http, server: describe('modern', MODERN_VERSION, result), headers: MODERN_HEADERS };
     if (!retried) return probe(http, nextId, true);
   }
   const legacyVersion = LEGACY_VERSIONS.find((each) => offered.includes(each));
@@ -106,7 +137,10 @@ async function initialize(http: HttpLeg, id: number, wanted: string): Promise<Co
   const result = opened(posted.reply?.result ?? {});
   const agreed = textOf(result['protocolVersion']);
   if (!/^[\w.-]+$/.test(agreed)) throw refusal(http, posted);
-  const headers = { 'mcp-protocol-version': agreed, ...(posted.sessionId && { 'mcp-session-id': posted.sessionId }) };
+  const headers = {
+    'mcp-protocol-version': agreed,
+    ...(posted.sessionId && { 'mcp-session-id': posted.sessionId }),
+  };
   await postOneWay(http, notification('notifications/initialized'), headers);
   return { http, server: describe('legacy', agreed, result), headers };
 }
@@ -115,7 +149,8 @@ async function initialize(http: HttpLeg, id: number, wanted: string): Promise<Co
 export async function handshake(http: HttpLeg, nextId: () => number, keep?: Connection): Promise<Connection> {
   const probed = await probe(http, nextId).catch((error: unknown) => {
     // A legacy server may crash on, or forbid, a method that it has never heard of. Only `initialize` can tell.
-    if (error instanceof Failure && ['server-error', 'forbidden'].includes(error.report.code)) return NEWEST_LEGACY_VERSION;
+    if (error instanceof Failure && ['server-error', 'forbidden'].includes(error.report.code))
+      return NEWEST_LEGACY_VERSION;
     throw error;
   });
   if (typeof probed !== 'string') return probed;

@@ -70,7 +70,11 @@ class Transfer implements Dispatcher.DispatchHandler {
     else this.controller = controller;
   }
 
-  onResponseStart(_controller: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
+  onResponseStart(
+    _controller: Dispatcher.DispatchController,
+    status: number,
+    headers: ResponseHeaders,
+  ): void {
     if (status < 200) return;
     const streamed = status === 200 && /^text\/event-stream/i.test(String(headers['content-type']));
     const answer = { status, headers, body: Buffer.alloc(0), streamed };
@@ -82,9 +86,16 @@ class Transfer implements Dispatcher.DispatchHandler {
       this.size = 0;
       if (this.grace || !this.request.onEvent?.(event)) return;
       this.resolve(answer);
-      this.grace = setTimeout(() => this.controller?.abort(new Error('answered')), STREAM_END_GRACE_MS).unref();
+      this.grace = setTimeout(
+        () => this.controller?.abort(new Error('answered')),
+        STREAM_END_GRACE_MS,
+      ).unref();
     };
-    const parser = createParser({ onEvent, onRetry: this.request.onRetryHint, onComment: () => (this.size = 0) });
+    const parser = createParser({
+      onEvent,
+      onRetry: this.request.onRetryHint,
+      onComment: () => (this.size = 0),
+    });
     this.feed = (chunk) => parser.feed(decoder.write(chunk));
     this.request.onStreamOpen?.();
   }
@@ -106,13 +117,22 @@ class Transfer implements Dispatcher.DispatchHandler {
     const delivered = this.controller !== undefined;
     if (error instanceof Failure) this.reject(error);
     else if (!delivered && this.request.signal?.aborted) this.reject(this.request.signal.reason);
-    else if (/TIMEOUT/.test(error.code ?? '')) this.reject(failure('no-answer', (say) => say.silent(this.host), { delivered }));
-    else this.reject(failure('connection-lost', (say) => say.connectionLost(this.host), { delivered, passing: true }));
+    else if (/TIMEOUT/.test(error.code ?? ''))
+      this.reject(failure('no-answer', (say) => say.silent(this.host), { delivered }));
+    else
+      this.reject(
+        failure('connection-lost', (say) => say.connectionLost(this.host), { delivered, passing: true }),
+      );
   }
 
   private refuseSize(): void {
     const limit = MAX_MESSAGE_BYTES / 2 ** 20;
-    this.controller?.abort(failure('answer-too-large', (say) => say.answerTooLarge(this.host, limit), { delivered: true, outcome: 'blocked' }));
+    this.controller?.abort(
+      failure('answer-too-large', (say) => say.answerTooLarge(this.host, limit), {
+        delivered: true,
+        outcome: 'blocked',
+      }),
+    );
   }
 
   private release(): void {
@@ -165,7 +185,11 @@ export class HttpLeg {
 
   private newPools(): { reads: Pool; changes: Pool } {
     const pool = (idleMs: number): Pool =>
-      new Pool(this.url.origin, { connect: this.connector.connect, keepAliveTimeout: idleMs, keepAliveMaxTimeout: idleMs });
+      new Pool(this.url.origin, {
+        connect: this.connector.connect,
+        keepAliveTimeout: idleMs,
+        keepAliveMaxTimeout: idleMs,
+      });
     return { reads: pool(READ_CONNECTION_IDLE_MS), changes: pool(CHANGE_CONNECTION_IDLE_MS) };
   }
 
@@ -175,7 +199,15 @@ export class HttpLeg {
       const { method, body, silenceMs } = request;
       const headers = { ...request.headers, authorization: this.authorization };
       (request.changes ? this.pools.changes : this.pools.reads).dispatch(
-        { path: url.pathname + url.search, method, headers, body, headersTimeout: silenceMs, bodyTimeout: silenceMs, idempotent: false },
+        {
+          path: url.pathname + url.search,
+          method,
+          headers,
+          body,
+          headersTimeout: silenceMs,
+          bodyTimeout: silenceMs,
+          idempotent: false,
+        },
         new Transfer(this.host, request, resolve, reject),
       );
     });

@@ -40,10 +40,17 @@ export function filterOf({ lists, uris }: Interests): JsonObject {
 
 export function interestsIn(filter: JsonObject): Interests {
   const uris = listOf(filter['resourceSubscriptions']).filter((uri) => typeof uri === 'string');
-  return { lists: LIST_NAMES.filter((name) => filter[LISTS[name].filter] === true), uris: [...new Set(uris)] };
+  return {
+    lists: LIST_NAMES.filter((name) => filter[LISTS[name].filter] === true),
+    uris: [...new Set(uris)],
+  };
 }
 
-async function listenModern(upstream: Upstream, connection: Connection, listening: Listening): Promise<StreamEnd> {
+async function listenModern(
+  upstream: Upstream,
+  connection: Connection,
+  listening: Listening,
+): Promise<StreamEnd> {
   const method = 'subscriptions/listen';
   const params = { notifications: filterOf(listening.wanted), _meta: envelope({}) };
   let endAnnounced = false;
@@ -55,7 +62,12 @@ async function listenModern(upstream: Upstream, connection: Connection, listenin
   };
   const headers = { ...connection.headers, ...mirroredHeaders(method, params) };
   const request = { jsonrpc: '2.0', id: upstream.nextId(), method, params };
-  const posted = await post(connection.http, request, { headers, silenceMs: 0, signal: listening.signal, onMessage }).catch((error: unknown) => {
+  const posted = await post(connection.http, request, {
+    headers,
+    silenceMs: 0,
+    signal: listening.signal,
+    onMessage,
+  }).catch((error: unknown) => {
     if (!endAnnounced) throw error;
   });
   if (!posted || posted.reply?.result) return 'ended';
@@ -69,20 +81,32 @@ async function listenModern(upstream: Upstream, connection: Connection, listenin
 const subscriptions = new WeakMap<Connection, Set<string>>();
 
 /** Returns the resources that the server accepted. */
-export async function subscribeLegacy(upstream: Upstream, connection: Connection, uris: string[]): Promise<string[]> {
+export async function subscribeLegacy(
+  upstream: Upstream,
+  connection: Connection,
+  uris: string[],
+): Promise<string[]> {
   const subscribed = subscriptions.get(connection) ?? new Set();
   subscriptions.set(connection, subscribed);
   for (const uri of new Set([...subscribed, ...uris])) {
     const wanted = uris.includes(uri);
     if (wanted && subscribed.has(uri)) continue;
-    const reply = await upstream.request(wanted ? 'resources/subscribe' : 'resources/unsubscribe', { uri }, { effect: 'read', silenceMs: 20_000 });
+    const reply = await upstream.request(
+      wanted ? 'resources/subscribe' : 'resources/unsubscribe',
+      { uri },
+      { effect: 'read', silenceMs: 20_000 },
+    );
     if (wanted && reply.result) subscribed.add(uri);
     else subscribed.delete(uri);
   }
   return [...subscribed];
 }
 
-async function listenLegacy(upstream: Upstream, connection: Connection, listening: Listening): Promise<StreamEnd> {
+async function listenLegacy(
+  upstream: Upstream,
+  connection: Connection,
+  listening: Listening,
+): Promise<StreamEnd> {
   const { http } = connection;
   const onEvent = ({ data }: EventSourceMessage): boolean => {
     const message = messageIn(data);

@@ -41,7 +41,8 @@ export function mirroredArguments(inputSchema: JsonObject): MirroredArgument[] |
       if (typeof header !== 'string' || !HTTP_TOKEN.test(header)) fault = 'a header name is not valid';
       else if (!path?.length) fault = `${header} is not on a plain property`;
       else if (!isMirroredType(schema['type'])) fault = `${header} is not on a string, integer or boolean`;
-      else if (found.some((other) => other.header.toLowerCase() === header.toLowerCase())) fault = `${header} is used twice`;
+      else if (found.some((other) => other.header.toLowerCase() === header.toLowerCase()))
+        fault = `${header} is used twice`;
       else found.push({ header, path });
     }
     for (const [keyword, value] of Object.entries(schema)) {
@@ -57,14 +58,20 @@ export function mirroredArguments(inputSchema: JsonObject): MirroredArgument[] |
 }
 
 /** The headers through which a 2026-07-28 server's gateway routes a request without reading its body. */
-export function mirroredHeaders(method: string, params: JsonObject, mirrored: MirroredArgument[] = []): Record<string, string> {
+export function mirroredHeaders(
+  method: string,
+  params: JsonObject,
+  mirrored: MirroredArgument[] = [],
+): Record<string, string> {
   const headers: Record<string, string> = { 'mcp-method': headerValue(method) };
   const name = params[NAMING_PARAM.get(method) ?? ''];
   if (NAMING_PARAM.has(method) && typeof name === 'string') headers['mcp-name'] = headerValue(name);
   for (const { header, path } of mirrored) {
     const value = path.reduce<Json | undefined>((holder, key) => objectOf(holder)[key], params['arguments']);
     if (value instanceof ExactNumber) {
-      headers[`mcp-param-${header}`] = Number.isSafeInteger(Number(value.text)) ? String(Number(value.text)) : value.text;
+      headers[`mcp-param-${header}`] = Number.isSafeInteger(Number(value.text))
+        ? String(Number(value.text))
+        : value.text;
     } else if (['string', 'number', 'boolean'].includes(typeof value)) {
       headers[`mcp-param-${header}`] = headerValue(String(value));
     }

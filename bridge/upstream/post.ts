@@ -15,7 +15,10 @@ export interface Posted {
   sessionId?: string;
 }
 
-export interface PostOptions extends Pick<HttpRequest, 'headers' | 'changes' | 'silenceMs' | 'signal' | 'finishOnceSent'> {
+export interface PostOptions extends Pick<
+  HttpRequest,
+  'headers' | 'changes' | 'silenceMs' | 'signal' | 'finishOnceSent'
+> {
   /** Requests and notifications that the server sends before its reply, fully parsed. */
   onMessage?: (message: JsonObject) => void;
   /** Headers for resuming a broken stream, which only legacy servers allow. */
@@ -55,18 +58,33 @@ function retryAfterMs({ headers }: HttpAnswer): number | undefined {
 /** Throws for the statuses that mean the same whatever was asked. */
 export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): void {
   const { status } = answer;
-  if (status === 401) throw failure('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });
-  if (status === 403) throw failure('forbidden', (say) => say.forbidden(host, detailOf({ status, reply })), { outcome: 'forbidden' });
-  if (status === 413) throw failure('request-too-large', (say) => say.requestTooLarge(host), { outcome: 'forbidden' });
+  if (status === 401)
+    throw failure('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });
+  if (status === 403)
+    throw failure('forbidden', (say) => say.forbidden(host, detailOf({ status, reply })), {
+      outcome: 'forbidden',
+    });
+  if (status === 413)
+    throw failure('request-too-large', (say) => say.requestTooLarge(host), { outcome: 'forbidden' });
   if (status !== 429 && status < 500) return;
   const facts = { passing: true, retryAfterMs: retryAfterMs(answer) };
-  if (status === 429) throw failure('rate-limited', (say) => say.rateLimited(host), { ...facts, outcome: 'rate-limited' });
+  if (status === 429)
+    throw failure('rate-limited', (say) => say.rateLimited(host), { ...facts, outcome: 'rate-limited' });
   throw failure('server-error', (say) => say.serverError(host, status), { ...facts, delivered: true });
 }
 
 /** Sends a notification, or our reply to a legacy server's request. */
-export async function postOneWay(http: HttpLeg, message: JsonObject, headers: Record<string, string>): Promise<void> {
-  await http.send({ method: 'POST', headers: { ...POST_HEADERS, ...headers }, body: stringify(message), silenceMs: 10_000 });
+export async function postOneWay(
+  http: HttpLeg,
+  message: JsonObject,
+  headers: Record<string, string>,
+): Promise<void> {
+  await http.send({
+    method: 'POST',
+    headers: { ...POST_HEADERS, ...headers },
+    body: stringify(message),
+    silenceMs: 10_000,
+  });
 }
 
 /** Sends one request, once, and reads its reply from a JSON body or an event stream. */
@@ -98,14 +116,16 @@ export async function post(http: HttpLeg, request: JsonObject, options: PostOpti
   if (answer) checkStatus(http.host, answer, reply);
   const sessionId = answer?.headers['mcp-session-id']?.toString();
 
-  for (let idle = 0; canResume() && idle < MAX_IDLE_RESUMES; ) {
+  for (let idle = 0; canResume() && idle < MAX_IDLE_RESUMES;) {
     const from = lastEventId ?? '';
     const resumeSignal = finishOnceSent ? undefined : signal;
     const session: Record<string, string> = sessionId ? { 'mcp-session-id': sessionId } : {};
     const resume = { ...options.resumeWith, ...session, accept: 'text/event-stream', 'last-event-id': from };
     await sleep(resumeMs, undefined, { signal: resumeSignal });
     // Whatever happens to this GET, the request itself was delivered: that is reported below.
-    const resumed = await http.send({ method: 'GET', headers: resume, silenceMs, signal: resumeSignal, onEvent, onRetryHint }).catch(() => undefined);
+    const resumed = await http
+      .send({ method: 'GET', headers: resume, silenceMs, signal: resumeSignal, onEvent, onRetryHint })
+      .catch(() => undefined);
     if (resumed && !resumed.streamed) break;
     idle = lastEventId === from ? idle + 1 : 0;
   }

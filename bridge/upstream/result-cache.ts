@@ -33,7 +33,10 @@ export class ResultCache {
     const invalidations = this.invalidations;
     return (result) => {
       if (invalidations !== this.invalidations || ttlOf(result) === 0) return;
-      const bytes = Object.values(result).reduce<number>((sum, member) => sum + (member instanceof RawJson ? member.bytes.length : 0), 0);
+      const bytes = Object.values(result).reduce<number>(
+        (sum, member) => sum + (member instanceof RawJson ? member.bytes.length : 0),
+        0,
+      );
       this.drop(key);
       this.entries.set(key, { topic, result, bytes, expires: Date.now() + ttlOf(result) });
       this.bytes += bytes;

@@ -41,8 +41,18 @@ const SILENCE_MS = 10 * 60_000;
 const RETRY_DELAYS_MS = [100, 400];
 const LONGEST_RETRY_WAIT_MS = 10_000;
 const RECHECK_AFTER_MS = 60_000;
-const MODERN_REQUEST_FAULTS: unknown[] = [ERROR.headerMismatch, ERROR.missingCapability, ERROR.invalidParams, ERROR.methodNotFound];
-const LEGACY_COMPLAINTS: unknown[] = [ERROR.invalidRequest, ERROR.methodNotFound, ERROR.legacyResourceMissing, -32000];
+const MODERN_REQUEST_FAULTS: unknown[] = [
+  ERROR.headerMismatch,
+  ERROR.missingCapability,
+  ERROR.invalidParams,
+  ERROR.methodNotFound,
+];
+const LEGACY_COMPLAINTS: unknown[] = [
+  ERROR.invalidRequest,
+  ERROR.methodNotFound,
+  ERROR.legacyResourceMissing,
+  -32000,
+];
 
 /** Whether an answer suggests that the server has changed era, or forgotten our session. */
 function castsDoubt({ server }: Connection, { status, reply }: Posted): boolean {
@@ -84,7 +94,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     if (this.opening) return this.opening;
     const leg = (this.http ??= this.target().then((target) => new HttpLeg(target, this.network)));
     leg.catch(() => this.http === leg && (this.http = undefined));
-    const opening = leg
+    const opening: Promise<Connection> = leg
       .then((http) => handshake(http, this.nextId, keep))
       .then(
         (connection) => (this.opening === opening ? this.adopt(connection) : this.open()),
@@ -132,7 +142,8 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
           throw error;
         }
         // One dead kept-alive connection suggests that its neighbours are too.
-        if (error.report.code === 'connection-lost' && attempt > 0) this.connection?.http.dropIdleConnections();
+        if (error.report.code === 'connection-lost' && attempt > 0)
+          this.connection?.http.dropIdleConnections();
         await sleep(wait, undefined, { signal: options.signal });
       }
     }
@@ -143,19 +154,32 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     let posted = await this.send(used, method, params, options);
     if (castsDoubt(used, posted)) {
       const hadSession = 'mcp-session-id' in used.headers;
-      const sessionLost = hadSession && (posted.status === 404 || !posted.reply || /session/i.test(String(posted.reply.error?.['message'])));
-      const current = this.connection === used ? await this.reopen(sessionLost ? undefined : used) : await this.open();
+      const sessionLost =
+        hadSession &&
+        (posted.status === 404 || !posted.reply || /session/i.test(String(posted.reply.error?.['message'])));
+      const current =
+        this.connection === used ? await this.reopen(sessionLost ? undefined : used) : await this.open();
       const moved = sessionLost || current.server.protocolVersion !== used.server.protocolVersion;
       const refusedUnrun = posted.status >= 400 || posted.reply?.error?.['code'] === ERROR.unsupportedVersion;
-      if (moved && (refusedUnrun || options.effect === 'read')) posted = await this.send(current, method, params, options);
-    } else if (used.server.era === 'modern' && posted.reply?.result && !('resultType' in posted.reply.result)) {
+      if (moved && (refusedUnrun || options.effect === 'read'))
+        posted = await this.send(current, method, params, options);
+    } else if (
+      used.server.era === 'modern' &&
+      posted.reply?.result &&
+      !('resultType' in posted.reply.result)
+    ) {
       this.recheckIfOld();
     }
     if (posted.reply) return posted.reply;
     throw failure('not-trackily', (say) => say.notTrackily(used.http.host, posted.status));
   }
 
-  private async send(connection: Connection, method: string, params: JsonObject, options: RequestOptions): Promise<Posted> {
+  private async send(
+    connection: Connection,
+    method: string,
+    params: JsonObject,
+    options: RequestOptions,
+  ): Promise<Posted> {
     const { signal, finishOnceSent, onProgress, requester = {} } = options;
     const modern = connection.server.era === 'modern';
     if (!modern && requester.logLevel) await this.wantLogs(connection, requester.logLevel);
@@ -170,7 +194,9 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
         connection.http,
         { jsonrpc: '2.0', id, method, params: sent },
         {
-          headers: modern ? { ...connection.headers, ...mirroredHeaders(method, params, options.mirrored) } : connection.headers,
+          headers: modern
+            ? { ...connection.headers, ...mirroredHeaders(method, params, options.mirrored) }
+            : connection.headers,
           resumeWith: modern ? undefined : connection.headers,
           changes: options.effect === 'change',
           silenceMs: options.silenceMs ?? SILENCE_MS,
@@ -192,7 +218,11 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   }
 
   /** Takes a request or notification from any of the server's streams. Returns the questions that it opened. */
-  hear(connection: Connection, message: JsonObject, to: Pick<RequestOptions, 'onNotification' | 'onQuestion'>): AbortController[] {
+  hear(
+    connection: Connection,
+    message: JsonObject,
+    to: Pick<RequestOptions, 'onNotification' | 'onQuestion'>,
+  ): AbortController[] {
     const { id, method } = message;
     const params = objectOf(message['params']);
     if (!isRequestId(id)) {
@@ -204,7 +234,11 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     if (connection.server.era === 'modern') return [];
     const answer = (reply: Reply): void => this.tell(connection, replyMessage(id, reply));
     if (method !== 'elicitation/create' || !to.onQuestion) {
-      answer(method === 'ping' ? { result: {} } : errorReply(ERROR.methodNotFound, 'Trackily Bridge does not offer this.'));
+      answer(
+        method === 'ping'
+          ? { result: {} }
+          : errorReply(ERROR.methodNotFound, 'Trackily Bridge does not offer this.'),
+      );
       return [];
     }
     const question = new AbortController();
@@ -245,7 +279,12 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   async close(): Promise<void> {
     const { connection, http } = this;
     if (connection && 'mcp-session-id' in connection.headers) {
-      const farewell = { method: 'DELETE', headers: connection.headers, silenceMs: 0, signal: AbortSignal.timeout(500) } as const;
+      const farewell = {
+        method: 'DELETE',
+        headers: connection.headers,
+        silenceMs: 0,
+        signal: AbortSignal.timeout(500),
+      } as const;
       await connection.http.send(farewell).catch(() => undefined);
     }
     // Not awaited: a locked keychain may never give the token.

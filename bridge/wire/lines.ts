@@ -23,7 +23,10 @@ export function splitLines(maxBytes: number, receiver: LineReceiver): (chunk: Bu
     length += piece.length;
     if (!dropped && length <= maxBytes + (piece.at(-1) === NEWLINE ? 1 : 0)) return;
     const head = dropped?.head ?? Buffer.concat(pieces, Math.min(length, EDGE_BYTES));
-    const ending = [...(dropped ? [dropped.tail] : []), ...pieces.slice(-EDGE_BYTES).map((each) => each.subarray(-EDGE_BYTES))];
+    const ending = [
+      ...(dropped ? [dropped.tail] : []),
+      ...pieces.slice(-EDGE_BYTES).map((each) => each.subarray(-EDGE_BYTES)),
+    ];
     dropped = { head, tail: Buffer.concat(ending).subarray(-EDGE_BYTES) };
     pieces = [];
   };

@@ -14,7 +14,8 @@ const ADVICE: Record<OutcomeCode, string> = {
   'rate-limited': 'Nothing ran. Wait before calling again.',
   'app-not-running': 'Nothing ran. Ask the person to open Trackily Bridge, then call again.',
   'keychain-locked': 'Nothing ran. Tell the person, then call again once they have dealt with it.',
-  'outcome-unknown': 'It may or may not have run. Do not repeat it: read the current state first, and tell the person.',
+  'outcome-unknown':
+    'It may or may not have run. Do not repeat it: read the current state first, and tell the person.',
 };
 
 /** A request that the bridge ends itself. The message is the cause, as a sentence for the model. */

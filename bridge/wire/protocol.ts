@@ -46,7 +46,8 @@ export function metaOf(holder: JsonObject): JsonObject {
 export function claimedEra(method: string, params: JsonObject): Era | undefined {
   const meta = metaOf(params);
   if (method === 'initialize' && 'protocolVersion' in params) return 'legacy';
-  if (META.protocolVersion in meta || META.clientCapabilities in meta || method === 'server/discover') return 'modern';
+  if (META.protocolVersion in meta || META.clientCapabilities in meta || method === 'server/discover')
+    return 'modern';
   return method === 'initialize' ? 'legacy' : undefined;
 }
 

@@ -96,8 +96,10 @@ export class Secrets {
   }
 }
 
-const SECRET_NAME = /pass(?:word|wd|phrase)|mot.?de.?passe|secret|(?:token|jeton)$|api.?key|private.?key|access.?key|authorization|credential|cookie/i;
-const SECRET_IN_ADDRESS = /([?&][\w.-]*(?:token|secret|password|key)=)(?![{[])[^&#\s]+|(:\/\/[^/:@\s]+:)[^/@\s]+(?=@)/gi;
+const SECRET_NAME =
+  /pass(?:word|wd|phrase)|mot.?de.?passe|secret|(?:token|jeton)$|api.?key|private.?key|access.?key|authorization|credential|cookie/i;
+const SECRET_IN_ADDRESS =
+  /([?&][\w.-]*(?:token|secret|password|key)=)(?![{[])[^&#\s]+|(:\/\/[^/:@\s]+:)[^/@\s]+(?=@)/gi;
 
 /** For the activity log: masks secret-named members, and secrets in addresses. A tracker's `{macros}` stay. */
 export function maskNamedSecrets(value: Json): Json {
@@ -105,6 +107,9 @@ export function maskNamedSecrets(value: Json): Json {
   if (Array.isArray(value)) return value.map(maskNamedSecrets);
   if (!isObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [key, SECRET_NAME.test(key) ? HIDDEN : maskNamedSecrets(member ?? null)]),
+    Object.entries(value).map(([key, member]) => [
+      key,
+      SECRET_NAME.test(key) ? HIDDEN : maskNamedSecrets(member ?? null),
+    ]),
   );
 }

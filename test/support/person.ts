@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Answer, ApprovalPrompt, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
+
+/** Just over the time in which a yes is taken for a slip. */
+export const READING_MS = 520;
+
+export const approveAll = async (prompt: ApprovalPrompt) => {
+  await sleep(READING_MS);
+  return prompt.calls.map((_, position) => position);
+};
+
+export const declineAll = async () => [];
+
+/** Leaves a prompt open until the engine closes it. */
+export const stayAway = (_prompt: unknown, { signal }: PromptContext) =>
+  new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(new Error('closed'))));
+
+/** A person whose answers the test sets, and who remembers what they were shown. They decline by default. */
+export class ScriptedPerson {
+  approvals: ApprovalPrompt[] = [];
+  questions: QuestionPrompt[] = [];
+  onApproval: (prompt: ApprovalPrompt, context: PromptContext) => Promise<number[]> = declineAll;
+  onQuestion: (prompt: QuestionPrompt, context: PromptContext) => Promise<Answer> = async () => ({
+    action: 'decline',
+  });
+
+  approve(prompt: ApprovalPrompt, context: PromptContext) {
+    this.approvals.push(prompt);
+    return this.onApproval(prompt, context);
+  }
+
+  ask(prompt: QuestionPrompt, context: PromptContext) {
+    this.questions.push(prompt);
+    return this.onQuestion(prompt, context);
+  }
+}
