@@ -45,11 +45,12 @@ export function lineOf(entry: ActivityEntry): string {
 const TEXT_MEMBERS = ['id', 'app', 'instance', 'tool', 'arguments', 'decision', 'outcome'] as const;
 
 function entryOf(line: string): ActivityEntry | undefined {
+  if (!line.startsWith(LINE_START)) return undefined;
   try {
-    const { version, ...entry } = JSON.parse(line) as ActivityEntry & { version: unknown };
+    const entry = JSON.parse(`{${line.slice(LINE_START.length)}`) as ActivityEntry;
     const whole =
       typeof entry.time === 'number' && TEXT_MEMBERS.every((key) => typeof entry[key] === 'string');
-    return version === FORMAT_VERSION && whole ? entry : undefined;
+    return whole ? entry : undefined;
   } catch {
     return undefined;
   }
@@ -66,7 +67,7 @@ export function parseLines(text: string): { entries: ActivityEntry[]; damaged: b
   const entries: ActivityEntry[] = [];
   let damaged = false;
   for (const line of text.split('\n')) {
-    const entry = line === '' ? undefined : entryOf(line);
+    const entry = entryOf(line);
     if (entry) entries.push(entry);
     else damaged ||= !isTorn(line);
   }

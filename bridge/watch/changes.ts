@@ -4,7 +4,7 @@ import { CLOCK_TEXT, type Field } from './fields.ts';
 import { figureText } from './figures.ts';
 
 const MAX_LINES = 4;
-const MAX_PER_LINE = 6;
+const LINE_LENGTH = 160;
 const CLOCK_SKEW_MS = 5 * 60_000;
 /** Fields about the answer itself rather than about the account. */
 const BOOKKEEPING =
@@ -85,7 +85,9 @@ export function changeLines(changes: Change[], subject: string, words: Words, la
       return { rank: 2, text: words.labelled(plain(name), text) };
     }
     const texts = row.map((change) => changeText(change, words, language));
-    const text = words.labelled(plain(name || subject), firstOf(texts, MAX_PER_LINE, words).join(' · '));
+    let length = 0;
+    const fitting = texts.filter((text) => (length += text.length + 3) <= LINE_LENGTH).length;
+    const text = words.labelled(plain(name || subject), firstOf(texts, fitting, words).join(' · '));
     return { rank: name ? 0 : 1, text };
   });
   const ranked = new Set(lines.sort((a, b) => a.rank - b.rank).map(({ text }) => text));

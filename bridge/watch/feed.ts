@@ -6,7 +6,8 @@ import { readFields } from './resources.ts';
 import type { WatchSource } from './source.ts';
 
 /** Between reads, while a server keeps pushing. */
-const READ_GAPS_SECONDS = [0.5, 1, 1, 2, 2, 5];
+const WATCHED_GAPS_SECONDS = [0.5, 1, 1, 2, 2, 5, 5, 10];
+const UNWATCHED_GAPS_SECONDS = [...WATCHED_GAPS_SECONDS, 30, 60];
 const RETRY_SECONDS = 2;
 const MAX_BACKOFF_SECONDS = 300;
 /** A resource that nobody watches is not retried for ever: that would be polling. */
@@ -24,7 +25,7 @@ export class Feed {
   checkedAt: number | undefined;
   problem: Localized | undefined;
   private intervalSeconds: number | undefined;
-  private readonly pace = new Pace(READ_GAPS_SECONDS, () => void this.read());
+  private readonly pace = new Pace(UNWATCHED_GAPS_SECONDS, () => void this.read());
   private stopListening: (() => void) | undefined;
   private timer: NodeJS.Timeout | undefined;
   private failures = 0;
@@ -43,7 +44,7 @@ export class Feed {
 
   listen(): void {
     this.stopListening = this.source.listen(this.uri, {
-      changed: () => this.check(),
+      changed: () => this.pushed(),
       pushing: (active) => this.setPushing(active),
     });
   }
@@ -52,6 +53,7 @@ export class Feed {
   pollEvery(seconds: number | undefined): void {
     if (seconds === this.intervalSeconds) return;
     this.intervalSeconds = seconds;
+    this.pace.gapsSeconds = seconds === undefined ? UNWATCHED_GAPS_SECONDS : WATCHED_GAPS_SECONDS;
     this.schedule();
   }
 
@@ -79,6 +81,12 @@ export class Feed {
     this.stopped = true;
     this.pause();
     this.stopListening?.();
+  }
+
+  /** While reads are failing, a push waits for the retry like everything else. */
+  private pushed(): void {
+    const retrying = this.pushing && this.owed && this.failures > 0 && this.secondsToNextRead() !== undefined;
+    if (this.reading || !retrying) this.check();
   }
 
   private setPushing(active: boolean): void {
@@ -112,7 +120,7 @@ export class Feed {
     this.listener.stateChanged();
     const again = this.readAgain;
     this.readAgain = false;
-    if (again) this.check();
+    if (again && fields) this.check();
   }
 
   private schedule(): void {

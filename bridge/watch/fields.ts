@@ -4,6 +4,7 @@ import type { ResourceField } from '../../common/alerts.ts';
 import { shorten } from '../../common/plain-text.ts';
 import { ExactNumber, isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
+import { maskNamedSecrets } from '../wire/secrets.ts';
 import { plain } from './alert-text.ts';
 import { numberIn } from './figures.ts';
 
@@ -11,7 +12,6 @@ const MAX_FIELDS = 5000;
 const MAX_VALUE_LENGTH = 200;
 const NAME_KEYS = ['name', 'title', 'label', 'nom'];
 const ID_KEY = /(^|[_ -])(id|uuid)$|[a-z]Id$/;
-const SECRET_KEY = /secret|passw|token|api.?key|private.?key|authorization|credential/i;
 export const CLOCK_TEXT =
   /\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?|\b\d\d?:\d\d:\d\d\b/g;
 
@@ -78,14 +78,13 @@ function* rowFields(rows: JsonObject[], at: Position): Generator<Field> {
 
 function leaf({ steps, ...at }: Position, whole: string): Field {
   const key = steps.at(-1) ?? '';
-  const secret = steps.some((step) => step !== at.rowKey && SECRET_KEY.test(step));
-  const value = secret ? '•••' : shorten(whole, MAX_VALUE_LENGTH);
+  const value = shorten(whole, MAX_VALUE_LENGTH);
   return {
     path: JSON.stringify(steps),
     ...at,
     value,
     number: ID_KEY.test(key) ? undefined : numberIn(value),
-    digest: secret || value === whole ? undefined : digestOf(whole),
+    digest: value === whole ? undefined : digestOf(whole),
   };
 }
 
@@ -119,7 +118,7 @@ function* proseFields(text: string, at: Position): Generator<Field> {
   const labels = new Set<string>();
   for (const line of text.split(/\r?\n/)) {
     const [, label = '', value = ''] = /^[\s*-]{0,8}(\p{L}[^:*]{0,59})\**:\**\s+(\S.*)$/u.exec(line) ?? [];
-    if (label && !labels.has(label)) yield leaf(member(at, label.trim()), value.trim());
+    if (label && !labels.has(label)) yield* fieldsIn(maskNamedSecrets({ [label.trim()]: value.trim() }), at);
     else rest.push(line.replace(CLOCK_TEXT, ''));
     labels.add(label);
   }
@@ -132,7 +131,7 @@ function* contentFields(result: JsonObject): Generator<Field> {
     const at = index === 0 ? top : member(top, `#${index + 1}`);
     const text = textOf(content['text']).trim();
     const data = tryParseJson(text);
-    if (data !== undefined) yield* fieldsIn(data, at);
+    if (data !== undefined) yield* fieldsIn(maskNamedSecrets(data), at);
     else yield* proseFields(text || textOf(content['blob']), at);
   }
 }

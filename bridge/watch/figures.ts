@@ -7,7 +7,7 @@ const LONG_INTEGER = /^-?\d{16,}$/;
 
 /** The quantity in a value as servers write them: `12.50`, `12,5 %`, `1 234,56 €`, `$1,234.56`. */
 export function numberIn(value: string): number | undefined {
-  const compact = value.replace(/\s/g, '').replace('−', '-');
+  const compact = value.replace(/(?<![.,])\s/g, '').replace('−', '-');
   if (LONG_INTEGER.test(compact)) return undefined;
   if (PLAIN.test(compact)) return Number.isFinite(Number(compact)) ? Number(compact) : undefined;
   const [, sign = '', , innerSign = '', digits = '', unit = ''] = WITH_UNIT.exec(compact) ?? [];

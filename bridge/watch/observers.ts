@@ -21,6 +21,7 @@ export const storedWatch = operationInputs['watches.add'].extend({
       armedAt: storedField.optional(),
       firedAt: z.number().optional(),
       missing: z.boolean().optional(),
+      missedAt: z.number().optional(),
     })
     .optional(),
 });
@@ -66,6 +67,10 @@ export class AnyChange implements Observer {
   }
 }
 
+function coolingLeft(since = -Infinity): number {
+  return COOL_DOWN_MS - Math.abs(Date.now() - since);
+}
+
 export function isBeyond({ kind, limit }: Limit, { number = NaN }: Field): boolean {
   return kind === 'below' ? number < limit : number > limit;
 }
@@ -97,8 +102,7 @@ export class Threshold implements Observer {
     const field = at(this.limit.path) ?? at(state.field.path) ?? absentFrom(alike, watch.seen)[0];
     watch.seen = alike;
     if (field?.number === undefined) {
-      if (!state.missing) this.announce((_subject, _words, language) => [fieldGone(state.field)[language]]);
-      state.missing = true;
+      this.miss();
     } else {
       state.missing = false;
       state.field = field;
@@ -112,12 +116,22 @@ export class Threshold implements Observer {
     clearTimeout(this.timer);
   }
 
+  /** A row at the edge of a ranking comes and goes, so this cools down too. */
+  private miss(): void {
+    const { state } = this;
+    const known = state.missing || coolingLeft(state.missedAt) > 0;
+    state.missing = true;
+    if (known) return;
+    state.missedAt = Date.now();
+    this.announce((_subject, _words, language) => [fieldGone(state.field)[language]]);
+  }
+
   private fireIfDue(): void {
     this.stop();
     const { state, limit } = this;
-    const { field, armedAt, firedAt = -Infinity } = state;
+    const { field, armedAt, firedAt } = state;
     if (!armedAt || state.missing || !isBeyond(limit, field)) return;
-    const wait = COOL_DOWN_MS - Math.abs(Date.now() - firedAt);
+    const wait = coolingLeft(firedAt);
     if (wait > 0) {
       this.timer = setTimeout(() => this.fireIfDue(), wait);
       return;

@@ -5,7 +5,7 @@ export class Pace {
   private lastRun = -Infinity;
 
   constructor(
-    private readonly gapsSeconds: readonly number[],
+    public gapsSeconds: readonly number[],
     private readonly task: () => void,
   ) {}
 
