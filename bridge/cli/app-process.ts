@@ -1,0 +1,51 @@
+import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { dirname } from 'node:path';
+import { findElectron, sandboxArguments } from './electron-binary.ts';
+import { cliProblem, words } from './words.ts';
+
+/** This code runs from a file in dist/. */
+export const packageFolder: string = dirname(dirname(fileURLToPath(import.meta.url)));
+
+const DOWNLOAD_TIMEOUT_MS = 600_000;
+
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env['DISPLAY'] || process.env['WAYLAND_DISPLAY']);
+}
+
+/** The electron package fetches its binary at first use. */
+function downloadElectron(): void {
+  let installer: string;
+  try {
+    installer = createRequire(import.meta.url).resolve('electron/install.js');
+  } catch {
+    return;
+  }
+  console.error(words.downloading);
+  spawnSync(process.execPath, [installer], { stdio: 'ignore', timeout: DOWNLOAD_TIMEOUT_MS });
+}
+
+function requireElectron(): string {
+  if (!hasDisplay()) throw cliProblem('display-missing', (say) => say.displayMissing);
+  if (!findElectron()) downloadElectron();
+  const electron = findElectron();
+  if (!electron) throw cliProblem('electron-missing', (say) => say.electronMissing(packageFolder));
+  return electron;
+}
+
+export function spawnApp(profile: string, hidden: boolean, options: SpawnOptions): ChildProcess {
+  // Editors built on Electron set it in their terminals, and it would start a bare Node instead of the app.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const switches = [...(hidden ? ['--hidden'] : []), `--profile=${profile}`, `--node=${process.execPath}`];
+  return spawn(requireElectron(), [...sandboxArguments(), packageFolder, ...switches], { env, ...options });
+}
+
+/** Runs the app for as long as the command does, and gives its exit code. */
+export async function runApp(profile: string, hidden: boolean): Promise<number> {
+  const app = spawnApp(profile, hidden, { stdio: 'inherit' });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.kill(signal));
+  const [code] = (await once(app, 'exit')) as [number | null];
+  return code ?? 1;
+}

@@ -1,0 +1,17 @@
+import { languageOf, localize, type Language } from '../../common/language.ts';
+import { cliMessages } from '../../common/messages/cli.ts';
+import { Problem } from '../../common/problem.ts';
+
+const { LANGUAGE = '', LC_ALL, LC_MESSAGES, LANG } = process.env;
+
+/** Windows sets none of these variables. */
+export const language: Language = languageOf([
+  ...LANGUAGE.split(':'),
+  LC_ALL || LC_MESSAGES || LANG || new Intl.DateTimeFormat().resolvedOptions().locale,
+]);
+
+export const words: (typeof cliMessages)['en'] = cliMessages[language];
+
+export function cliProblem(code: string, pick: (say: typeof words) => string): Problem {
+  return new Problem(code, localize(cliMessages, pick));
+}

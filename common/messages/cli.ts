@@ -1,0 +1,118 @@
+import { defineMessages } from '../language.ts';
+
+export const cliMessages = defineMessages(
+  {
+    help: (hosts: string) => `Usage: trackily-bridge [COMMAND]
+
+  start [--hidden]         Run the tray app. This is the default.
+  add URL                  Check and store an instance. The token is asked for, or read from stdin.
+      --name NAME            Its name in your AI apps (default: trackily).
+      --allow-http           Accept plain HTTP on a private network.
+      --pin FINGERPRINT      Trust the certificate that has this SHA-256 fingerprint.
+  connect HOST             Add one entry per instance to an AI app.
+  disconnect HOST          Take those entries out.
+      --instance NAME        Only this instance.
+  doctor [--json]          Check each link of the chain. Exits with 1 on a fault.
+  stdio [--instance NAME]  Speak MCP on stdin and stdout, for any other AI app.
+  demo                     Try it on a simulated Trackily, with no account.
+  --help, --version
+
+HOST is one of: ${hosts}.
+TRACKILY_BRIDGE_HOME sets the profile folder (default: ~/.trackily-bridge).`,
+    unknownCommand: 'That is not a command: run "trackily-bridge --help" to see them.',
+    usage: (usage: string) => `Usage: trackily-bridge ${usage}`,
+    tokenAsArgument:
+      'The token is never an argument, since the shell keeps a history: give the address alone, and paste the token when asked.',
+    downloading: 'Downloading Electron, which runs the app…',
+    electronMissing: (folder: string) =>
+      `Electron, which runs the app, is not installed: run "npm run setup:desktop" in ${folder}.`,
+    displayMissing:
+      'Trackily Bridge asks for approvals on a desktop, and this terminal has no display: run it from a desktop session ("npm run setup:desktop" installs one for tests).',
+    appDidNotStart: 'Trackily Bridge did not start: run "trackily-bridge start" to see why.',
+    appOtherVersion:
+      'Another version of Trackily Bridge is running: quit it from its tray menu, then try again.',
+    appWentAway:
+      'Trackily Bridge stopped before it answered: run "trackily-bridge doctor" to see where things stand.',
+    tokenPrompt: 'Token, from the Autopilot page of your Trackily admin (it stays hidden): ',
+    tokenInHistory:
+      'Your shell’s history now holds this token: delete that line, or replace the token with a new one.',
+    yesOrNo: '[y/N]',
+    askHttp: 'Accept plain HTTP for this instance?',
+    askPin: (fingerprint: string) =>
+      `SHA-256 fingerprint: ${fingerprint}\nIs this your server’s certificate?`,
+    agreeWith: (option: string) => `To agree, run the command again with ${option}`,
+    added: (name: string, url: string, tools: number, approvals: number) =>
+      `Added ${name} (${url}). Tools: ${tools}, of which ${approvals} need your approval. The token is in the keychain.\nNext: trackily-bridge connect claude-desktop`,
+    unknownHost: (hosts: string) => `That AI app is not known: choose one of ${hosts}.`,
+    noInstance: 'No instance has been added yet: run "trackily-bridge add URL" first.',
+    noSuchInstance: (name: string, names: string) => `No instance is named ${name}: choose one of ${names}.`,
+    connected: (name: string, host: string, path: string) => `Connected ${name} to ${host} (${path}).`,
+    alreadyConnected: (name: string, host: string) => `${name} is already connected to ${host}.`,
+    disconnected: (name: string, host: string, path: string) => `Removed ${name} from ${host} (${path}).`,
+    notConnected: (name: string, host: string) => `${name} was not connected to ${host}.`,
+    restartHost: (host: string) =>
+      `${host} is running and reads this only when it starts: quit it from its menu (closing the window is not enough), then open it again.`,
+    startsAtLogin:
+      'Trackily Bridge now starts at login, so it is ready when asked. Its settings turn that off.',
+    clearText: (entry: string, host: string) =>
+      `The entry "${entry}" in ${host} holds a Trackily token in clear text, and its calls need no approval: open Trackily Bridge to move the token to the keychain.`,
+  },
+  {
+    help: (hosts) => `Utilisation : trackily-bridge [COMMANDE]
+
+  start [--hidden]         Lance l’application. C’est la commande par défaut.
+  add URL                  Vérifie et enregistre une instance. Le jeton est demandé, ou lu sur stdin.
+      --name NOM             Son nom dans vos applications d’IA (par défaut : trackily).
+      --allow-http           Accepte le HTTP simple sur un réseau privé.
+      --pin EMPREINTE        Fait confiance au certificat qui a cette empreinte SHA-256.
+  connect APPLI            Ajoute une entrée par instance à une application d’IA.
+  disconnect APPLI         Retire ces entrées.
+      --instance NOM         Seulement cette instance.
+  doctor [--json]          Vérifie chaque maillon de la chaîne. Code de sortie 1 en cas de panne.
+  stdio [--instance NOM]   Parle MCP sur stdin et stdout, pour toute autre application d’IA.
+  demo                     Fait un essai sur un Trackily simulé, sans compte.
+  --help, --version
+
+APPLI vaut au choix : ${hosts}.
+TRACKILY_BRIDGE_HOME désigne le dossier du profil (par défaut : ~/.trackily-bridge).`,
+    unknownCommand: 'Cette commande n’existe pas : lancez « trackily-bridge --help » pour voir la liste.',
+    usage: (usage) => `Utilisation : trackily-bridge ${usage}`,
+    tokenAsArgument:
+      'Le jeton ne se passe jamais en argument, car le terminal garde un historique : donnez l’adresse seule, puis collez le jeton quand il est demandé.',
+    downloading: 'Téléchargement d’Electron, qui fait tourner l’application…',
+    electronMissing: (folder) =>
+      `Electron, qui fait tourner l’application, n’est pas installé : lancez « npm run setup:desktop » dans ${folder}.`,
+    displayMissing:
+      'Trackily Bridge demande les approbations sur un bureau, et ce terminal n’a pas d’écran : lancez-le depuis une session graphique (« npm run setup:desktop » en installe une pour les tests).',
+    appDidNotStart:
+      'Trackily Bridge n’a pas démarré : lancez « trackily-bridge start » pour savoir pourquoi.',
+    appOtherVersion:
+      'Une autre version de Trackily Bridge est ouverte : quittez-la depuis le menu de son icône, puis réessayez.',
+    appWentAway:
+      'Trackily Bridge s’est arrêté avant de répondre : lancez « trackily-bridge doctor » pour faire le point.',
+    tokenPrompt:
+      'Jeton, copié depuis la page Autopilot de votre administration Trackily (il reste masqué) : ',
+    tokenInHistory:
+      'L’historique de votre terminal contient maintenant ce jeton : effacez cette ligne, ou remplacez le jeton par un nouveau.',
+    yesOrNo: '[o/N]',
+    askHttp: 'Accepter le HTTP simple pour cette instance ?',
+    askPin: (fingerprint) =>
+      `Empreinte SHA-256 : ${fingerprint}\nEst-ce bien le certificat de votre serveur ?`,
+    agreeWith: (option) => `Pour accepter, relancez la commande avec ${option}`,
+    added: (name, url, tools, approvals) =>
+      `Instance ${name} ajoutée (${url}). Outils : ${tools}, dont ${approvals} soumis à votre approbation. Le jeton est dans le trousseau.\nÉtape suivante : trackily-bridge connect claude-desktop`,
+    unknownHost: (hosts) => `Cette application d’IA est inconnue : choisissez parmi ${hosts}.`,
+    noInstance: 'Aucune instance n’a encore été ajoutée : lancez d’abord « trackily-bridge add URL ».',
+    noSuchInstance: (name, names) => `Aucune instance ne s’appelle ${name} : choisissez parmi ${names}.`,
+    connected: (name, host, path) => `Instance ${name} connectée à ${host} (${path}).`,
+    alreadyConnected: (name, host) => `L’instance ${name} est déjà connectée à ${host}.`,
+    disconnected: (name, host, path) => `Instance ${name} retirée de ${host} (${path}).`,
+    notConnected: (name, host) => `L’instance ${name} n’était pas connectée à ${host}.`,
+    restartHost: (host) =>
+      `${host} est ouvert et ne lit ce réglage qu’au démarrage : quittez-le depuis son menu (fermer la fenêtre ne suffit pas), puis rouvrez-le.`,
+    startsAtLogin:
+      'Trackily Bridge démarre désormais à l’ouverture de session, pour être prêt à temps. Ses réglages permettent de l’éviter.',
+    clearText: (entry, host) =>
+      `L’entrée « ${entry} » de ${host} contient un jeton Trackily en clair, et ses appels se passent d’approbation : ouvrez Trackily Bridge pour déplacer le jeton dans le trousseau.`,
+  },
+);
