@@ -1,0 +1,24 @@
+import { defineMessages } from '../language.ts';
+import { countEn, countFr } from './window.ts';
+
+export const doctorScreenMessages = defineMessages(
+  {
+    intro: 'Checks each link between your AI apps and Trackily. The report holds no secret.',
+    running: 'Checking…',
+    again: 'Check again',
+    copy: 'Copy the report',
+    allWell: 'No problem found.',
+    faults: (count: number) => `${countEn(count, 'problem', 'problems')} to fix.`,
+    statuses: { ok: 'OK', fault: 'To fix', skipped: 'Skipped' },
+  },
+  {
+    intro:
+      'Vérifie chaque maillon entre vos applications d’IA et Trackily. Le rapport ne contient aucun secret.',
+    running: 'Vérification…',
+    again: 'Revérifier',
+    copy: 'Copier le rapport',
+    allWell: 'Aucun problème détecté.',
+    faults: (count) => `${countFr(count, 'problème', 'problèmes')} à corriger.`,
+    statuses: { ok: 'OK', fault: 'À corriger', skipped: 'Non vérifié' },
+  },
+);

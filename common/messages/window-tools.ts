@@ -1,0 +1,67 @@
+import { defineMessages } from '../language.ts';
+import type { ToolClass, ToolRule, Treatment } from '../rules.ts';
+import { countEn, countFr } from './window.ts';
+
+export const toolMessages = defineMessages(
+  {
+    search: 'Search the tools',
+    cost: (exposed: number, total: number, tokens: number) =>
+      `Claude sees ${exposed} of ${countEn(total, 'tool', 'tools')}, about ${countEn(tokens, 'token', 'tokens')} of its context. Block those you never use to free some.`,
+    tool: 'Tool',
+    tokens: 'Tokens',
+    treatment: 'When called',
+    anyTreatment: 'Any effect',
+    treatments: { runs: 'Runs', asks: 'Asks you', blocked: 'Blocked' } satisfies Record<Treatment, string>,
+    rule: 'Rule',
+    ruleOf: (tool: string) => `Rule for ${tool}`,
+    rules: { default: 'Default', ask: 'Ask', block: 'Block', allow: 'Allow' } satisfies Record<
+      ToolRule,
+      string
+    >,
+    classHints: {
+      'two-step': 'Trackily shows a preview first. It never runs without your approval.',
+      destructive: 'Deletes or resets something. It never runs without your approval.',
+      read: 'Only looks at your data.',
+      costly: 'Touches a budget, a bid, a payout or where your traffic goes.',
+      change: 'Creates or edits something.',
+    } satisfies Record<ToolClass, string>,
+    selectAll: 'Select all the tools shown',
+    shown: (count: number) => countEn(count, 'tool', 'tools'),
+    selected: (count: number) => countEn(count, 'tool selected', 'tools selected'),
+    bulkHint: 'Tick several to change their rule together.',
+    setRule: 'Rule for the selected tools',
+    noMatch: 'No tool matches',
+    noTools: 'This token gives no tool',
+    noToolsHint: 'Give it more scopes in Trackily, or replace it in Overview.',
+    noInstanceHint: 'Once Trackily is set up, you choose here what Claude may do by itself.',
+  },
+  {
+    search: 'Rechercher un outil',
+    cost: (exposed, total, tokens) =>
+      `Claude voit ${countFr(exposed, 'outil', 'outils')} sur ${total}, soit environ ${countFr(tokens, 'token', 'tokens')} de son contexte. Bloquez ceux qui ne vous servent pas pour en libérer.`,
+    tool: 'Outil',
+    tokens: 'Tokens',
+    treatment: 'À l’appel',
+    anyTreatment: 'Tous les effets',
+    treatments: { runs: 'S’exécute', asks: 'Demande', blocked: 'Bloqué' },
+    rule: 'Règle',
+    ruleOf: (tool) => `Règle de ${tool}`,
+    rules: { default: 'Par défaut', ask: 'Demander', block: 'Bloquer', allow: 'Autoriser' },
+    classHints: {
+      'two-step': 'Trackily montre d’abord un aperçu. Jamais exécuté sans votre accord.',
+      destructive: 'Supprime ou réinitialise quelque chose. Jamais exécuté sans votre accord.',
+      read: 'Ne fait que consulter vos données.',
+      costly: 'Touche à un budget, une enchère, une commission ou à la destination du trafic.',
+      change: 'Crée ou modifie quelque chose.',
+    },
+    selectAll: 'Sélectionner tous les outils affichés',
+    shown: (count) => countFr(count, 'outil', 'outils'),
+    selected: (count) => countFr(count, 'outil sélectionné', 'outils sélectionnés'),
+    bulkHint: 'Cochez-en plusieurs pour changer leur règle d’un coup.',
+    setRule: 'Règle des outils sélectionnés',
+    noMatch: 'Aucun outil ne correspond',
+    noTools: 'Ce jeton ne donne accès à aucun outil',
+    noToolsHint: 'Donnez-lui plus de droits dans Trackily, ou remplacez-le dans Vue d’ensemble.',
+    noInstanceHint: 'Une fois Trackily configuré, vous choisirez ici ce que Claude peut faire seul.',
+  },
+);

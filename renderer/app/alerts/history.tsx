@@ -1,0 +1,39 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { alertScreenMessages } from '../../../common/messages/window-alerts.ts';
+import { useApp, useMessages } from '../context.ts';
+import { useQuery } from '../engine.ts';
+import { formatMoment } from '../format.ts';
+import { Pending } from '../parts/notice.tsx';
+import { Section } from '../parts/page.tsx';
+
+export function History(): VNode {
+  const { state, destination } = useApp();
+  const words = useMessages(alertScreenMessages);
+  const query = useQuery('alerts.list', {}, ['alerts']);
+  const list = useRef<HTMLUListElement>(null);
+  const alerts = query.value ?? [];
+  const found = alerts.some(({ id }) => id === destination.alertId);
+
+  useEffect(() => list.current?.querySelector<HTMLElement>('[aria-current]')?.focus(), [destination, found]);
+
+  return (
+    <Section title={words.history}>
+      <Pending query={query} />
+      {query.value?.length === 0 && <p class="card row muted">{words.noHistory}</p>}
+      {alerts.length > 0 && (
+        <ul class="card history" ref={list}>
+          {alerts.map(({ id, time, title, body }) => (
+            <li key={id} class="row" tabIndex={-1} aria-current={id === destination.alertId || undefined}>
+              <div class="line">
+                <strong class="grow">{title[state.language]}</strong>
+                <small class="muted figure">{formatMoment(time, state.language)}</small>
+              </div>
+              <p>{body[state.language]}</p>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}

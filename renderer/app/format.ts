@@ -1,0 +1,39 @@
+import type { ResourceField } from '../../common/alerts.ts';
+import type { Language } from '../../common/language.ts';
+import { visibleText } from '../../common/plain-text.ts';
+
+/** The time alone for today, with the day otherwise. */
+export function formatMoment(time: number, language: Language): string {
+  const date = new Date(time);
+  const today = date.toDateString() === new Date().toDateString();
+  const day = today ? {} : ({ day: 'numeric', month: 'short' } as const);
+  return date.toLocaleString(language, { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+}
+
+export function formatNumber(value: number, language: Language): string {
+  return value.toLocaleString(language, { maximumFractionDigits: 20 });
+}
+
+/** A figure with the language's decimal sign, every digit kept. */
+export function formatFieldValue({ value, numeric }: ResourceField, language: Language): string {
+  return visibleText(numeric && language === 'fr' ? value.replace(/^(-?\d+)\.(\d+)$/, '$1,$2') : value);
+}
+
+export function formatUnit(value: number, unit: string, language: Language): string {
+  return value.toLocaleString(language, { style: 'unit', unit, unitDisplay: 'long' });
+}
+
+export function formatSeconds(seconds: number, language: Language): string {
+  if (seconds % 3600 === 0) return formatUnit(seconds / 3600, 'hour', language);
+  if (seconds % 60 === 0) return formatUnit(seconds / 60, 'minute', language);
+  return formatUnit(seconds, 'second', language);
+}
+
+/** Whether every word typed is in the text: "delete camp" finds `delete_campaign`. */
+export function matchesSearch(text: string, search: string): boolean {
+  const searched = text.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => searched.includes(word));
+}

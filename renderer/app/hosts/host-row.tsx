@@ -1,0 +1,88 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { InstanceState } from '../../../common/app-state.ts';
+import type { HostEditResult, HostState } from '../../../common/hosts.ts';
+import { hostMessages } from '../../../common/messages/window-hosts.ts';
+import type { Attempt } from '../../../common/problem.ts';
+import { useLanguage, useMessages } from '../context.ts';
+import { useAction } from '../engine.ts';
+import type { Tone } from '../parts/badge.tsx';
+import { BusyButton } from '../parts/controls.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Notice, ProblemNotice } from '../parts/notice.tsx';
+import { Caption } from '../parts/page.tsx';
+import { ConnectDialog } from './connect-dialog.tsx';
+import { EditNotice, type HostEdit } from './edit-notice.tsx';
+
+const TONES: Record<HostState['entries'][string], Tone> = {
+  connected: 'success',
+  absent: 'neutral',
+  missing: 'warning',
+  outdated: 'warning',
+};
+
+interface HostRowProps {
+  host: HostState;
+  hosts: HostState[];
+  instance: InstanceState;
+}
+
+export function HostRow({ host, hosts, instance }: HostRowProps): VNode {
+  const words = useMessages(hostMessages);
+  const language = useLanguage();
+  const action = useAction();
+  const [previewing, setPreviewing] = useState(false);
+  const [edit, setEdit] = useState<HostEdit>();
+  const entry = host.entries[instance.name] ?? 'absent';
+  const target = { host: host.id, instanceId: instance.id };
+
+  function report(result: Attempt<HostEditResult>): void {
+    setEdit(result.ok && result.value.changed ? { hostName: host.name, ...result.value } : undefined);
+  }
+  const disconnect = (): Promise<void> => action.run('hosts.disconnect', target).then(report);
+  const repair = (): Promise<void> => action.run('hosts.connect', target).then(report);
+  const undo = (): Promise<void> => action.run('hosts.undo', { host: host.id }).then(report);
+
+  return (
+    <li class="row section" aria-label={host.name}>
+      <div class="line spaced">
+        <span class={`line ${TONES[entry]}`}>
+          <Icon name={TONES[entry]} />
+        </span>
+        <Caption
+          title={host.name}
+          hint={entry === 'absent' && !host.detected ? words.notFound : words.entry[entry]}
+        />
+        {host.canUndo && (
+          <BusyButton class="link" busy={action.busy} onClick={undo}>
+            {words.undo}
+          </BusyButton>
+        )}
+        {TONES[entry] === 'warning' && (
+          <BusyButton class="primary" busy={action.busy} onClick={repair}>
+            {words.repair}
+          </BusyButton>
+        )}
+        <BusyButton
+          key="main"
+          busy={action.busy}
+          onClick={entry === 'absent' ? () => setPreviewing(true) : disconnect}
+        >
+          {entry === 'absent' ? `${words.connect}…` : words.disconnect}
+        </BusyButton>
+      </div>
+      {host.problem && !action.problem && <Notice tone="warning">{host.problem[language]}</Notice>}
+      <ProblemNotice problem={action.problem} />
+      {edit && <EditNotice edit={edit} />}
+      {previewing && (
+        <ConnectDialog
+          host={host}
+          hosts={hosts}
+          instanceId={instance.id}
+          onEdit={setEdit}
+          onClose={() => setPreviewing(false)}
+        />
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,115 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Health, InstanceState } from '../../../common/app-state.ts';
+import { overviewMessages } from '../../../common/messages/window-overview.ts';
+import { setupMessages } from '../../../common/messages/window-setup.ts';
+import { windowMessages } from '../../../common/messages/window.ts';
+import { visibleText } from '../../../common/plain-text.ts';
+import { useApp, useMessages } from '../context.ts';
+import { formatMoment } from '../format.ts';
+import { Badge, type Tone } from '../parts/badge.tsx';
+import { Field, TextInput } from '../parts/controls.tsx';
+import { OperationDialog } from '../parts/dialog.tsx';
+import { InstanceNotices } from './instance-notices.tsx';
+import { ReplaceTokenDialog } from './replace-token-dialog.tsx';
+
+const TONES: Record<Health, Tone> = {
+  idle: 'neutral',
+  connected: 'success',
+  unreachable: 'danger',
+  'token-rejected': 'danger',
+  'keychain-locked': 'warning',
+};
+
+function RenameDialog({ instance, onClose }: { instance: InstanceState; onClose(): void }): VNode {
+  const words = useMessages(overviewMessages);
+  const [name, setName] = useState(instance.name);
+  return (
+    <OperationDialog
+      title={words.renameTitle(instance.name)}
+      label={words.rename}
+      operation="instances.rename"
+      input={{ instanceId: instance.id, name }}
+      onClose={onClose}
+    >
+      <Field label={words.name}>
+        <TextInput value={name} onValue={setName} />
+      </Field>
+      <p class="muted">{words.renameHint}</p>
+    </OperationDialog>
+  );
+}
+
+export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
+  const { state, destination, go } = useApp();
+  const words = useMessages(overviewMessages);
+  const shared = useMessages(windowMessages);
+  const { address, toolSummary } = useMessages(setupMessages);
+  const [dialog, setDialog] = useState<'rename' | 'remove'>();
+  const close = (): void => setDialog(undefined);
+  // A host often runs two or three launchers: it is one app to the person.
+  const apps = instance.clients.filter(
+    (client, index, all) => all.findIndex(({ app }) => app === client.app) === index,
+  );
+
+  return (
+    <section class="card" aria-label={instance.name}>
+      <div class="row section">
+        <div class="line spaced">
+          <div class="line grow">
+            <h2 class="one-line">{instance.name}</h2>
+            <Badge tone={TONES[instance.health]}>{shared.health[instance.health]}</Badge>
+            {instance.demo && <Badge tone="accent">{words.demo}</Badge>}
+          </div>
+          <button class="link" onClick={() => setDialog('rename')}>
+            {words.rename}
+          </button>
+          {!instance.demo && (
+            <button class="link" onClick={() => go({ screen: 'overview', replaceTokenOf: instance.id })}>
+              {words.replaceToken}
+            </button>
+          )}
+          <button class="link" onClick={() => setDialog('remove')}>
+            {words.remove}
+          </button>
+        </div>
+        <InstanceNotices instance={instance} />
+      </div>
+      <dl class="row facts">
+        <dt>{address}</dt>
+        <dd>
+          {instance.url} <span class="muted">{visibleText(instance.serverName)}</span>
+        </dd>
+        <dt>{words.tools}</dt>
+        <dd>{toolSummary(instance.toolCount, instance.approvalCount)}</dd>
+        <dt>{words.mode}</dt>
+        <dd>{shared.modes[instance.mode]}</dd>
+        <dt>{words.connectedApps}</dt>
+        <dd>
+          {apps.length === 0 && <span class="muted">{words.nobody}</span>}
+          {apps.map(({ app, since }) => (
+            <p key={app}>
+              {visibleText(app)} <span class="muted">{words.since(formatMoment(since, state.language))}</span>
+            </p>
+          ))}
+        </dd>
+      </dl>
+      {dialog === 'rename' && <RenameDialog instance={instance} onClose={close} />}
+      {dialog === 'remove' && (
+        <OperationDialog
+          title={words.removeTitle(instance.name)}
+          label={words.remove}
+          danger
+          operation="instances.remove"
+          input={{ instanceId: instance.id }}
+          onClose={close}
+        >
+          <p>{words.removeHint}</p>
+        </OperationDialog>
+      )}
+      {destination.replaceTokenOf === instance.id && (
+        <ReplaceTokenDialog instance={instance} onClose={() => go({ screen: 'overview' })} />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,63 @@
+import './setup.css';
+import type { VNode } from 'preact';
+import { setupMessages } from '../../../common/messages/window-setup.ts';
+import { useState } from 'preact/hooks';
+import { windowMessages } from '../../../common/messages/window.ts';
+import { useApp, useMessages } from '../context.ts';
+import { useAction, useQuery } from '../engine.ts';
+import type { HostEdit } from '../hosts/edit-notice.tsx';
+import { ImportOffers } from '../hosts/import-offers.tsx';
+import { BusyButton } from '../parts/controls.tsx';
+import { ProblemNotice } from '../parts/notice.tsx';
+import { Page } from '../parts/page.tsx';
+import { ConnectSteps } from './connect-steps.tsx';
+import { CredentialsForm } from './credentials-form.tsx';
+import { InstanceSummary } from './instance-summary.tsx';
+import { Step } from './step.tsx';
+
+/** From an address and a token to a connected Claude, on one screen. */
+export function Setup({ onFinish }: { onFinish(): void }): VNode {
+  const { instances } = useApp().state;
+  const words = useMessages(setupMessages);
+  const shared = useMessages(windowMessages);
+  const hosts = useQuery('hosts.list', {}, ['hosts', 'state']).value ?? [];
+  const demo = useAction();
+  const [edit, setEdit] = useState<HostEdit>();
+  // The new instance may come from the form, the demo, an import or the command line.
+  const [earlier] = useState(instances);
+  const instance = instances.find(({ id }) => !earlier.some((other) => other.id === id));
+  const first = earlier.length === 0;
+
+  return (
+    <Page
+      title={first ? words.welcome : words.addAnother}
+      hint={words.promise}
+      actions={!first && !instance && <button onClick={onFinish}>{shared.cancel}</button>}
+    >
+      <ImportOffers hosts={hosts} onImported={setEdit} />
+      <ol class="card steps">
+        <Step number={1} title={words.stepInstance} progress={instance ? 'done' : 'current'}>
+          {instance ? <InstanceSummary instance={instance} /> : <CredentialsForm named={!first} />}
+        </Step>
+        <ConnectSteps instance={instance} hosts={hosts} edit={edit} onEdit={setEdit} onSkip={onFinish} />
+      </ol>
+      {instance && (
+        <p class="line">
+          <span class="grow" />
+          <button class={instance.clients.length > 0 ? 'primary' : undefined} onClick={onFinish}>
+            {instance.clients.length > 0 ? words.finish : words.finishLater}
+          </button>
+        </p>
+      )}
+      {!instance && !instances.some((other) => other.demo) && (
+        <p class="line demo-offer">
+          <span class="muted">{words.noAccount}</span>
+          <BusyButton busy={demo.busy} onClick={() => demo.run('instances.addDemo', {})}>
+            {demo.busy ? words.startingDemo : words.tryDemo}
+          </BusyButton>
+        </p>
+      )}
+      {!instance && <ProblemNotice problem={demo.problem} />}
+    </Page>
+  );
+}
