@@ -30,8 +30,6 @@ const storedAlerts = z.object({
       body: localized,
     }),
   ),
-  /** By instance, the tool changes last announced: they stay pending across restarts until accepted. */
-  toolChanges: z.record(z.string(), z.string()),
 });
 type StoredAlerts = z.infer<typeof storedAlerts>;
 
@@ -67,7 +65,7 @@ export class Alerts {
     // The listener may well report to this object, which does not exist yet.
     const onDamage: DamageListener = (...paths) => queueMicrotask(() => options.onDamage(...paths));
     const file = new StoredFile(join(options.profile, 'alerts.json'), storedAlerts, onDamage);
-    this.state = file.read() ?? { mutedUntil: null, history: [], toolChanges: {} };
+    this.state = file.read() ?? { mutedUntil: null, history: [] };
     this.file = new PacedFile(file, () => this.state);
     const { notifier } = options;
     this.limits = { changes: new NotificationLimit(notifier), safety: new NotificationLimit(notifier) };
@@ -92,8 +90,10 @@ export class Alerts {
         });
       case 'health':
         return this.health.report(event);
-      case 'tools-changed':
-        return this.toolsChanged(event);
+      case 'tools-changed': {
+        const { kind, instanceId, instance, changes } = event;
+        return this.raise({ kind, instanceId, ...toolsText(instance, changes) });
+      }
       case 'host-repaired': {
         const host = plain(event.host);
         const text = alertText((words) => [words.repairedTitle(host), words.repairedBody(host)]);
@@ -148,7 +148,6 @@ export class Alerts {
     for (const limit of Object.values(this.limits)) limit.drop(its);
     this.gathered = this.gathered.filter((group) => !its(group));
     this.state.history = this.state.history.filter((alert) => !its(alert));
-    delete this.state.toolChanges[instanceId];
     this.save();
   }
 
@@ -170,19 +169,6 @@ export class Alerts {
       kind: 'approval-waiting',
       ...alertText((words) => [words.waitingTitle, words.waitingBody]),
     });
-  }
-
-  private toolsChanged({
-    kind,
-    instanceId,
-    instance,
-    changes,
-  }: BridgeEvent & { kind: 'tools-changed' }): void {
-    const summary = JSON.stringify(changes);
-    if (this.state.toolChanges[instanceId] === summary) return;
-    this.state.toolChanges[instanceId] = summary;
-    if (Object.values(changes).flat().length > 0)
-      this.raise({ kind, instanceId, ...toolsText(instance, changes) });
   }
 
   /** Queued prompts expire together, and one outage cuts several calls: they make one list. */

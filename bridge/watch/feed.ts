@@ -1,5 +1,6 @@
 import type { Localized } from '../../common/language.ts';
 import { reportOf } from '../../common/problem.ts';
+import { Failure } from '../upstream/failure.ts';
 import type { Field } from './fields.ts';
 import { Pace } from './pace.ts';
 import { readFields } from './resources.ts';
@@ -8,10 +9,15 @@ import type { WatchSource } from './source.ts';
 /** Between reads, while a server keeps pushing. */
 const WATCHED_GAPS_SECONDS = [0.5, 1, 1, 2, 2, 5, 5, 10];
 const UNWATCHED_GAPS_SECONDS = [...WATCHED_GAPS_SECONDS, 30, 60];
-const RETRY_SECONDS = 2;
+const OWED_RETRY_SECONDS = 1;
+/** A blip must be found to be over before the instance is announced as unreachable. */
+const POLL_RETRY_SECONDS = 15;
 const MAX_BACKOFF_SECONDS = 300;
 /** A resource that nobody watches is not retried for ever: that would be polling. */
 const UNWATCHED_RETRIES = 5;
+/** A proxy can keep a stream open and pass nothing, which looks just like a quiet day. */
+const DISTRUST_SILENCE_SECONDS = 300;
+const LONGEST_RETRY_AFTER_SECONDS = 3600;
 const JITTER = 0.1;
 
 interface FeedListener {
@@ -29,6 +35,7 @@ export class Feed {
   private stopListening: (() => void) | undefined;
   private timer: NodeJS.Timeout | undefined;
   private failures = 0;
+  private retryAfterSeconds = 0;
   /** A change may be waiting, so a failed read is retried soon whatever the interval. */
   private owed = false;
   private reading = false;
@@ -112,6 +119,8 @@ export class Feed {
     } catch (error) {
       this.problem = reportOf(error).text;
       this.failures++;
+      const asked = error instanceof Failure ? (error.facts.retryAfterMs ?? 0) / 1000 : 0;
+      this.retryAfterSeconds = Math.min(asked, LONGEST_RETRY_AFTER_SECONDS);
     }
     this.reading = false;
     if (this.stopped) return;
@@ -133,9 +142,12 @@ export class Feed {
 
   private secondsToNextRead(): number | undefined {
     const { failures, intervalSeconds } = this;
-    if (failures === 0) return this.pushing ? undefined : intervalSeconds;
+    if (failures === 0) {
+      return intervalSeconds && Math.max(intervalSeconds, this.pushing ? DISTRUST_SILENCE_SECONDS : 0);
+    }
     if (intervalSeconds === undefined && failures > UNWATCHED_RETRIES) return undefined;
-    const base = this.owed ? RETRY_SECONDS / 2 : (intervalSeconds ?? RETRY_SECONDS);
-    return Math.min(base * 2 ** failures, Math.max(MAX_BACKOFF_SECONDS, intervalSeconds ?? 0));
+    const base = this.owed ? OWED_RETRY_SECONDS : Math.min(intervalSeconds ?? Infinity, POLL_RETRY_SECONDS);
+    const backoff = Math.min(base * 2 ** failures, Math.max(MAX_BACKOFF_SECONDS, intervalSeconds ?? 0));
+    return Math.max(backoff, this.retryAfterSeconds / (1 - JITTER));
   }
 }

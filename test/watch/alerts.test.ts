@@ -89,15 +89,11 @@ test('a rejected token is announced once until a token works', async () => {
   expect(kinds()).toEqual(['token-rejected', 'token-rejected']);
 });
 
-test('the same tool changes are announced once, even across a restart', async () => {
+test('changed tools are named, those now marked as safer first', () => {
   const changes = { added: ['a', 'b', 'c', 'd', 'e', 'f'], removed: [], changed: [], weakened: ['wipe'] };
-  const first = start();
-  first.alerts.report({ kind: 'tools-changed', ...about, changes });
-  expect(first.shown[0].body.en).toContain('Now marked as safer: wipe\nNew: a, b, c, d, and 2 more\n');
-  await first.alerts.stop();
-  const { alerts, shown } = start(first.profile);
+  const { alerts, shown } = start();
   alerts.report({ kind: 'tools-changed', ...about, changes });
-  expect(shown).toEqual([]);
+  expect(shown[0].body.en).toContain('Now marked as safer: wipe\nNew: a, b, c, d, and 2 more\n');
 });
 
 test('a burst gives a few notifications, and the last one leads with the last alert', async () => {

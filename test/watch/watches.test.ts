@@ -1,4 +1,5 @@
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { failure } from '../../bridge/upstream/failure.ts';
 import { Alerts } from '../../bridge/watch/alerts.ts';
 import { Watches } from '../../bridge/watch/watches.ts';
 import { Problem } from '../../common/problem.ts';
@@ -27,6 +28,7 @@ function scriptedSource({ push = false } = {}) {
     clientSubscriptions: () => source.subscriptions,
     async read(method, { uri, cursor = '' }) {
       source.reads.push(Date.now());
+      if (source.refusal) throw source.refusal;
       if (source.down) throw new Problem('unreachable', { en: 'Down', fr: 'En panne' });
       if (!uri) return source.lists[method + cursor];
       const text = JSON.stringify(source.data[uri]);
@@ -107,13 +109,24 @@ test('polling backs off during an outage, shows why, and reports what changed me
   expect(watches.list()[0].problem).toBeUndefined();
 });
 
-test('a watch is not polled while the server pushes, and is when it stops', async () => {
+test('polling waits for as long as a rate limit asks', async () => {
+  const source = scriptedSource();
+  await start(source).add(undefined, CAMPAIGN, 5);
+  source.refusal = failure('rate-limited', () => 'Slow down', { retryAfterMs: 10 * MINUTE });
+  source.reads.length = 0;
+  await pass(10 * MINUTE);
+  expect(source.reads).toHaveLength(1);
+  await pass(3 * MINUTE);
+  expect(source.reads).toHaveLength(2);
+});
+
+test('a watch is read only every five minutes while the server pushes, and polled when it stops', async () => {
   const source = scriptedSource({ push: true });
   const { add, watches, shown } = start(source);
   await add();
   source.reads.length = 0;
   await pass(30 * MINUTE);
-  expect(source.reads).toEqual([]);
+  expect(source.reads.length).toBeLessThanOrEqual(6);
   expect(watches.list()[0].delivery).toBe('push');
   source.listeners.get(CAMPAIGN).pushing(false);
   source.data[CAMPAIGN] = nutra(1);
