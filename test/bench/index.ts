@@ -1,0 +1,58 @@
+import { execFileSync } from 'node:child_process';
+import { cpus, totalmem } from 'node:os';
+import { electronBinary, missingDesktop } from '../support/desktop-needs.ts';
+import { row } from './figures.ts';
+import { relayMeasures } from './relay.ts';
+import { Stage } from './stage.ts';
+
+const ERAS = ['legacy', 'modern'] as const;
+const words = process.argv.slice(2);
+
+/** Those that the command line names, or all if it names none of this kind. */
+function chosen<Name extends string>(names: readonly Name[], rivals: readonly string[] = names) {
+  return words.some((word) => rivals.includes(word)) ? names.filter((name) => words.includes(name)) : names;
+}
+
+async function onStage(work: (stage: Stage) => Promise<void>) {
+  const stage = new Stage();
+  const interrupted = () => void stage.stop().finally(() => process.exit(130));
+  process.once('SIGINT', interrupted);
+  try {
+    await stage.start();
+    await work(stage);
+  } finally {
+    process.off('SIGINT', interrupted);
+    await stage.stop();
+  }
+}
+
+function heading(title: string, ...columns: string[]) {
+  console.log(`\n${title}\n`);
+  row(...columns);
+  row(...columns.map(() => '---'));
+}
+
+if (missingDesktop().length > 0) {
+  console.error(
+    `The benchmark runs the real app, and this machine lacks ${missingDesktop().join(', ')}. Run "npm run setup:desktop".`,
+  );
+  process.exit(1);
+}
+
+const electron = execFileSync(electronBinary(), ['-p', 'process.versions.electron'], {
+  env: { ELECTRON_RUN_AS_NODE: '1' },
+});
+console.log(
+  `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}, Electron ${electron.toString().trim()}`,
+);
+
+const measures = chosen(Object.keys(relayMeasures));
+for (const era of measures.length > 0 ? chosen(ERAS) : []) {
+  heading(`${era} server`, 'Measure', 'Bridge', 'mcp-remote', 'Direct HTTP', 'Ratio', 'Target');
+  await onStage(async (stage) => {
+    const server = await stage.startServer(era);
+    await stage.startApp();
+    const bridge = await stage.bridge(server);
+    for (const name of measures) await relayMeasures[name](stage, server, bridge);
+  });
+}

@@ -1,0 +1,188 @@
+import { execFileSync } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DirectClient, StdioClient, timeCall, type BenchClient, type Command } from './clients.ts';
+import { startFront, startLink } from './far-server.ts';
+import { compare, interleaved, median, memoryMb, row } from './figures.ts';
+import type { Server, Stage } from './stage.ts';
+
+const smallCall = (client: BenchClient) => timeCall(client, 'list_campaigns', { limit: 1 });
+
+const forEach = (clients: Record<string, BenchClient>, measure: (client: BenchClient) => Promise<number>) =>
+  Object.fromEntries(Object.entries(clients).map(([name, client]) => [name, () => measure(client)]));
+
+export async function timeStart(command: Command) {
+  const start = performance.now();
+  const client = new StdioClient(command);
+  const { at } = await client.open();
+  await client.close();
+  return at - start;
+}
+
+async function withClients(
+  commands: { bridge: Command; rival: Command },
+  server: Server,
+  measure: (clients) => Promise<void>,
+) {
+  const clients = {
+    bridge: new StdioClient(commands.bridge),
+    rival: new StdioClient(commands.rival),
+    direct: new DirectClient(server),
+  };
+  await Promise.all([clients.bridge.open(), clients.rival.open()]);
+  await measure(clients);
+  await Promise.all(Object.values(clients).map((client) => client.close()));
+}
+
+async function callsPerSecond(client: BenchClient, calls: number) {
+  const start = performance.now();
+  let left = calls;
+  const caller = async () => {
+    while (left-- > 0) await smallCall(client);
+  };
+  await Promise.all(Array.from({ length: 32 }, caller));
+  return calls / ((performance.now() - start) / 1000);
+}
+
+export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge: Command) => Promise<void>> =
+  {
+    async start(stage, server, bridge) {
+      const rival = stage.rival(server);
+      compare(
+        'Spawn to tool list, app running',
+        'ms',
+        await interleaved(21, { bridge: () => timeStart(bridge), rival: () => timeStart(rival) }),
+        8,
+      );
+    },
+
+    async 'start-delayed'(stage, server) {
+      const front = await startFront(server.url, { delayMs: 80 });
+      const far = { ...server, url: `http://127.0.0.1:${front.port}/mcp` };
+      const [bridge, rival] = [await stage.bridge(far), stage.rival(far)];
+      compare(
+        'The same, 80 ms of server delay',
+        'ms',
+        await interleaved(11, { bridge: () => timeStart(bridge), rival: () => timeStart(rival) }),
+        4,
+      );
+      front.stop();
+    },
+
+    async 'start-cold'(stage, server, bridge) {
+      const rival = stage.rival(server, { npx: true });
+      const cold = async () => {
+        await stage.stopApp();
+        const time = await timeStart(bridge);
+        // The rest of the app's start must not slow the rival's turn.
+        await sleep(1000);
+        return time;
+      };
+      compare(
+        'The same, app not running (mcp-remote under npx)',
+        'ms',
+        await interleaved(7, { bridge: cold, rival: () => timeStart(rival) }),
+        1,
+      );
+    },
+
+    calls: (stage, server, bridge) =>
+      withClients({ bridge, rival: stage.rival(server) }, server, async (clients) => {
+        const rates = await interleaved(
+          11,
+          forEach(clients, (client) => callsPerSecond(client, 1000)),
+        );
+        const memory = {
+          bridge: [memoryMb([clients.bridge.child.pid], 'Rss')],
+          rival: [memoryMb([clients.rival.child.pid], 'Rss')],
+        };
+        const typicalCall = async (client: BenchClient) => {
+          const times = [];
+          for (let call = 0; call < 200; call++) times.push(await smallCall(client));
+          return median(times);
+        };
+        const times = await interleaved(21, forEach(clients, typicalCall));
+        const added = (name: string) => times[name].map((time, round) => time - times.direct[round]);
+        compare('Small call, p50', 'ms', times);
+        compare('Latency added to it', 'ms', { bridge: added('bridge'), rival: added('rival') }, 2);
+        compare(
+          'Calls a second, 32 open',
+          '/s',
+          await interleaved(
+            11,
+            forEach(clients, (client) => callsPerSecond(client, 3000)),
+          ),
+          4,
+        );
+        compare('The same, first 11,000 calls', '/s', rates);
+        compare('Memory per launcher after those (RSS)', 'MB', memory, 3);
+      }),
+
+    sizes: (stage, server, bridge) =>
+      withClients({ bridge, rival: stage.rival(server) }, server, async (clients) => {
+        for (const [size, limit] of Object.entries({ '100 kB': 400, '1 MB': 4000, '10 MB': 40_000 })) {
+          const contenders = forEach(clients, (client) => timeCall(client, 'list_clicks', { limit }));
+          await interleaved(2, contenders);
+          compare(`${size} result`, 'ms', await interleaved(21, contenders), limit > 400 ? 2 : undefined);
+        }
+      }),
+
+    async pause(stage, server) {
+      const [key, cert] = [join(stage.folder, 'key.pem'), join(stage.folder, 'cert.pem')];
+      const subject = ['-subj', '/CN=bench', '-addext', 'subjectAltName=IP:127.0.0.1'];
+      execFileSync(
+        'openssl',
+        [
+          'req',
+          '-x509',
+          '-newkey',
+          'rsa:2048',
+          '-nodes',
+          '-days',
+          '1',
+          ...subject,
+          '-keyout',
+          key,
+          '-out',
+          cert,
+        ],
+        { stdio: 'ignore' },
+      );
+      const tls = { key: readFileSync(key), cert: readFileSync(cert) };
+      const reach = async () => {
+        const front = await startFront(server.url, { tls });
+        const link = await startLink(front.port, 80);
+        return { front, link, server: { ...server, url: `https://127.0.0.1:${link.port}/mcp` } };
+      };
+      const ways = { bridge: await reach(), rival: await reach() };
+      const bridge = await stage.bridge(
+        ways.bridge.server,
+        '--pin',
+        new X509Certificate(tls.cert).fingerprint256,
+      );
+      const rival = stage.rival(ways.rival.server, { env: { NODE_EXTRA_CA_CERTS: cert } });
+      await withClients({ bridge, rival }, server, async (clients) => {
+        const times = { bridge: [], rival: [] };
+        const idle = { bridge: 0, rival: 0 };
+        await Promise.all([smallCall(clients.bridge), smallCall(clients.rival), sleep(2000)]);
+        for (let round = 0; round < 3; round++) {
+          for (const name in ways) idle[name] -= ways[name].front.requests;
+          await sleep(20_000);
+          for (const name in ways) idle[name] += ways[name].front.requests;
+          for (const name in ways) times[name].push(await smallCall(clients[name]));
+        }
+        compare('Read after a 20 s pause, TLS, 80 ms link', 'ms', times, 2);
+        row(
+          'Requests in 60 idle seconds',
+          String(idle.bridge),
+          String(idle.rival),
+          '',
+          '',
+          `0: ${idle.bridge === 0 ? 'met' : 'missed'}`,
+        );
+      });
+      for (const { front, link } of Object.values(ways)) [front, link].forEach(({ stop }) => stop());
+    },
+  };
