@@ -5,9 +5,11 @@ import { defineConfig, type EnvironmentOptions } from 'vite';
 const programs: Record<string, string> = {
   launcher: 'bridge/launcher/index.ts',
   cli: 'bridge/cli/index.ts',
+  doctor: 'bridge/cli/doctor.ts',
   main: 'main/index.ts',
   preload: 'main/preload.ts',
   demo: 'demo/index.ts',
+  'demo-app': 'demo/tray-app.ts',
   simulator: 'demo/server/index.ts',
 };
 
@@ -42,7 +44,7 @@ export default defineConfig({
         rolldownOptions: { input: pages.filter((page) => existsSync(page)) },
       },
     },
-    ...Object.fromEntries(present.map(([name, entry]) => [name, program(name, entry)])),
+    ...Object.fromEntries(present.map(([name, entry]) => [name.replace('-', '_'), program(name, entry)])),
   },
   builder: {
     async buildApp(builder): Promise<void> {

@@ -7,6 +7,7 @@ import { DEFAULT_INSTANCE_NAME } from '../store/profile.ts';
 import { add } from './add.ts';
 import { runApp } from './app-process.ts';
 import { editHost } from './connect.ts';
+import type * as Doctor from './doctor.ts';
 import { cliProblem, language, words } from './words.ts';
 
 type Options = NonNullable<ParseArgsConfig['options']>;
@@ -36,6 +37,9 @@ function command<const Given extends Options>(
   };
 }
 
+/** Commands that need libraries are built apart, so that `stdio` does not wait for those to be parsed. */
+const loadBundle = (name: string): unknown => createRequire(import.meta.url)(`./${name}.cjs`);
+
 const hostCommand = (edit: 'connect' | 'disconnect'): Command =>
   command(`${edit} HOST [--instance NAME]`, { instance: TEXT }, (profile, { instance }, host) =>
     editHost(profile, edit, host, instance),
@@ -58,8 +62,10 @@ const COMMANDS = new Map<string, Command>(
       const { runLauncher } = await import('../launcher/launcher.ts');
       return void runLauncher(profile, instance ?? DEFAULT_INSTANCE_NAME);
     }),
-    // A bundle of its own, which holds the SDK and the engine.
-    demo: command('demo', {}, async () => void createRequire(import.meta.url)('./demo.cjs')),
+    doctor: command('doctor [--json]', { json: FLAG }, (profile, { json = false }) =>
+      (loadBundle('doctor') as typeof Doctor).printDoctor(profile, json),
+    ),
+    demo: command('demo', {}, async () => void loadBundle('demo')),
   }),
 );
 

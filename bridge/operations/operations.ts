@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import { checkTarget, targetOf } from '../instance/check.ts';
 import { instanceState, serverNameOf, toolStates } from '../instance/views.ts';
 import { connectHost, importEntry, setStartAtLogin } from './connect-host.ts';
-import { runDoctor } from './doctor.ts';
+import { runDoctor } from './doctor/doctor.ts';
 import type { Parts } from './parts.ts';
 import { removeEverything } from './remove-everything.ts';
 

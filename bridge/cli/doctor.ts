@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DoctorCheck, DoctorReport } from '../../common/app-state.ts';
+import { doctorMessages } from '../../common/messages/doctor.ts';
+import { attempt, type ProblemReport } from '../../common/problem.ts';
+import { HostConnections } from '../hosts/host-connections.ts';
+import { checkOf, doctorReport, fault, skipped } from '../operations/doctor/findings.ts';
+import { hostChecks } from '../operations/doctor/host-checks.ts';
+import { Settings } from '../store/settings.ts';
+import type { DamageListener } from '../store/stored-file.ts';
+import { askApp } from './app-link.ts';
+import { language } from './words.ts';
+
+/** Why the app cannot be had, and what the profile and the hosts' configs show without it. */
+async function withoutApp(profile: string, { code, text }: ProblemReport): Promise<DoctorReport> {
+  const checks: DoctorCheck[] = [checkOf('app', [], fault(code, text))];
+  const needsApp = skipped((say) => say.needsApp);
+  const onDamage: DamageListener = (path, keptAt) =>
+    void checks.push(
+      checkOf(
+        'profile',
+        [],
+        fault('file-set-aside', (say) => say.setAside(path, keptAt)),
+      ),
+    );
+  const shipped = ['node', 'node.exe'].some((name) => existsSync(join(profile, 'bin', name)));
+  const read = await attempt(() => {
+    const { instances } = new Settings(profile, onDamage);
+    checks.push(...instances.map(({ name }) => checkOf('address', [name], needsApp)));
+    const hosts = new HostConnections({
+      profile,
+      onDamage,
+      // Never started, so it copies and repairs nothing.
+      installation: { launcherScript: '', simulatorScript: '', node: { path: process.execPath, shipped } },
+      report: () => undefined,
+      changed: () => undefined,
+    });
+    return hostChecks(hosts, instances, async () => needsApp);
+  });
+  const rest = read.ok ? read.value : [checkOf('profile', [], fault(read.problem.code, read.problem.text))];
+  return doctorReport([...checks, ...rest]);
+}
+
+function reportText({ version, platform, checks }: DoctorReport, faults: number): string {
+  const say = doctorMessages[language];
+  const lines = checks.map(
+    ({ status, title, detail, code }) =>
+      `${say.statuses[status].padEnd(8)} ${title[language]} — ${detail[language]}${code ? ` [${code}]` : ''}`,
+  );
+  return [
+    `Trackily Bridge ${version} (${platform})`,
+    '',
+    ...lines,
+    '',
+    faults ? say.faults(faults) : say.allWell,
+  ].join('\n');
+}
+
+export async function printDoctor(profile: string, json: boolean): Promise<number> {
+  const asked = await attempt(() => askApp(profile, 'doctor', {}));
+  const report = asked.ok ? asked.value : await withoutApp(profile, asked.problem);
+  const faults = report.checks.filter(({ status }) => status === 'fault').length;
+  console.log(json ? JSON.stringify(report, null, 2) : reportText(report, faults));
+  return faults > 0 ? 1 : 0;
+}

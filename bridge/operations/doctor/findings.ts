@@ -1,0 +1,29 @@
+import type { DoctorCheck, DoctorReport } from '../../../common/app-state.ts';
+import { localize, type Localized } from '../../../common/language.ts';
+import { doctorMessages } from '../../../common/messages/doctor.ts';
+import { version } from '../../../package.json';
+
+type Words = (typeof doctorMessages)['en'];
+export type Link = keyof Words['links'];
+export type Finding = Pick<DoctorCheck, 'status' | 'code' | 'detail'>;
+type Text = Localized | ((say: Words) => string);
+
+const finished = (text: Text): Localized =>
+  typeof text === 'function' ? localize(doctorMessages, text) : text;
+
+export const passed = (text: Text): Finding => ({ status: 'ok', detail: finished(text) });
+export const skipped = (text: Text): Finding => ({ status: 'skipped', detail: finished(text) });
+export const fault = (code: string, text: Text): Finding => ({
+  status: 'fault',
+  code,
+  detail: finished(text),
+});
+
+/** `about` is the instance, the host, or both. */
+export function checkOf(link: Link, about: string[], finding: Finding): DoctorCheck {
+  return { link, title: finished((say) => [...about, say.links[link]].join(' · ')), ...finding };
+}
+
+export function doctorReport(checks: DoctorCheck[]): DoctorReport {
+  return { version, platform: process.platform, checks };
+}
