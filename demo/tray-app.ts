@@ -1,0 +1,4 @@
+import { runApp } from '../main/run-app.ts';
+import { isolated } from './isolation.ts';
+
+runApp(isolated);

@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import { app, dialog } from 'electron';
+import { sandboxArguments } from '../bridge/cli/electron-binary.ts';
+import { startEngine } from '../bridge/engine.ts';
+import { profileFolder } from '../bridge/store/profile.ts';
+import type { Surroundings } from '../bridge/surroundings.ts';
+import type { Destination } from '../common/ipc.ts';
+import { languageOf, type Language } from '../common/language.ts';
+import { startMessages } from '../common/messages/tray.ts';
+import { reportOf } from '../common/problem.ts';
+import { appFolder } from './app-files.ts';
+import { configureChromium } from './chromium.ts';
+import { attachDesktop } from './desktop-app.ts';
+import type { RunningApp } from './installation.ts';
+import { offerToMove, runsFromTemporaryPlace } from './move-to-applications.ts';
+import { desktopSurroundings } from './surroundings.ts';
+
+const hidden = app.commandLine.hasSwitch('hidden');
+const running: RunningApp = {
+  platform: process.platform,
+  env: process.env,
+  executable: process.execPath,
+  appFolder,
+  packaged: app.isPackaged,
+  profile: resolve(app.commandLine.getSwitchValue('profile') || profileFolder()),
+  node: app.commandLine.getSwitchValue('node') || undefined,
+  switches: sandboxArguments(),
+};
+
+const systemLanguage = (): Language => languageOf(app.getPreferredSystemLanguages());
+
+type Adapt = (surroundings: Surroundings) => Surroundings;
+
+async function start(adapt: Adapt): Promise<void> {
+  configureChromium(running.profile);
+  if (!app.requestSingleInstanceLock({ hidden })) return app.exit();
+  if (runsFromTemporaryPlace()) return offerToMove(systemLanguage());
+
+  async function language(): Promise<Language> {
+    await app.whenReady();
+    return (await (await engine).operations.state({})).language;
+  }
+  const open = async (destination?: Destination): Promise<void> => (await window).open(destination);
+
+  // The engine does not wait for Chromium: a host may already be asking for its tools.
+  const engine = startEngine(adapt(desktopSurroundings(running, { language, open })));
+  const window = engine.then(attachDesktop);
+
+  app.on('second-instance', (_event, _argv, _folder, second) => {
+    if (!(second as { hidden?: boolean } | null)?.hidden) void open();
+  });
+  app.on('activate', () => void open());
+  await (hidden ? window : open());
+}
+
+/** `adapt` is for the demo, which runs the same app away from the person's keychain and hosts. */
+export function runApp(adapt: Adapt = (surroundings) => surroundings): void {
+  start(adapt).catch(async (error: unknown) => {
+    const cause = reportOf(error).text[systemLanguage()];
+    console.error(cause);
+    await app.whenReady();
+    dialog.showErrorBox(startMessages[systemLanguage()].cannotStart, cause);
+    app.exit(1);
+  });
+}
