@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type * as Keytar from '@github/keytar';
 import type { SecretStore } from '../bridge/secret-store.ts';
 import { localize } from '../common/language.ts';
@@ -8,6 +9,11 @@ const SERVICE = 'Trackily Bridge';
 
 /** A host is waiting for a read. A write is the person's own act, and they may have a password to type. */
 const PATIENCE_MS = { read: 5000, write: 45_000 };
+
+/** Loaded on first use, as it throws without libsecret. While Electron starts, `import()` can give an empty module. */
+function loadKeytar(): typeof Keytar {
+  return createRequire(import.meta.url)('@github/keytar') as typeof Keytar;
+}
 
 function problem(code: keyof typeof keychainMessages.en): Problem {
   return new Problem(
@@ -63,7 +69,7 @@ class Keychain implements SecretStore {
         .then(async () => {
           gaveUp.signal.throwIfAborted();
           this.busy = true;
-          resolve(await call((await import('@github/keytar')).default, gaveUp.signal));
+          resolve(await call(loadKeytar(), gaveUp.signal));
         })
         .catch((error: unknown) => reject(explain(error)))
         .finally(() => {

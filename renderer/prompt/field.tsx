@@ -104,11 +104,9 @@ export function Field(props: FieldProps): VNode {
   const notes = (
     <div id={`${id}-notes`} class="notes">
       {field.description && <small class="muted">{visibleText(field.description)}</small>}
-      {error && (
-        <small class="error" role="alert">
-          {error}
-        </small>
-      )}
+      <small class="error" aria-live="polite">
+        {error}
+      </small>
     </div>
   );
   const control = <Control {...props} />;

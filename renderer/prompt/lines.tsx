@@ -6,7 +6,8 @@ import type { Line } from '../../common/prompts.ts';
 
 const ROWS_PER_BLOCK = 100;
 const ROW_HEIGHT = 21;
-const PIECE = /.{1,2000}/gsu;
+/** Ends at a space where there is one, so that an id is not split in two. */
+const PIECE = /.{1,2000}$|.{1000,2000} |.{1,2000}/gsu;
 const DEEPEST_INDENT = 12;
 
 /** A very long value becomes several rows, so that no block is slow to lay out. */
