@@ -1,6 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import type { ActivityEntry } from '../../common/activity.ts';
+import { localize } from '../../common/language.ts';
+import { activityMessages } from '../../common/messages/activity.ts';
 import { shorten, visibleText } from '../../common/plain-text.ts';
+import { Problem } from '../../common/problem.ts';
 import { lineOf } from './activity-line.ts';
 
 const ENTRIES_PER_WRITE = 1000;
@@ -56,5 +59,8 @@ export function writeExport(entries: ActivityEntry[], format: ExportFormat, path
         .join('');
     }
   }
-  return writeFile(path, chunks(), { encoding, mode: 0o600 });
+  return writeFile(path, chunks(), { encoding, mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
+    const text = localize(activityMessages, (say) => say.exportFailed(path, error.code ?? error.message));
+    throw new Problem('export-failed', text);
+  });
 }

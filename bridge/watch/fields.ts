@@ -54,12 +54,12 @@ function keyColumns(rows: JsonObject[]): string[] {
   const filled = Object.keys(first).filter((key) => rows.every((row) => scalarText(row[key]) !== undefined));
   const distinct = (keys: string[]): boolean =>
     new Set(rows.map((row) => keys.map((key) => scalarText(row[key])).join('\n'))).size === rows.length;
-  // The choice must not depend on how many rows there are today, so all of the identifying columns count.
   const texts = filled.filter((key) => typeof first[key] === 'string' && numberIn(first[key]) === undefined);
   const choices = [
     filled.filter((key) => key === 'id'),
-    filled.filter((key) => ID_KEY.test(key)),
     filled.filter((key) => NAME_KEYS.includes(key)),
+    // After the name, because these may point to something else, such as the campaign's offer.
+    filled.filter((key) => ID_KEY.test(key)),
     texts.slice(0, 1),
     texts,
   ];

@@ -15,7 +15,8 @@ export function numberIn(value: string): number | undefined {
   const french = unit !== '' && /\s/.test(value) && !digits.includes('.');
   const english = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits) && !french;
   const plain = english ? digits.replaceAll(',', '') : digits.replace(/\.(?=.*,)/g, '').replace(',', '.');
-  return PLAIN.test(plain) ? Number(sign + innerSign + plain) : undefined;
+  const signed = (sign + innerSign).replace(/^\+$/, '') + plain;
+  return PLAIN.test(signed) ? Number(signed) : undefined;
 }
 
 export function figureText(number: number, language: Language): string {

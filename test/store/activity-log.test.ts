@@ -7,6 +7,7 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ActivityLog } from '../../bridge/store/activity-log.ts';
@@ -100,6 +101,23 @@ test('a start returns only the changes of the last ten minutes', async () => {
     log.record(entry);
   await log.close();
   expect((await start(profile).log.open()).recent).toEqual([fresh]);
+});
+
+test('only approvals are synced, and one whose sync fails is refused', async () => {
+  const { log, all, files } = start();
+  log.record(read());
+  await all();
+  const handle = await open(files()[0]);
+  await handle.close();
+  const datasync = vi.spyOn(Object.getPrototypeOf(handle), 'datasync');
+  onTestFinished(() => datasync.mockRestore());
+  log.record(read({ digest: 'a' }));
+  await all();
+  expect(datasync).not.toHaveBeenCalled();
+  await log.recordApproval(approval());
+  expect(datasync).toHaveBeenCalledOnce();
+  datasync.mockRejectedValueOnce(new Error('EIO'));
+  await expect(log.recordApproval(approval())).rejects.toThrow('EIO');
 });
 
 test('an approval that cannot be written is refused, and other calls wait for the disk', async () => {
@@ -215,6 +233,11 @@ test('a CSV export holds no formula, no forged row and no rounded id', async () 
     arguments: '"{""id"":120210000000000001,""name"":""Été; =1+1""}"',
     duration_ms: '3',
   });
+});
+
+test('an export that cannot be written names the file and the cause', async () => {
+  const { log, profile } = start();
+  await expect(log.export({}, 'csv', join(profile, 'gone', 'out.csv'))).rejects.toThrow(/out\.csv.*ENOENT/);
 });
 
 test('a JSONL export holds what the filter matches', async () => {

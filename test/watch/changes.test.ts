@@ -43,6 +43,7 @@ test.each([
   ['1.2.3', undefined],
   ['1, 2', undefined],
   ['0x10', undefined],
+  ['--5', undefined],
   ['120210000000000001', undefined],
 ])('%j is the number %s', (text, number) => {
   expect(numberIn(text)).toBe(number);
@@ -76,6 +77,12 @@ test.each([
       { country: 'FR', n: 1 },
     ],
     ['DE: n 2 → 3'],
+  ],
+  [
+    'a row replaced by another with the same offer',
+    [{ name: 'A', offer_id: 1 }],
+    [{ name: 'B', offer_id: 1 }],
+    ['B: now listed', 'A: no longer listed'],
   ],
   ['rows in a map', { 1: nutra }, { 1: { ...nutra, roi: 1 } }, ['FR Nutra: roi 12 → 1']],
   ['a value that becomes null', { roi: 1 }, { roi: null }, ['Subject: roi 1 → —']],

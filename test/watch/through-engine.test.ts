@@ -103,15 +103,15 @@ test.each(['legacy', 'modern'])('what a %s client subscribed to is shown with no
 
 test('1,000 updates in a second give a handful of notifications and reads, ending on the last state', async () => {
   const skip = skippableClock();
-  const { bridge, simulator, watch, said } = await start('modern');
+  const { bridge, simulator, watch } = await start('modern');
   await watch(3600);
   for (let update = 1; update <= 1000; update++) {
     simulator.updateCampaign(1, { roi: -update });
     await vi.advanceTimersByTimeAsync(1);
   }
   await skip(60);
-  await expect.poll(() => said().at(-1)).toMatch(/ → −1000$/);
-  expect(said('resource-changed').at(-1)).toMatch(/ → −1000/);
+  expect(bridge.alerts.at(-1).body.en).toMatch(/ → −1000$/m);
+  expect((await bridge.run('alerts.list')).find(({ kind }) => kind === 'watch').body.en).toMatch(/ → −1000$/);
   expect(bridge.alerts.length).toBeLessThanOrEqual(7);
   expect(simulator.requests.length).toBeLessThanOrEqual(14);
 });
