@@ -16,6 +16,7 @@ import { PromptQueue } from './questions/prompt-queue.ts';
 import { ActivityLog } from './store/activity-log.ts';
 import { Settings } from './store/settings.ts';
 import type { DamageListener } from './store/stored-file.ts';
+import { tidyProfile } from './store/whole-file.ts';
 import type { Engine, Surroundings } from './surroundings.ts';
 import { Alerts } from './watch/alerts.ts';
 import { Watches } from './watch/watches.ts';
@@ -26,6 +27,7 @@ const LAST_REPLIES_MS = 3000;
 export async function startEngine(surroundings: Surroundings): Promise<Engine> {
   const { profile, person, notifier, installation } = surroundings;
   await mkdir(profile, { recursive: true, mode: 0o700 });
+  await tidyProfile(profile);
   const listeners = new Set<(topic: Topic) => void>();
   const changed = (...topics: Topic[]): void =>
     topics.forEach((topic) => listeners.forEach((listener) => listener(topic)));

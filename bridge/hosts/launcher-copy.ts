@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { writeFile } from 'atomically';
+import { writeWhole } from '../store/whole-file.ts';
 import type { Installation } from '../surroundings.ts';
 import { listOf, objectOf, textOf, type Json } from '../wire/json.ts';
 import { causeOf, hostProblem } from './host-problem.ts';
@@ -52,7 +52,7 @@ export class LauncherCopy {
       // Read, not copied: it may be inside an asar archive.
       const script = await readFile(this.installation.launcherScript);
       const copy = await readFile(this.script).catch(() => undefined);
-      if (!copy?.equals(script)) await writeFile(this.script, script, { mode: 0o600, timeout: 1000 });
+      if (!copy?.equals(script)) await writeWhole(this.script, script);
       if (this.installation.node.shipped) await this.refreshNode();
     } catch (error) {
       throw hostProblem('launcher-not-copied', (say) => say.launcherNotCopied(this.folder, causeOf(error)));

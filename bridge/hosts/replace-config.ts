@@ -10,10 +10,10 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { writeFile } from 'atomically';
 import { Problem } from '../../common/problem.ts';
+import { removeUnfinished, writeWhole } from '../store/whole-file.ts';
 import { readBytes, type HostConfig } from './host-config.ts';
 import { causeOf, hostProblem } from './host-problem.ts';
 
@@ -28,14 +28,16 @@ const BUSY_TRIES = 10;
 export async function replaceConfig({ path, bytes }: HostConfig, text: string | undefined): Promise<boolean> {
   const target = behindLinks(path);
   // Staged first, so that the comparison comes after the slow part and just before the rename.
-  const staged = `${target}.${randomUUID()}.tmp`;
+  const stem = `${target}.trackily-staged-`;
+  const staged = stem + randomUUID();
+  await removeUnfinished(dirname(target), (name) => name.startsWith(basename(stem)));
   try {
     const old = statSync(target, { throwIfNoEntry: false });
     // A rename would get past a file that the person made read-only.
     if (old) accessSync(target, constants.W_OK);
     if (text !== undefined) {
       const chown = old && process.platform !== 'win32' ? { uid: old.uid, gid: old.gid } : false;
-      await writeFile(staged, text, { mode: old?.mode ?? 0o600, chown, timeout: 1000 });
+      await writeWhole(staged, text, { mode: old?.mode ?? 0o600, chown });
     }
     for (let tries = 1; ; tries++) {
       const now = readBytes(path);
