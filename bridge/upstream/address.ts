@@ -20,13 +20,14 @@ function ranges(...subnets: [string, number][]): BlockList {
   return list;
 }
 const LOOPBACK = ranges(['127.0.0.0', 8], ['::1', 128]);
-/** 100.64/10 is where Tailscale and similar private networks live. */
+/** 100.64/10 is where Tailscale and its like live. A `.local` name has an fe80:: address beside its others. */
 const PRIVATE = ranges(
   ['10.0.0.0', 8],
   ['172.16.0.0', 12],
   ['192.168.0.0', 16],
   ['100.64.0.0', 10],
   ['fc00::', 7],
+  ['fe80::', 10],
 );
 
 export function reachOf(address: string): 'loopback' | 'private' | 'public' {
@@ -77,7 +78,7 @@ export function readAddress(typed: string): { url: string; token?: string } {
     !hasScheme && isLoopback(url) ? new URL(`http://${text.replace(/^\/\//, '')}`).origin : url.origin;
   const segments = url.pathname.split('/').filter(Boolean);
   // Trackily may sit under a prefix; what follows it is a page of the admin, or the endpoint itself.
-  const end = segments.findIndex((segment) => /^(?:mcp|admin|login)$/i.test(segment));
+  const end = segments.findIndex((segment) => /^(?:mcp|admin|login)$|\.(?:php|html?)$/i.test(segment));
   const prefix = end === -1 ? segments : segments.slice(0, end);
   const token = url.searchParams.get('token') || undefined;
   return { url: [origin, ...prefix, 'mcp'].join('/'), token };

@@ -11,6 +11,11 @@ const CONNECT_TIMEOUT_MS = 10_000;
 /** Keeps a router from forgetting a quiet connection, and reveals one that it has forgotten. */
 const TCP_KEEP_ALIVE_MS = 30_000;
 
+const CERTIFICATE_FAULTS: Record<string, 'certificateMisnamed' | 'certificateExpired'> = {
+  ERR_TLS_CERT_ALTNAME_INVALID: 'certificateMisnamed',
+  CERT_HAS_EXPIRED: 'certificateExpired',
+};
+
 function causeOf(error: unknown): string {
   const { code, name } = error as NodeJS.ErrnoException;
   return name === 'AbortError' || name === 'TimeoutError' ? 'ETIMEDOUT' : String(code ?? name);
@@ -77,12 +82,13 @@ export class Connector {
     const { origin, host, protocol } = new URL(proxy);
     const refused = (cause: string): Failure =>
       failure('proxy-failed', (say) => say.proxyFailed(host, cause));
-    if (!/^https?:$/.test(protocol)) throw refused(`${protocol.slice(0, -1)} ≠ http`);
-    const client = new Client(origin);
+    if (protocol.startsWith('socks'))
+      throw failure('proxy-failed', (say) => say.proxyIsSocks(host, this.url.hostname));
+    const client = new Client(origin, { connect: { secureContext: this.context } });
     try {
       const path = `${this.url.hostname}:${this.port}`;
       const { statusCode, socket } = await client.connect({ path, headers: { host: path }, signal });
-      if (statusCode === 200) return socket as Socket;
+      if (statusCode === 200) return (socket as Socket).setKeepAlive(true, TCP_KEEP_ALIVE_MS);
       socket.on('error', () => undefined).destroy();
       throw refused(`HTTP ${statusCode}`);
     } catch (error) {
@@ -93,9 +99,9 @@ export class Connector {
   }
 
   private async secure(signal: AbortSignal): Promise<Socket> {
+    this.context ??= createSecureContext({ ca: this.network.certificateAuthorities() });
     const proxy = await this.network.proxyFor(this.url.href);
     const carrier = await (proxy ? this.tunnel(proxy, signal) : this.direct(signal));
-    this.context ??= createSecureContext({ ca: this.network.certificateAuthorities() });
     const servername = isIP(this.host) ? undefined : this.host;
     // The verdict is read below instead, because the person needs the fingerprint of a refused certificate.
     const options = { host: this.host, servername, secureContext: this.context, rejectUnauthorized: false };
@@ -110,11 +116,8 @@ export class Connector {
     const cause = String(socket.authorizationError);
     socket.destroy();
     const { host } = this.url;
-    throw failure(
-      'certificate-untrusted',
-      (say) => (pin ? say.certificateChanged(host) : say.certificateUntrusted(host, cause)),
-      { fingerprint },
-    );
+    const message = pin ? 'certificateChanged' : (CERTIFICATE_FAULTS[cause] ?? 'certificateUntrusted');
+    throw failure('certificate-untrusted', (say) => say[message](host, cause), { fingerprint });
   }
 
   private explain(error: unknown): Failure {

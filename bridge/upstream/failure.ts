@@ -2,11 +2,14 @@ import type { OutcomeCode } from '../../common/activity.ts';
 import { localize, type Localized } from '../../common/language.ts';
 import { connectionMessages } from '../../common/messages/connection.ts';
 import { Problem } from '../../common/problem.ts';
+import { MAX_MESSAGE_BYTES, MAX_NESTING, MAX_VALUES } from '../wire/limits.ts';
 import { Ended } from '../wire/outcome.ts';
 
 interface FailureFacts {
   /** What a caller is told if nothing ran. */
   outcome?: OutcomeCode;
+  /** For the model, where the outcome's usual advice would mislead. */
+  advice?: string;
   /** The server may have acted on the request. */
   delivered?: boolean;
   /** Trying again soon may work. */
@@ -32,8 +35,9 @@ export class Failure extends Problem {
 
   /** `changes`: the request could alter something, so its delivery matters. */
   ending(changes: boolean): Ended {
-    const code = changes && this.facts.delivered ? 'outcome-unknown' : (this.facts.outcome ?? 'unreachable');
-    return new Ended(code, this.message);
+    const { delivered, outcome = 'unreachable', advice } = this.facts;
+    if (changes && delivered) return new Ended('outcome-unknown', this.message);
+    return new Ended(outcome, this.message, advice);
   }
 }
 
@@ -43,4 +47,13 @@ export function failure(
   facts?: FailureFacts,
 ): Failure {
   return new Failure(code, localize(connectionMessages, pick), facts);
+}
+
+export function answerTooLarge(host: string): Failure {
+  const limits = [MAX_MESSAGE_BYTES / 2 ** 20, MAX_VALUES / 1e6, MAX_NESTING] as const;
+  return failure('answer-too-large', (say) => say.answerTooLarge(host, ...limits), {
+    delivered: true,
+    outcome: 'blocked',
+    advice: 'Nothing was changed. Call again with a smaller limit or a shorter period.',
+  });
 }

@@ -1,4 +1,3 @@
-import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { Pool, type Dispatcher } from 'undici';
 import type { Network } from '../surroundings.ts';
@@ -6,9 +5,14 @@ import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import type { Target } from './address.ts';
 import { Connector } from './connector.ts';
-import { failure, Failure } from './failure.ts';
+import { answerTooLarge, failure, Failure } from './failure.ts';
 
 type ResponseHeaders = Record<string, string | string[] | undefined>;
+
+export interface StreamEvent {
+  id: string | undefined;
+  data: Buffer;
+}
 
 export interface HttpRequest {
   method: 'POST' | 'GET' | 'DELETE';
@@ -23,7 +27,7 @@ export interface HttpRequest {
   finishOnceSent?: boolean;
   onStreamOpen?: () => void;
   /** Returning true ends the wait for more events. */
-  onEvent?: (event: EventSourceMessage) => boolean;
+  onEvent?: (event: StreamEvent) => boolean;
   onRetryHint?: (milliseconds: number) => void;
 }
 
@@ -81,22 +85,18 @@ class Transfer implements Dispatcher.DispatchHandler {
     this.answer = answer;
     if (Number(headers['content-length']) > MAX_MESSAGE_BYTES && !streamed) return this.refuseSize();
     if (!streamed) return;
-    const decoder = new StringDecoder();
-    const onEvent = (event: EventSourceMessage): void => {
+    const onEvent = ({ id, data }: EventSourceMessage): void => {
       this.size = 0;
-      if (this.grace || !this.request.onEvent?.(event)) return;
+      if (this.grace || !this.request.onEvent?.({ id, data: Buffer.from(data, 'latin1') })) return;
       this.resolve(answer);
       this.grace = setTimeout(
         () => this.controller?.abort(new Error('answered')),
         STREAM_END_GRACE_MS,
       ).unref();
     };
-    const parser = createParser({
-      onEvent,
-      onRetry: this.request.onRetryHint,
-      onComment: () => (this.size = 0),
-    });
-    this.feed = (chunk) => parser.feed(decoder.write(chunk));
+    const parser = createParser({ onEvent, onRetry: this.request.onRetryHint });
+    // One character a byte, so that an event's bytes come back exactly and are never decoded.
+    this.feed = (chunk) => parser.feed(chunk.toString('latin1'));
     this.request.onStreamOpen?.();
   }
 
@@ -126,13 +126,7 @@ class Transfer implements Dispatcher.DispatchHandler {
   }
 
   private refuseSize(): void {
-    const limit = MAX_MESSAGE_BYTES / 2 ** 20;
-    this.controller?.abort(
-      failure('answer-too-large', (say) => say.answerTooLarge(this.host, limit), {
-        delivered: true,
-        outcome: 'blocked',
-      }),
-    );
+    this.controller?.abort(answerTooLarge(this.host));
   }
 
   private release(): void {
@@ -144,10 +138,12 @@ class Transfer implements Dispatcher.DispatchHandler {
 /** HTTP to one instance with one token. It never repeats a request that the server may have acted on. */
 export class HttpLeg {
   readonly host: string;
-  private readonly url: URL;
+  private url: URL;
   private readonly authorization: string;
   private readonly connector: Connector;
   private pools: { reads: Pool; changes: Pool };
+  /** Replaced pools whose last requests are still under way. */
+  private readonly retired = new Set<Pool>();
 
   constructor(target: Target, network: Network) {
     this.url = new URL(target.url);
@@ -164,23 +160,30 @@ export class HttpLeg {
       const { status, headers } = answer;
       if (status < 300 || status >= 400) return answer;
       const next = URL.parse(String(headers['location'] ?? ''), url.href) ?? url;
-      // Only 307 and 308 promise that the request was not acted on and may be sent again as it is.
-      if (next.origin !== url.origin || (status !== 307 && status !== 308) || hops === MAX_REDIRECTS) {
-        const delivered = status === 303 || (status === 302 && next.origin === url.origin);
-        throw failure('redirected', (say) => say.redirected(this.host, next.origin), { delivered });
+      // 307 and 308 promise that the request was not acted on. So does a web server's 301 that adds a slash.
+      const unrun = status === 307 || status === 308 || (status === 301 && next.href === `${url.href}/`);
+      if (next.origin !== url.origin || !unrun || hops === MAX_REDIRECTS) {
+        const delivered = status === 302 || status === 303;
+        const target = next.origin + next.pathname;
+        throw failure('redirected', (say) => say.redirected(this.host, target), { delivered });
       }
+      if (status !== 307 && url === this.url) this.url = next;
       url = next;
     }
   }
 
   /** Later requests take new connections; those under way finish. After sleep, idle ones are often dead. */
   dropIdleConnections(): void {
-    for (const pool of Object.values(this.pools)) void pool.close();
+    if (this.pools.reads.destroyed) return;
+    for (const pool of Object.values(this.pools)) {
+      this.retired.add(pool);
+      pool.close(() => this.retired.delete(pool));
+    }
     this.pools = this.newPools();
   }
 
   async destroy(): Promise<void> {
-    await Promise.all(Object.values(this.pools).map((pool) => pool.destroy()));
+    await Promise.all([...Object.values(this.pools), ...this.retired].map((pool) => pool.destroy()));
   }
 
   private newPools(): { reads: Pool; changes: Pool } {

@@ -1,4 +1,3 @@
-import type { EventSourceMessage } from 'eventsource-parser';
 import { isObject, listOf, objectOf, type JsonObject } from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
 import { LIST_NAMES, LISTS, type ListName } from '../wire/protocol.ts';
@@ -6,6 +5,7 @@ import { ERROR } from '../wire/rpc.ts';
 import { failure } from './failure.ts';
 import { envelope, type Connection, type ServerDescription } from './handshake.ts';
 import { mirroredHeaders } from './mirrored-headers.ts';
+import type { StreamEvent } from './http.ts';
 import { checkStatus, messageIn, post } from './post.ts';
 import type { Upstream } from './upstream.ts';
 
@@ -108,7 +108,7 @@ async function listenLegacy(
   listening: Listening,
 ): Promise<StreamEnd> {
   const { http } = connection;
-  const onEvent = ({ data }: EventSourceMessage): boolean => {
+  const onEvent = ({ data }: StreamEvent): boolean => {
     const message = messageIn(data);
     if (isObject(message) && typeof message['method'] === 'string') listening.onMessage(opened(message));
     return false;

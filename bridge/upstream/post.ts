@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { EventSourceMessage } from 'eventsource-parser';
-import { shorten, visibleText } from '../../common/plain-text.ts';
+import { visibleText } from '../../common/plain-text.ts';
 import { isObject, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
-import { opened, tryParseJson } from '../wire/parse-json.ts';
+import { JsonError, JsonLimitError, opened, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import type { Reply } from '../wire/rpc.ts';
-import { failure, Failure } from './failure.ts';
-import type { HttpAnswer, HttpLeg, HttpRequest } from './http.ts';
+import { answerTooLarge, failure, Failure } from './failure.ts';
+import type { HttpAnswer, HttpLeg, HttpRequest, StreamEvent } from './http.ts';
 
 /** What the server made of one message. */
 export interface Posted {
@@ -30,6 +29,7 @@ const DEFAULT_RESUME_MS = 500;
 const MAX_RESUME_MS = 30_000;
 /** Attempts in a row that bring no new event. */
 const MAX_IDLE_RESUMES = 3;
+const MAX_DETAIL_LENGTH = 200;
 
 /** Loose about the envelope, since a POST has only one reply. A result's large members stay unparsed. */
 function replyIn(message: Json | undefined): Reply | undefined {
@@ -40,13 +40,26 @@ function replyIn(message: Json | undefined): Reply | undefined {
   return { error: { ...opened(error), message: textOf(error['message']) } };
 }
 
-export function messageIn(data: Buffer | string): Json | undefined {
+export function messageIn(data: Buffer): Json | undefined {
   return tryParseJson(data, { levels: 2 });
+}
+
+/** An answer over a limit would be over it again, so it is not a fault to retry. */
+function answerIn(host: string, data: Buffer): Json | undefined {
+  try {
+    return parseJson(data, { levels: 2 });
+  } catch (error) {
+    if (error instanceof JsonError && !(error instanceof JsonLimitError)) return undefined;
+    throw error instanceof JsonLimitError ? answerTooLarge(host) : error;
+  }
 }
 
 /** A server's own words, fit for one sentence of ours. */
 export function detailOf({ status, reply }: Posted): string {
-  return shorten(visibleText(textOf(reply?.error?.['message'])), 200) || `HTTP ${status}`;
+  const said = textOf(reply?.error?.['message']);
+  // Cut between words: half of an echoed token would no longer be recognised and hidden.
+  const cut = said.length > MAX_DETAIL_LENGTH ? said.slice(0, MAX_DETAIL_LENGTH).replace(/\S*$/, '…') : said;
+  return visibleText(cut) || `HTTP ${status}`;
 }
 
 function retryAfterMs({ headers }: HttpAnswer): number | undefined {
@@ -68,8 +81,12 @@ export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): vo
     throw failure('request-too-large', (say) => say.requestTooLarge(host), { outcome: 'forbidden' });
   if (status !== 429 && status < 500) return;
   const facts = { passing: true, retryAfterMs: retryAfterMs(answer) };
+  const seconds = Math.ceil((facts.retryAfterMs ?? 0) / 1000);
   if (status === 429)
-    throw failure('rate-limited', (say) => say.rateLimited(host), { ...facts, outcome: 'rate-limited' });
+    throw failure('rate-limited', (say) => say.rateLimited(host, seconds), {
+      ...facts,
+      outcome: 'rate-limited',
+    });
   throw failure('server-error', (say) => say.serverError(host, status), { ...facts, delivered: true });
 }
 
@@ -94,9 +111,9 @@ export async function post(http: HttpLeg, request: JsonObject, options: PostOpti
   let lastEventId: string | undefined;
   let resumeMs = DEFAULT_RESUME_MS;
   const onRetryHint = (milliseconds: number): void => void (resumeMs = Math.min(milliseconds, MAX_RESUME_MS));
-  const onEvent = ({ id, data }: EventSourceMessage): boolean => {
+  const onEvent = ({ id, data }: StreamEvent): boolean => {
     lastEventId = id || lastEventId;
-    const message = messageIn(data);
+    const message = answerIn(http.host, data);
     if (!isObject(message)) return false;
     if (typeof message['method'] === 'string') options.onMessage?.(opened(message));
     else if (String(message['id'] ?? request['id']) === String(request['id'])) reply = replyIn(message);
@@ -112,7 +129,7 @@ export async function post(http: HttpLeg, request: JsonObject, options: PostOpti
   const answer = await http
     .send({ method: 'POST', headers, body, changes, silenceMs, signal, finishOnceSent, onEvent, onRetryHint })
     .catch(unlessResumable);
-  if (answer && !answer.streamed) reply = replyIn(messageIn(answer.body));
+  if (answer && !answer.streamed) reply = replyIn(answerIn(http.host, answer.body));
   if (answer) checkStatus(http.host, answer, reply);
   const sessionId = answer?.headers['mcp-session-id']?.toString();
 

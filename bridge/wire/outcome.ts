@@ -23,12 +23,13 @@ export class Ended extends Error {
   constructor(
     readonly code: OutcomeCode,
     cause: string,
+    private readonly advice: string = ADVICE[code],
   ) {
     super(cause);
   }
 
   get text(): string {
-    return `${this.message} ${ADVICE[this.code]}`;
+    return `${this.message} ${this.advice}`;
   }
 
   /** A model reads a tool's error result, whereas hosts often hide a protocol error from it. */

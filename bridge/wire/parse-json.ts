@@ -1,13 +1,16 @@
 import { ExactNumber, isObject, RawJson, type Json, type JsonObject } from './json.ts';
-import { MAX_NESTING } from './limits.ts';
+import { MAX_NESTING, MAX_VALUES } from './limits.ts';
 
 export class JsonError extends Error {}
+/** The text may be valid, but is more than we read. */
+export class JsonLimitError extends JsonError {}
 
 interface ParseOptions {
   /** Arrays and objects below this many levels are checked but stay `RawJson`. */
   levels?: number;
   /** Two readers may pick different values for a repeated key, so the gate accepts none. */
   refuseDuplicates?: boolean;
+  maxValues?: number;
 }
 
 const QUOTE = 0x22;
@@ -37,14 +40,18 @@ class Reader {
   private at = 0;
   private escaped = false;
   private lineBreaks = 0;
+  private values = 0;
 
   constructor(
     private readonly bytes: Buffer,
     private readonly levels: number,
     private readonly refuseDuplicates: boolean,
+    private readonly maxValues: number,
   ) {}
 
   document(): Json {
+    // PHP servers and Windows shells put a byte order mark first.
+    if (this.next(0xef) && !(this.next(0xbb) && this.next(0xbf))) this.fail();
     const value = this.value(0, true);
     if (this.peek() !== -1) this.fail();
     return value;
@@ -52,10 +59,12 @@ class Reader {
 
   /** With `build` false the value is only checked. */
   private value(depth: number, build: boolean): Json {
+    if (++this.values > this.maxValues)
+      throw new JsonLimitError(`it holds more than ${this.maxValues / 1e6} million values`);
     const first = this.peek();
     if (first === QUOTE) return this.string(build);
     if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) return this.scalar(first, build);
-    if (depth >= MAX_NESTING) throw new JsonError(`it nests more than ${MAX_NESTING} levels deep`);
+    if (depth >= MAX_NESTING) throw new JsonLimitError(`it nests more than ${MAX_NESTING} levels deep`);
     if (build && depth >= this.levels) return this.raw(depth);
     return first === OPEN_OBJECT ? this.object(depth + 1, build) : this.array(depth + 1, build);
   }
@@ -63,6 +72,7 @@ class Reader {
   private raw(depth: number): RawJson {
     const start = this.at;
     const lineBreaks = this.lineBreaks;
+    this.values--;
     this.value(depth, false);
     const bytes = this.bytes.subarray(start, this.at);
     if (lineBreaks === this.lineBreaks) return new RawJson(bytes);
@@ -203,7 +213,8 @@ class Reader {
 /** Throws `JsonError`, whose message completes "The message was refused because …". */
 export function parseJson(source: Buffer | string, options: ParseOptions = {}): Json {
   const bytes = typeof source === 'string' ? Buffer.from(source) : source;
-  return new Reader(bytes, options.levels ?? Infinity, options.refuseDuplicates ?? false).document();
+  const { levels = Infinity, refuseDuplicates = false, maxValues = MAX_VALUES } = options;
+  return new Reader(bytes, levels, refuseDuplicates, maxValues).document();
 }
 
 /** For text that may or may not be JSON, such as a tool's answer. */
