@@ -59,7 +59,7 @@ const COMMANDS = new Map<string, Command>(
     connect: hostCommand('connect'),
     disconnect: hostCommand('disconnect'),
     stdio: command('stdio [--instance NAME]', { instance: TEXT }, async (profile, { instance }) => {
-      const { runLauncher } = await import('../launcher/launcher.ts');
+      const { runLauncher } = await import('../launcher/stdio.ts');
       return void runLauncher(profile, instance ?? DEFAULT_INSTANCE_NAME);
     }),
     doctor: command('doctor [--json]', { json: FLAG }, (profile, { json = false }) =>

@@ -19,7 +19,7 @@ export class CallRecord {
 
   constructor(
     private readonly gate: GateSetting,
-    private readonly caller: Caller,
+    private readonly caller: Pick<Caller, 'app' | 'arrived'>,
     private readonly tool: string,
     private readonly toolClass: ToolClass,
     private readonly args: JsonObject,

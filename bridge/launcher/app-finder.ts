@@ -1,13 +1,15 @@
+import type { ChildProcess } from 'node:child_process';
 import { linkToApp, linkWhenUp, type LinkAttempt } from '../link/client.ts';
 import type { FrameHandler } from '../link/frames.ts';
-import { DESKTOP_VARIABLES, pickVariables, readRunFile } from '../link/run-files.ts';
+import { DESKTOP_VARIABLES, pickVariables, readRunFile, type RunFiles } from '../link/run-files.ts';
 
-const START_TIMEOUT_MS = 10_000;
+const START_TIMEOUT_MS = 8000;
 
 /** Reaches the app, starting it the way it last recorded if it is not running. */
 export class AppFinder {
   /** False once the person has quit the app on purpose. */
   mayStart = true;
+  private started: ChildProcess | undefined;
 
   constructor(
     private readonly profile: string,
@@ -21,19 +23,26 @@ export class AppFinder {
 
   async start(): Promise<LinkAttempt> {
     const start = this.mayStart ? readRunFile(this.profile, 'start') : undefined;
-    if (!start) return { kind: 'absent' };
-    // Loaded only now: it would cost every start a few milliseconds.
-    const { spawn } = await import('node:child_process');
-    let giveUpAt = Date.now() + START_TIMEOUT_MS;
-    const env = { ...start.env, ...pickVariables(DESKTOP_VARIABLES) };
-    const app = spawn(start.command, start.args, { cwd: this.profile, env, detached: true, stdio: 'ignore' });
-    app.on('error', () => (giveUpAt = 0));
+    // One that hangs as it starts is waited for again, not joined by another at each call.
+    const running = this.started?.exitCode === null && this.started.signalCode === null;
+    if (start && !running) this.started = await this.spawnApp(start).catch(() => undefined);
+    const app = this.started;
+    if (!start || !app) return { kind: 'absent' };
+    const giveUpAt = Date.now() + START_TIMEOUT_MS;
     // A clean exit means that another copy holds the lock and is about to listen.
-    app.on('exit', (code) => code !== 0 && (giveUpAt = 0));
-    app.unref();
+    const failed = (): boolean => Boolean(app.exitCode) || app.signalCode !== null;
     return linkWhenUp(
       () => this.look(),
-      () => Date.now() > giveUpAt,
+      () => failed() || Date.now() > giveUpAt,
     );
+  }
+
+  private async spawnApp({ command, args, env: recorded }: RunFiles['start']): Promise<ChildProcess> {
+    // Loaded only now: it would cost every start a few milliseconds.
+    const { spawn } = await import('node:child_process');
+    const env = { ...recorded, ...pickVariables(DESKTOP_VARIABLES) };
+    const app = spawn(command, args, { cwd: this.profile, env, detached: true, stdio: 'ignore' });
+    app.on('error', () => undefined).unref();
+    return app;
   }
 }

@@ -1,6 +1,6 @@
 import { isObject, listOf, objectOf, RawJson, stringify, type Json, type JsonObject } from '../wire/json.ts';
-import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
-import { JsonError, parseJson, tryParseJson } from '../wire/parse-json.ts';
+import { MAX_MESSAGE_BYTES, MAX_OPEN_REQUESTS, MAX_REQUEST_VALUES } from '../wire/limits.ts';
+import { JsonError, JsonLimitError, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import { ERROR, errorReply, holdsObject, isRequestId, type Reply, type RequestId } from '../wire/rpc.ts';
 
 export interface ClientRequest {
@@ -58,9 +58,10 @@ function classify(message: Json, line: Buffer): ClientMessage {
 /** An array is a batch, which 2025-03-26 clients may send. */
 export function readClientLine(line: Buffer): ClientMessage | ClientMessage[] {
   try {
-    const message = parseJson(line, { levels: 2 });
+    const message = parseJson(line, { levels: 2, maxValues: MAX_REQUEST_VALUES });
     if (!Array.isArray(message)) return classify(message, line);
-    if (message.length === 0) return invalid(undefined, ERROR.invalidRequest, 'it is an empty batch');
+    if (message.length === 0 || message.length > MAX_OPEN_REQUESTS)
+      return invalid(undefined, ERROR.invalidRequest, `a batch holds 1 to ${MAX_OPEN_REQUESTS} messages`);
     return listOf(parseJson(line, { levels: 1 })).map((element) => {
       const own = Buffer.from(`${stringify(element)}\n`);
       return classify(element instanceof RawJson ? parseJson(own, { levels: 2 }) : element, own);
@@ -68,6 +69,7 @@ export function readClientLine(line: Buffer): ClientMessage | ClientMessage[] {
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     if (line.length < 256 && line.toString().trim() === '') return { kind: 'ignored' };
-    return invalid(idAtEitherEnd(line.subarray(0, 256), line.subarray(-256)), ERROR.parse, error.message);
+    const code = error instanceof JsonLimitError ? ERROR.invalidRequest : ERROR.parse;
+    return invalid(idAtEitherEnd(line.subarray(0, 256), line.subarray(-256)), code, error.message);
   }
 }

@@ -1,5 +1,5 @@
 import { DEFAULT_INSTANCE_NAME, profileFolder } from '../store/profile.ts';
-import { runLauncher } from './launcher.ts';
+import { runLauncher } from './stdio.ts';
 
 function option(name: string): string | undefined {
   const at = process.argv.indexOf(name);

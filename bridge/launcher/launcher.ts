@@ -1,19 +1,13 @@
 import type { Socket } from 'node:net';
 import type { LinkAttempt } from '../link/client.ts';
 import { FRAME, writeFrame, writePieces } from '../link/frames.ts';
-import { MAX_MESSAGE_BYTES, MAX_OPEN_REQUESTS } from '../wire/limits.ts';
-import { joined, splitLines } from '../wire/lines.ts';
+import { jsonPieces } from '../wire/json.ts';
 import { Ended } from '../wire/outcome.ts';
-import { claimedEra, type Era } from '../wire/protocol.ts';
-import { ERROR, errorReply, type Reply } from '../wire/rpc.ts';
+import { claimedEra, LISTS, type Era } from '../wire/protocol.ts';
+import { notification } from '../wire/rpc.ts';
 import { AppFinder } from './app-finder.ts';
 import { batchResponders, type Respond } from './batch.ts';
-import {
-  overlongMessage,
-  readClientLine,
-  type ClientMessage,
-  type ClientRequest,
-} from './client-messages.ts';
+import type { ClientMessage, ClientRequest } from './client-messages.ts';
 import { OpenRequests, replyLine, type OpenRequest } from './open-requests.ts';
 import { OpeningState } from './opening-state.ts';
 import { savedResult } from './saved-replies.ts';
@@ -21,14 +15,16 @@ import { savedResult } from './saved-replies.ts';
 /** How long a handshake or a list waits for a starting app before the saved reply is given. */
 const PATIENCE_MS = 3000;
 const LOOK_AGAIN_MS = 2000;
-/** Open requests are kept whole, to be sent again if the app goes away. */
-const MAX_OPEN_BYTES = 4 * MAX_MESSAGE_BYTES;
 
 /** Copies lines between a host and the app, and answers for the app whenever it is away. */
-class Launcher {
+export class Launcher {
   private readonly open = new OpenRequests();
   private readonly opening = new OpeningState();
   private readonly finder: AppFinder;
+  /** Calls that were on their way when the app died. The next app is told. */
+  private readonly lost: Buffer[] = [];
+  private owesTools = false;
+  private leaving = false;
   private link: Socket | undefined;
   private searching = false;
   private impatient = false;
@@ -63,31 +59,21 @@ class Launcher {
     else if (this.link) writeFrame(this.link, FRAME.notification, 0, [message.line]);
   }
 
+  /** The client will send nothing more. What it asked is still answered, but nobody is asked on its behalf. */
+  clientLeft(): Promise<void> {
+    this.leaving = true;
+    for (const open of this.open.all())
+      if (open.stage === 'waiting' || open.request.method === 'subscriptions/listen') this.cancel(open);
+    return this.open.allSettled();
+  }
+
   private begin(request: ClientRequest, respond: Respond): void {
-    const refusal = this.refusalOf(request);
+    const refusal = this.open.refusalOf(request);
     if (refusal) return respond(replyLine(request.id, refusal, this.eraOf(request)));
     const open = this.open.add(request, respond);
     if (this.link) return this.forward(this.link, open);
     if (this.impatient) this.answerFromSaved(open);
     void this.findApp(true);
-  }
-
-  private refusalOf({ id, method, line }: ClientRequest): Reply | undefined {
-    if (this.open.withId(id))
-      return errorReply(ERROR.invalidRequest, 'Another open request has this id. Nothing ran.');
-    if (this.open.size >= MAX_OPEN_REQUESTS) {
-      return new Ended('rate-limited', `${MAX_OPEN_REQUESTS} requests are already open.`).replyTo(method);
-    }
-    const large = line.length > MAX_OPEN_BYTES / MAX_OPEN_REQUESTS;
-    if (
-      large &&
-      this.open.all().reduce((size, open) => size + open.request.line.length, line.length) > MAX_OPEN_BYTES
-    ) {
-      return new Ended('rate-limited', `Open requests may total ${MAX_OPEN_BYTES / 2 ** 20} MiB.`).replyTo(
-        method,
-      );
-    }
-    return undefined;
   }
 
   private forward(link: Socket, open: OpenRequest): void {
@@ -107,7 +93,7 @@ class Launcher {
     const open = this.open.numbered(number);
     if (!open) return;
     if (kind === FRAME.reply) {
-      this.opening.remember(open.request);
+      this.opening.remember(open.request, payload);
       this.open.settle(open, payload);
     } else if (kind === FRAME.notification) {
       open.notified = true;
@@ -117,6 +103,7 @@ class Launcher {
       writeFrame(this.link, FRAME.noted, number);
     } else if (kind === FRAME.waiting) {
       open.stage = 'waiting';
+      if (this.leaving) this.cancel(open);
     }
   }
 
@@ -140,7 +127,6 @@ class Launcher {
       attempt = await this.finder.start();
     clearTimeout(patience);
     this.searching = false;
-    this.impatient = false;
     if (attempt.kind === 'linked') return this.adopt(attempt.socket);
     const ended =
       attempt.kind === 'refused'
@@ -152,16 +138,21 @@ class Launcher {
 
   private adopt(link: Socket): void {
     this.link = link;
+    this.impatient = false;
     link.once('close', () => this.appLeft());
     if (process.stdout.writableNeedDrain) link.pause();
     for (const line of this.opening.lines()) writeFrame(link, FRAME.replay, this.open.nextNumber(), [line]);
+    for (const line of this.lost.splice(0)) writeFrame(link, FRAME.lost, 0, [line]);
     for (const open of this.open.all()) this.forward(link, open);
+    if (this.owesTools) this.toClient(jsonPieces(notification(LISTS.tools.changed), '\n'));
+    this.owesTools = false;
   }
 
   private appLeft(): void {
     this.link = undefined;
     for (const open of this.needingApp()) {
       if (open.stage === 'sent') {
+        if (open.request.method === 'tools/call') this.lost.push(open.request.line);
         this.end(open, new Ended('outcome-unknown', 'Trackily Bridge stopped after it had sent this call.'));
       } else if (open.stage === 'waiting' || open.repeated) {
         this.end(
@@ -181,29 +172,20 @@ class Launcher {
     const era = this.eraOf(open.request);
     const result = savedResult(this.profile, this.instance, open.request, era);
     if (!result) return false;
-    this.opening.remember(open.request);
-    this.open.settle(open, replyLine(open.request.id, { result }, era));
+    const line = replyLine(open.request.id, { result }, era);
+    this.opening.remember(open.request, line);
+    this.open.settle(open, line);
     return true;
   }
 
   private end(open: OpenRequest, ended: Ended): void {
     const { id, method } = open.request;
-    this.open.settle(open, replyLine(id, ended.replyTo(method), this.eraOf(open.request)));
+    const era = this.eraOf(open.request);
+    this.owesTools ||= method === 'tools/list' && era === 'legacy';
+    this.open.settle(open, replyLine(id, ended.replyTo(method), era));
   }
 
   private eraOf({ method, params }: ClientRequest): Era {
     return claimedEra(method, params) ?? 'legacy';
   }
-}
-
-/** Hosts never restart a dead server, so this exits only when stdin ends, stdout breaks or a signal comes. */
-export function runLauncher(profile: string, instance: string): void {
-  const launcher = new Launcher(profile, instance);
-  const feed = splitLines(MAX_MESSAGE_BYTES, {
-    line: (pieces) => launcher.fromClient(readClientLine(joined(pieces))),
-    overlong: (head, tail) => launcher.fromClient(overlongMessage(head, tail)),
-  });
-  const exit = (): never => process.exit(0);
-  process.stdin.on('data', feed).on('end', exit).on('error', exit);
-  process.stdout.on('error', exit);
 }

@@ -1,8 +1,13 @@
 import { jsonPieces, stringify, type Json } from '../wire/json.ts';
+import { MAX_MESSAGE_BYTES, MAX_OPEN_REQUESTS } from '../wire/limits.ts';
+import { Ended } from '../wire/outcome.ts';
 import type { Era } from '../wire/protocol.ts';
-import { replyMessage, type Reply, type RequestId } from '../wire/rpc.ts';
+import { ERROR, errorReply, replyMessage, type Reply, type RequestId } from '../wire/rpc.ts';
 import type { Respond } from './batch.ts';
 import type { ClientRequest } from './client-messages.ts';
+
+/** Open requests are kept whole, to be sent again if the app goes away. */
+const MAX_OPEN_BYTES = 4 * MAX_MESSAGE_BYTES;
 
 /**
  * `queued`: the app has not had it. `forwarded`: the app has it, and has sent no change for it.
@@ -32,9 +37,23 @@ export class OpenRequests {
   private readonly byNumber = new Map<number, OpenRequest>();
   private readonly byId = new Map<string, OpenRequest>();
   private lastNumber = 0;
+  private bytes = 0;
+  private emptied: (() => void) | undefined;
 
-  get size(): number {
-    return this.byNumber.size;
+  refusalOf({ id, method, line }: ClientRequest): Reply | undefined {
+    if (this.withId(id))
+      return errorReply(ERROR.invalidRequest, 'Another open request has this id. Nothing ran.');
+    if (this.byNumber.size >= MAX_OPEN_REQUESTS)
+      return new Ended('rate-limited', `${MAX_OPEN_REQUESTS} requests are already open.`).replyTo(method);
+    if (this.bytes + line.length > MAX_OPEN_BYTES)
+      return new Ended('rate-limited', `Open requests may total ${MAX_OPEN_BYTES / 2 ** 20} MiB.`).replyTo(
+        method,
+      );
+    return undefined;
+  }
+
+  allSettled(): Promise<void> {
+    return new Promise((resolve) => (this.byNumber.size === 0 ? resolve() : (this.emptied = resolve)));
   }
 
   nextNumber(): number {
@@ -50,6 +69,7 @@ export class OpenRequests {
       repeated: false,
       notified: false,
     };
+    this.bytes += request.line.length;
     this.byNumber.set(open.number, open);
     this.byId.set(stringify(request.id), open);
     return open;
@@ -70,6 +90,8 @@ export class OpenRequests {
   settle(open: OpenRequest, line?: (string | Buffer)[]): void {
     this.byNumber.delete(open.number);
     this.byId.delete(stringify(open.request.id));
+    this.bytes -= open.request.line.length;
     open.respond(line);
+    if (this.byNumber.size === 0) this.emptied?.();
   }
 }

@@ -21,7 +21,7 @@ export function linkToApp(
   handle: FrameHandler,
 ): Promise<LinkAttempt> {
   const link = readRunFile(profile, 'link');
-  if (typeof link?.address !== 'string') return Promise.resolve({ kind: 'absent' });
+  if (typeof link?.address !== 'string' || link.address === '') return Promise.resolve({ kind: 'absent' });
   return new Promise((resolve) => {
     const socket = connect({ path: link.address });
     const timer = setTimeout(() => socket.destroy(), HELLO_TIMEOUT_MS);
@@ -31,7 +31,8 @@ export function linkToApp(
       clearTimeout(timer);
       resolve({ kind: 'absent' });
     });
-    readFrames(socket, (kind, number, payload) => {
+    // No limit: a batch's reply joins several answers, and dropping it would hide what ran.
+    readFrames(socket, Infinity, (kind, number, payload) => {
       if (greeted) return handle(kind, number, payload);
       const hello = objectOf(tryParseJson(joined(payload)));
       const genuine = kind === FRAME.hello && hello['key'] === link.appKey;

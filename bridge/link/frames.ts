@@ -1,6 +1,5 @@
 import type { Socket } from 'node:net';
 import type { Writable } from 'node:stream';
-import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { splitLines } from '../wire/lines.ts';
 
 export const LINK_VERSION = 1;
@@ -22,6 +21,8 @@ export const FRAME = {
   noted: 'A',
   /** The request waits for the person, and nothing has run. */
   waiting: 'W',
+  /** A call that an earlier run of the app had sent when it died. It is recorded, never repeated. */
+  lost: 'L',
   /** The person quit the app. */
   quit: 'X',
 } as const;
@@ -30,12 +31,11 @@ export type FrameKind = (typeof FRAME)[keyof typeof FRAME];
 /** `payload` ends with its newline. */
 export type FrameHandler = (kind: string, number: number, payload: Buffer[]) => void;
 
-/** Room for the envelope that the app adds to a message at the limit. */
-const MAX_FRAME_BYTES = MAX_MESSAGE_BYTES + 65_536;
 const MAX_HEADER_BYTES = 20;
 
-export function readFrames(socket: Socket, handle: FrameHandler): void {
-  const feed = splitLines(MAX_FRAME_BYTES, {
+/** A payload over `maxBytes` ends the link. */
+export function readFrames(socket: Socket, maxBytes: number, handle: FrameHandler): void {
+  const feed = splitLines(maxBytes + MAX_HEADER_BYTES, {
     line(pieces): void {
       const whole = (pieces[0]?.length ?? 0) >= MAX_HEADER_BYTES || pieces.length === 1;
       const [first = Buffer.alloc(0), ...rest] = whole ? pieces : [Buffer.concat(pieces)];
@@ -51,10 +51,14 @@ export function readFrames(socket: Socket, handle: FrameHandler): void {
 
 const COPY_BELOW_BYTES = 16_384;
 
+export function lengthOf(pieces: (string | Buffer)[]): number {
+  return pieces.reduce((size, piece) => size + piece.length, 0);
+}
+
 /** Writes pieces with one system call. Returns false if the stream wants the writer to wait. */
 export function writePieces(stream: Writable, pieces: (string | Buffer)[]): boolean {
   if (pieces.length === 1) return stream.write(pieces[0]);
-  if (pieces.reduce((size, piece) => size + piece.length, 0) < COPY_BELOW_BYTES) {
+  if (lengthOf(pieces) < COPY_BELOW_BYTES) {
     return stream.write(
       Buffer.concat(pieces.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece))),
     );

@@ -2,20 +2,47 @@ import type { Socket } from 'node:net';
 import type { Exchange } from '../relay/exchange.ts';
 import type { Served } from '../relay/served.ts';
 import { Session } from '../relay/session.ts';
-import { jsonPieces, type JsonObject } from '../wire/json.ts';
+import { jsonPieces, objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
-import { FRAME, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
+import { Ended } from '../wire/outcome.ts';
+import { tryParseJson } from '../wire/parse-json.ts';
+import { FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
+import { recordLostCall } from './lost-call.ts';
 
-/** A client that has stopped reading must not take the app's memory with it. Its launcher settles what was open. */
-const MAX_UNREAD_BYTES = 4 * MAX_MESSAGE_BYTES;
+/**
+ * A client that is slow to read must not take the app's memory with it. Past the first mark its notifications and
+ * large reads are dropped. Past the second its link is cut, and its launcher settles what was open.
+ */
+const BEHIND_BYTES = 4 * MAX_MESSAGE_BYTES;
+const MAX_UNREAD_BYTES = 2 * BEHIND_BYTES;
+const LARGE_REPLY_BYTES = 256 * 1024;
+
+interface Pending {
+  controller: AbortController;
+  /** Set once a change is about to leave. */
+  noted?: () => void;
+}
+
+/** Keeps the envelope, and the marks of the client's era. */
+function droppedReply(request: Buffer, reply: JsonObject): JsonObject {
+  const method = textOf(objectOf(tryParseJson(request, { levels: 1 }))['method']);
+  const cause = `The answer was dropped, because ${BEHIND_BYTES / 2 ** 20} MiB of earlier ones were still unread.`;
+  const { result, error } = new Ended('rate-limited', cause).replyTo(method);
+  return {
+    ...reply,
+    result: result && { ...result, resultType: objectOf(reply['result'])['resultType'] },
+    error,
+  };
+}
 
 /** The app's end of one launcher's link: frames in, a session's messages out. */
 export function relayLink(socket: Socket, served: Served): FrameHandler {
-  const open = new Map<number, { controller: AbortController; noted?: () => void }>();
+  const open = new Map<number, Pending>();
+  const isBehind = (): boolean => socket.writableLength > BEHIND_BYTES;
 
   const send = (kind: FrameKind, number: number, message?: JsonObject): void => {
-    if (!socket.writable) return;
+    if (!socket.writable || (kind === FRAME.notification && isBehind())) return;
     if (socket.writableLength > MAX_UNREAD_BYTES) return void socket.destroy();
     writeFrame(socket, kind, number, message && jsonPieces(message, '\n'));
   };
@@ -29,9 +56,7 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
   };
 
   const begin = async (number: number, message: Buffer, replayed: boolean): Promise<void> => {
-    const request: { controller: AbortController; noted?: () => void } = {
-      controller: new AbortController(),
-    };
+    const request: Pending = { controller: new AbortController() };
     open.set(number, request);
     const exchange: Exchange = {
       signal: request.controller.signal,
@@ -46,7 +71,15 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
         }),
     };
     const reply = await session.answer(message, exchange);
-    if (open.delete(number)) send(FRAME.reply, number, reply);
+    if (!open.delete(number)) return;
+    const dropped = isBehind() && !request.noted && lengthOf(jsonPieces(reply)) > LARGE_REPLY_BYTES;
+    send(FRAME.reply, number, dropped ? droppedReply(message, reply) : reply);
+  };
+
+  /** A bug costs one client its link, whose launcher then says truthfully what may have run. */
+  const giveUp = (error: unknown): void => {
+    console.error(error);
+    socket.destroy();
   };
 
   const hangUp = (): void => socket.destroySoon();
@@ -59,9 +92,10 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
 
   return (kind, number, payload) => {
     if (kind === FRAME.request || kind === FRAME.replay)
-      void begin(number, joined(payload), kind === FRAME.replay);
+      begin(number, joined(payload), kind === FRAME.replay).catch(giveUp);
     else if (kind === FRAME.noted) open.get(number)?.noted?.();
     else if (kind === FRAME.cancel) cancel(number);
     else if (kind === FRAME.notification) session.hear(joined(payload));
+    else if (kind === FRAME.lost) recordLostCall(served, session.state()?.app, joined(payload));
   };
 }

@@ -1,14 +1,15 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { chmod, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, rm, rmdir } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { objectOf, textOf } from '../wire/json.ts';
+import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 import { FRAME, LINK_VERSION, readFrames, writeFrame, type FrameHandler } from './frames.ts';
-import { runFilePath } from './run-files.ts';
+import { readRunFile, runFilePath } from './run-files.ts';
 import { writeRunFile } from './write-run-file.ts';
 
 /** Decides what a caller that has proved itself is served: a frame handler, or the reason for none. */
@@ -24,17 +25,32 @@ const HELLO_TIMEOUT_MS = 10_000;
 const FAREWELL_TIMEOUT_MS = 1000;
 const OTHER_VERSION = 'Trackily Bridge was updated. The AI app must be restarted to use the new version.';
 
-async function chooseAddress(runFolder: string): Promise<{ address: string; temporary?: string }> {
-  if (process.platform === 'win32')
-    return { address: `\\\\.\\pipe\\trackily-bridge-${randomBytes(16).toString('hex')}` };
+const TEMPORARY_ADDRESS = /\/trackily-link-\w{6}\/link\.sock$/;
+
+function fits(address: string): boolean {
+  return Buffer.byteLength(address) <= MAX_SOCKET_PATH_BYTES;
+}
+
+async function chooseAddress(runFolder: string): Promise<string> {
+  if (process.platform === 'win32') return `\\\\.\\pipe\\trackily-bridge-${randomBytes(16).toString('hex')}`;
   const address = join(runFolder, 'link.sock');
-  if (Buffer.byteLength(address) <= MAX_SOCKET_PATH_BYTES) {
+  if (fits(address)) {
     // Left by a killed app. The single-instance lock says that no live one owns it.
     await rm(address, { force: true });
-    return { address };
+    return address;
   }
-  const temporary = await mkdtemp(join(tmpdir(), 'trackily-'));
-  return { address: join(temporary, 'link.sock'), temporary };
+  const parent = fits(join(tmpdir(), 'trackily-link-XXXXXX/link.sock')) ? tmpdir() : '/tmp';
+  return join(await mkdtemp(join(parent, 'trackily-link-')), 'link.sock');
+}
+
+/** Withdraws the address that launchers read, be it ours or a killed app's. */
+async function withdrawAddress(profile: string): Promise<void> {
+  const address = String(readRunFile(profile, 'link')?.address);
+  await rm(runFilePath(profile, 'link'), { force: true });
+  if (!TEMPORARY_ADDRESS.test(address)) return;
+  await rm(address, { force: true })
+    .then(() => rmdir(dirname(address)))
+    .catch(() => undefined);
 }
 
 function sameKey(given: string, expected: string): boolean {
@@ -43,11 +59,11 @@ function sameKey(given: string, expected: string): boolean {
 }
 
 export async function serveLink(profile: string, welcome: Welcome): Promise<LinkServer> {
-  const linkFile = runFilePath(profile, 'link');
-  await mkdir(dirname(linkFile), { recursive: true, mode: 0o700 });
-  await chmod(dirname(linkFile), 0o700);
-  await rm(linkFile, { force: true });
-  const { address, temporary } = await chooseAddress(dirname(linkFile));
+  const runFolder = dirname(runFilePath(profile, 'link'));
+  await mkdir(runFolder, { recursive: true, mode: 0o700 });
+  await chmod(runFolder, 0o700);
+  await withdrawAddress(profile);
+  const address = await chooseAddress(runFolder);
   const [clientKey, appKey] = [randomBytes(32).toString('hex'), randomBytes(32).toString('hex')];
   const sockets = new Set<Socket>();
 
@@ -70,12 +86,14 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
     sockets.add(socket);
     socket.setTimeout(HELLO_TIMEOUT_MS, () => socket.destroy());
     socket.on('error', () => socket.destroy()).once('close', () => sockets.delete(socket));
-    readFrames(socket, (kind, number, payload) => {
+    readFrames(socket, MAX_MESSAGE_BYTES, (kind, number, payload) => {
       if (handle) handle(kind, number, payload);
       else handle = greet(socket, payload);
     });
   });
   await once(server.listen(address), 'listening');
+  // One connection that cannot be accepted must not end the app.
+  server.on('error', console.error);
   await writeRunFile(profile, 'link', { address, clientKey, appKey });
 
   return {
@@ -85,9 +103,7 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
         if (deliberate && socket.writable) writeFrame(socket, FRAME.quit, 0);
         socket.setTimeout(FAREWELL_TIMEOUT_MS, () => socket.destroy()).destroySoon();
       }
-      await rm(linkFile, { force: true });
-      await closed;
-      if (temporary) await rm(temporary, { recursive: true, force: true });
+      await Promise.all([withdrawAddress(profile), closed]);
     },
   };
 }

@@ -1,0 +1,35 @@
+import { readTool, startScriptedServer } from './scripted-server.ts';
+
+const changeTool = (name: string, annotations = {}) => ({
+  name,
+  inputSchema: { type: 'object' },
+  annotations,
+});
+
+/** A scripted server with a read, a change that runs unasked, and a change that needs approval. */
+export async function startTracker(script: Parameters<typeof startScriptedServer>[0] = {}) {
+  const tools = [
+    readTool('get_echo'),
+    changeTool('create_note'),
+    changeTool('delete_note', { destructiveHint: true }),
+  ];
+  const server = await startScriptedServer({ tools, ...script });
+  return Object.assign(server, {
+    calls: (name: string) => server.received('tools/call').filter(({ params }) => params.name === name),
+    /** Answers the next calls with `handlers`, one each, and later ones as usual. */
+    answerNext(...handlers: ((received) => unknown)[]) {
+      server.on['tools/call'] = (received) => (handlers.shift() ?? server.standard)(received);
+    },
+  });
+}
+
+/** Leaves a call unanswered. */
+export const stall = () => undefined;
+
+/** Adds a tracker to an engine, in this process or another, and connects a client. */
+export async function connected(starting, script: Parameters<typeof startTracker>[0] = {}) {
+  const server = await startTracker(script);
+  const app = await starting;
+  const instance = await app.add(server);
+  return { app, server, instance, client: await app.connect() };
+}
