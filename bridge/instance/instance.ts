@@ -18,6 +18,8 @@ import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
 import { ChangeStream, type Change } from '../upstream/change-stream.ts';
 import type { Failure } from '../upstream/failure.ts';
 import type { Connection } from '../upstream/handshake.ts';
+import { offeredLists } from '../upstream/listen.ts';
+import type { MirroredArgument } from '../upstream/mirrored-headers.ts';
 import { ResultCache } from '../upstream/result-cache.ts';
 import { SavedServer } from '../upstream/saved-server.ts';
 import { Upstream } from '../upstream/upstream.ts';
@@ -69,7 +71,11 @@ export class Instance implements Served {
     this.access = record.demo
       ? demoAccess(surroundings, () => this.reconnect())
       : keychainAccess(surroundings);
-    this.upstream = new Upstream(() => this.target(), surroundings.network);
+    this.upstream = new Upstream(
+      () => this.target(),
+      surroundings.network,
+      (tool) => this.relearnHeaders(tool),
+    );
     this.saved = new SavedServer(join(folder, 'server.json'), this.secrets, onDamage, () =>
       this.saveRepliesSoon(),
     );
@@ -126,6 +132,7 @@ export class Instance implements Served {
 
   attendeesChanged(): void {
     if (this.closed.aborted) return;
+    this.changes.setAttended(this.attendees.size > 0);
     this.shared.watches.refresh(this.id);
     this.shared.changed('state');
   }
@@ -136,8 +143,15 @@ export class Instance implements Served {
     this.saveRepliesSoon();
   }
 
+  /** What one token was shown is never served under another. */
+  tokenReplaced(): void {
+    this.saved.forgetLists();
+    this.catalogue.forget();
+    this.reconnect();
+  }
+
   /** Starts afresh with whatever token and trust are now stored. Clients stay connected. */
-  reconnect(): void {
+  private reconnect(): void {
     this.changes.stop();
     this.upstream.reset();
     this.cache.invalidate();
@@ -179,6 +193,15 @@ export class Instance implements Served {
     return target;
   }
 
+  /** The gate let the call through for the tool's old class, so a tool whose class has changed is not retried. */
+  private async relearnHeaders(name: string): Promise<MirroredArgument[] | undefined> {
+    const { catalogue, rulebook } = this;
+    const before = rulebook.classOf(catalogue.known?.tools.get(name));
+    catalogue.invalidate();
+    const tool = (await catalogue.refresh().catch(() => undefined))?.tools.get(name);
+    return tool && rulebook.classOf(tool) === before ? tool.mirrored : undefined;
+  }
+
   private saveRepliesSoon(): void {
     if (!this.closed.aborted)
       this.saveTimer ??= setTimeout(() => void this.saveReplies(), SAVE_REPLIES_DELAY_MS);
@@ -192,7 +215,7 @@ export class Instance implements Served {
       (before.era !== server.era || before.serverInfo['version'] !== server.serverInfo['version'])
     ) {
       this.cache.invalidate();
-      this.changed({ list: 'tools' });
+      for (const list of new Set(['tools' as const, ...offeredLists(before)])) this.changed({ list });
     }
     this.attendeesChanged();
   }

@@ -119,7 +119,7 @@ export class Instances {
       const before = new Set(this.get(id).catalogue.known?.tools.keys());
       await secrets.set(keychainAccount(profile, record), token);
       await this.update(instance, { allowHttp, pin });
-      instance.reconnect();
+      instance.tokenReplaced();
       await this.fetchLists(instance);
       return {
         gained: [...list.tools.keys()].filter((name) => !before.has(name)),

@@ -6,6 +6,7 @@ import { offersResources } from '../upstream/listen.ts';
 import type { ResourceListener, WatchSource } from '../watch/source.ts';
 import { textOf, type JsonObject } from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
+import { resultTypeOf } from '../wire/protocol.ts';
 
 const READ_SILENCE_MS = 30_000;
 
@@ -29,8 +30,7 @@ export class InstanceWatchSource implements WatchSource {
       await upstream.request(method, params, { effect: 'read', silenceMs: READ_SILENCE_MS }),
     );
     // Nobody is there to answer a question about a background read.
-    if (reply.result && (reply.result['resultType'] ?? 'complete') === 'complete')
-      return opened(reply.result);
+    if (reply.result && resultTypeOf(reply.result) === 'complete') return opened(reply.result);
     const detail = shorten(
       visibleText(textOf(reply.error?.['message'] ?? reply.result?.['resultType'])),
       200,

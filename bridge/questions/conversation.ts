@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { visibleText } from '../../common/plain-text.ts';
-import type { Answer, PromptOrigin } from '../../common/prompts.ts';
+import type { Answer, PromptOrigin, Question } from '../../common/prompts.ts';
 import type { RequestOptions, Upstream } from '../upstream/upstream.ts';
 import { listOf, objectOf, stringify, type JsonObject } from '../wire/json.ts';
 import { MAX_QUESTION_ROUNDS, MAX_WAITING_PROMPTS } from '../wire/limits.ts';
 import { Ended } from '../wire/outcome.ts';
 import { opened } from '../wire/parse-json.ts';
+import { resultTypeOf } from '../wire/protocol.ts';
 import { ERROR, errorReply, type Reply } from '../wire/rpc.ts';
 import type { Secrets } from '../wire/secrets.ts';
 import type { PromptLimits, PromptQueue, Unanswered } from './prompt-queue.ts';
@@ -63,11 +64,11 @@ export class Conversation {
         { ...params, ...continuation },
         withQuestions,
       );
-      if (reply.error?.['code'] === ERROR.legacyUrlRequired) return this.showRequiredLinks(reply.error);
-      const type = reply.result?.['resultType'] ?? 'complete';
+      if (reply.error?.['code'] === ERROR.legacyUrlRequired) await this.showRequiredLinks(reply.error);
+      const type = reply.result && resultTypeOf(reply.result);
       if (!reply.result || type === 'complete') return reply;
-      const { inputRequests, requestState } = opened(reply.result);
-      const requests = Object.entries(objectOf(inputRequests));
+      const requests = Object.entries(objectOf(opened(reply.result['inputRequests'])));
+      const requestState = reply.result['requestState'] ?? undefined;
       if (type !== 'input_required' || (requests.length === 0 && requestState === undefined)) {
         const code = options.effect === 'change' ? 'outcome-unknown' : 'unreachable';
         throw new Ended(code, 'Trackily gave a kind of result that Trackily Bridge does not know.');
@@ -87,6 +88,8 @@ export class Conversation {
         'Trackily asked for sampling or roots, which Trackily Bridge does not offer.',
       );
     }
+    // Nobody should fill in one form only to learn that the next cannot be shown.
+    for (const [, request] of requests) this.read(objectOf(request['params']));
     const round = this.rounds + 1;
     const responses: [string, JsonObject][] = [];
     for (const [key, request] of requests) {
@@ -106,11 +109,15 @@ export class Conversation {
     if (wait > 0) await sleep(wait, undefined, { signal });
   }
 
+  private read(params: JsonObject): Question {
+    const question = readQuestion(this.setting.secrets.scrub(params));
+    if (typeof question !== 'string') return question;
+    throw new Ended('blocked', `Trackily asked a question that cannot be shown: ${question}.`);
+  }
+
   private async answer(params: JsonObject, signal: AbortSignal, round = this.rounds + 1): Promise<Answer> {
-    const { prompts, secrets, origin, subject, deadline } = this.setting;
-    const question = readQuestion(secrets.scrub(params));
-    if (typeof question === 'string')
-      throw new Ended('blocked', `Trackily asked a question that cannot be shown: ${question}.`);
+    const { prompts, origin, subject, deadline } = this.setting;
+    const question = this.read(params);
     if (question.kind === 'url' && this.openedLinks.has(question.url)) return { action: 'accept' };
     const key = stringify([
       params['message'] ?? null,
@@ -149,8 +156,11 @@ export class Conversation {
     }
   };
 
-  private async showRequiredLinks(error: JsonObject): Promise<never> {
-    for (const link of listOf(objectOf(error['data'])['elicitations'])) {
+  /** Ends the request, unless the error names no page to open. */
+  private async showRequiredLinks(error: JsonObject): Promise<void> {
+    const links = listOf(objectOf(error['data'])['elicitations']);
+    if (links.length === 0) return;
+    for (const link of links) {
       const { action } = await this.answer(objectOf(link), this.setting.signal);
       if (action !== 'accept')
         throw new Ended(

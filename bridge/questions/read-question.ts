@@ -1,15 +1,10 @@
 import { visibleText } from '../../common/plain-text.ts';
 import type { Choice, FormField, Question } from '../../common/prompts.ts';
 import { isLoopback } from '../upstream/address.ts';
-import { ExactNumber, isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { isObject, listOf, numberOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 
 const FORMATS = ['email', 'uri', 'date', 'date-time'] as const;
 const MAX_FIELDS = 200;
-
-function numberOf(value: Json | undefined): number | undefined {
-  if (value instanceof ExactNumber) return Number(value.text);
-  return typeof value === 'number' ? value : undefined;
-}
 
 /** Keeps the line breaks of a message, which is prose. */
 function prose(value: Json | undefined): string {

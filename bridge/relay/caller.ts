@@ -1,5 +1,5 @@
 import type { Caller } from '../gate/setting.ts';
-import type { Json, JsonObject } from '../wire/json.ts';
+import { numberOf, type Json, type JsonObject } from '../wire/json.ts';
 import { notification } from '../wire/rpc.ts';
 import { wantsLog, type Client } from './client.ts';
 import type { Exchange } from './exchange.ts';
@@ -18,8 +18,8 @@ export function callerOf(
   let progressSoFar = -Infinity;
   const onProgress = (params: JsonObject): void => {
     // A server counts afresh for each round and for the redemption, and a client must only see the count rise.
-    const progress = Number(String(params['progress']));
-    if (!(progress > progressSoFar)) return;
+    const progress = numberOf(params['progress']) ?? -Infinity;
+    if (progress <= progressSoFar) return;
     progressSoFar = progress;
     notify('notifications/progress', { ...params, progressToken });
   };

@@ -92,8 +92,8 @@ export async function forward(
   const keep = served.cache.expect(key, list ?? 'read');
   const isFirstPage = list !== undefined && params['cursor'] === undefined;
   const fresh = ask(served, caller, method, params).then(({ reply, interactive }) => {
-    if (reply.result && !interactive) keep(reply.result);
-    if (reply.result && isFirstPage) served.saved.save(method, reply.result);
+    if (reply.result && !interactive && keep(reply.result) && isFirstPage)
+      served.saved.save(method, reply.result);
     // A refused cursor means that the pages which led to it are out of date.
     if (reply.error && list) served.cache.invalidate(list);
     return reply;

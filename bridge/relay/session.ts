@@ -121,8 +121,7 @@ export class Session implements Attendee {
     if (ONLY_IN[client.era === 'legacy' ? 'modern' : 'legacy'].includes(method)) return notFound();
     switch (method) {
       case 'initialize':
-        // The client has had a list, from an earlier run of the app or from the launcher.
-        if (exchange.replayed) this.told = { era: 'legacy', digest: this.toolsDigest('legacy') };
+        if (exchange.replayed) this.assumeListed();
         return { result: initializeResult(served, client.version) };
       case 'server/discover':
         return { result: discoverResult(served) };
@@ -168,7 +167,15 @@ export class Session implements Attendee {
       if (this.listed) this.served.attendeesChanged();
       this.listed = { era, digest };
     }
-    return { result: { ...list.rest, tools, ttlMs: catalogue.remainingMs, cacheScope: 'private' } };
+    const hints = era === 'modern' && { ttlMs: catalogue.remainingMs, cacheScope: 'private' };
+    return { result: { ...list.rest, tools, ...hints } };
+  }
+
+  /** The client has had a list, from an earlier run of the app or from the launcher. */
+  private assumeListed(): void {
+    const digest = this.toolsDigest('legacy');
+    this.told = { era: 'legacy', digest };
+    if (digest !== undefined) this.listed = { era: 'legacy', digest };
   }
 
   /** A client's notification. A call with no id is not one, and goes nowhere. */

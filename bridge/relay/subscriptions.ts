@@ -1,7 +1,7 @@
 import type { Change } from '../upstream/change-stream.ts';
 import { filterOf, interestsIn, offeredLists, offersResources, type Interests } from '../upstream/listen.ts';
 import { isObject, without, type JsonObject } from '../wire/json.ts';
-import { LISTS, META, metaOf } from '../wire/protocol.ts';
+import { LIST_NAMES, LISTS, META, metaOf } from '../wire/protocol.ts';
 import { ERROR, errorReply, notification, type Reply, type RequestId } from '../wire/rpc.ts';
 import type { Exchange } from './exchange.ts';
 import { serverOf } from './opening.ts';
@@ -21,6 +21,10 @@ export function covers(subscribed: string, uri: string): boolean {
   return uri === subscribed || uri.startsWith(subscribed.endsWith('/') ? subscribed : `${subscribed}/`);
 }
 
+function concerns({ lists, uris }: Interests, { list, uri }: Change): boolean {
+  return list ? lists.includes(list) : uris.some((each) => covers(each, uri));
+}
+
 /** What one client has asked to hear of, in either era, served from its instance's one stream. */
 export class Subscriptions {
   private readonly legacyUris = new Map<string, () => void>();
@@ -36,12 +40,9 @@ export class Subscriptions {
   }
 
   changed(change: Change): void {
-    const { list, uri } = change;
-    const concerns = (uris: Iterable<string>): boolean =>
-      uri !== undefined && [...uris].some((each) => covers(each, uri));
-    if (list || concerns(this.legacyUris.keys())) this.notifyLegacy(notice(change));
-    for (const { interests, tell } of this.listens)
-      if (list ? interests.lists.includes(list) : concerns(interests.uris)) tell(change);
+    if (concerns({ lists: LIST_NAMES, uris: [...this.legacyUris.keys()] }, change))
+      this.notifyLegacy(notice(change));
+    for (const { interests, tell } of this.listens) if (concerns(interests, change)) tell(change);
   }
 
   async subscribe({ uri }: JsonObject, replayed: boolean): Promise<Reply> {
@@ -103,7 +104,7 @@ export class Subscriptions {
     }
     const missed = exchange.replayed
       ? [...lists.map((list) => ({ list })), ...uris.map((uri) => ({ uri }))]
-      : early.values();
+      : [...early.values()].filter((change) => concerns(listen.interests, change));
     for (const change of missed) listen.tell(change);
     served.attendeesChanged();
 

@@ -16,12 +16,20 @@ import type { Served } from './served.ts';
 import { BRIDGE_TOOLS, nameForServer } from './tool-names.ts';
 
 const MAX_GUIDE_RESOURCES = 200;
+const MAX_GUIDE_PAGES = 10;
 
 async function guide(served: Served, caller: Caller): Promise<Reply> {
   const lines = async (method: string, member: string): Promise<string[]> => {
-    const reply = await forward(served, caller, method, {}).catch(() => undefined);
-    const items = listOf(opened(reply?.result?.[member])).map(objectOf);
-    const cut = items.length > MAX_GUIDE_RESOURCES || reply?.result?.['nextCursor'] !== undefined;
+    let items: JsonObject[] = [];
+    let cursor: string | undefined;
+    for (let page = 0; page < MAX_GUIDE_PAGES && items.length <= MAX_GUIDE_RESOURCES; page++) {
+      const result = (await forward(served, caller, method, { cursor }).catch(() => undefined))?.result;
+      if (!result) break;
+      items = items.concat(listOf(opened(result[member])).map(objectOf));
+      cursor = textOf(result['nextCursor']) || undefined;
+      if (!cursor) break;
+    }
+    const cut = items.length > MAX_GUIDE_RESOURCES || cursor !== undefined;
     const described = items.slice(0, MAX_GUIDE_RESOURCES).map(({ uri, uriTemplate, name, description }) => {
       return `- ${textOf(uri ?? uriTemplate)}: ${[name, description].map(textOf).filter(Boolean).join('. ')}`;
     });

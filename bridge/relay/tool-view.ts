@@ -41,7 +41,7 @@ function outputSchemaFor(schema: JsonObject, era: Era): JsonObject | undefined {
   return readsDifferently ? undefined : without(schema, (key) => key === '$schema');
 }
 
-/** A tool as the model sees it, or undefined if the rules hide it. */
+/** A tool as the model sees it, or undefined if the rules hide it or it can only run as a task. */
 function advertised(
   tool: Tool,
   list: ToolList,
@@ -49,8 +49,8 @@ function advertised(
   era: Era,
 ): JsonObject | undefined {
   const treatment = rulebook.treatmentOf(tool.name, rulebook.classOf(tool));
-  if (treatment === 'blocked') return undefined;
-  const { description, inputSchema, outputSchema } = tool.definition;
+  const { description, inputSchema, outputSchema, execution } = tool.definition;
+  if (treatment === 'blocked' || objectOf(execution)['taskSupport'] === 'required') return undefined;
   return {
     ...tool.definition,
     name: nameForClient(list, tool.name),

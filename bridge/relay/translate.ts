@@ -16,10 +16,11 @@ import { ERROR, failed, holdsObject, textResult, type Reply } from '../wire/rpc.
 import type { Client } from './client.ts';
 
 const MODERN_ONLY = new Set(['resultType', 'ttlMs', 'cacheScope']);
+const ALL_CONTENT_SINCE = '2025-06-18';
 /** The protocol version that brought each kind of content. */
 const CONTENT_SINCE = new Map([
   ['audio', '2025-03-26'],
-  ['resource_link', '2025-06-18'],
+  ['resource_link', ALL_CONTENT_SINCE],
 ]);
 
 export function isCacheable(method: string): boolean {
@@ -52,7 +53,7 @@ function contentFor(version: string, block: Json): Json {
 function legacyToolResult(result: JsonObject, version: string): JsonObject {
   const { structuredContent, ...rest } = result;
   const bare = structuredContent !== undefined && !holdsObject(structuredContent);
-  if (!bare && version >= '2025-06-18') return result;
+  if (!bare && version >= ALL_CONTENT_SINCE) return result;
   const content = listOf(opened(result['content'])).map((block) => contentFor(version, block));
   if (!bare) return { ...result, content };
   // A legacy client rejects structured content that is not an object, so it gets the same as text.
@@ -61,6 +62,14 @@ function legacyToolResult(result: JsonObject, version: string): JsonObject {
     ...rest,
     content: hasText ? content : [...content, { type: 'text', text: stringify(structuredContent) }],
   };
+}
+
+function legacyPrompt(result: JsonObject, version: string): JsonObject {
+  if (version >= ALL_CONTENT_SINCE) return result;
+  const messages = listOf(opened(result['messages']))
+    .map(objectOf)
+    .map((message) => ({ ...message, content: contentFor(version, message['content'] ?? null) }));
+  return { ...result, messages };
 }
 
 export function resultFor(
@@ -89,6 +98,7 @@ export function resultFor(
       _meta: Object.keys(meta).length > 0 ? meta : undefined,
     };
   }
+  if (method === 'prompts/get') return legacyPrompt(legacy, version);
   return method === 'tools/call' ? legacyToolResult(legacy, version) : legacy;
 }
 

@@ -10,13 +10,15 @@ import {
   type JsonObject,
 } from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
+import { resultTypeOf } from '../wire/protocol.ts';
 import { ERROR } from '../wire/rpc.ts';
-import { failure } from './failure.ts';
+import { failure, type Failure } from './failure.ts';
+import { SHARED_CAPABILITIES } from './handshake.ts';
 import { mirroredArguments, type MirroredArgument } from './mirrored-headers.ts';
 import { detailOf } from './post.ts';
 import { ttlOf } from './result-cache.ts';
 import type { SavedServer } from './saved-server.ts';
-import type { Upstream } from './upstream.ts';
+import type { RequestOptions, Upstream } from './upstream.ts';
 
 export interface Tool {
   name: string;
@@ -33,10 +35,17 @@ export interface ToolList {
 }
 
 const MAX_PAGES = 1000;
-const LIST_SILENCE_MS = 20_000;
+const LISTING: RequestOptions = {
+  effect: 'read',
+  silenceMs: 20_000,
+  requester: { capabilities: SHARED_CAPABILITIES },
+};
 /** A client lists a moment after it connects, which is when the fetch began. */
 const JUST_FETCHED_MS = 1000;
 const REFETCH_DELAY_MS = 200;
+const LONGEST_REFETCH_DELAY_MS = 60_000;
+const BURST_GAP_MS = 200;
+const MAX_OUTDATED_FETCHES = 2;
 
 function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
   const tools = new Map<string, Tool>();
@@ -56,22 +65,23 @@ function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
   };
 }
 
-/** Every page of a list, each with its large members unparsed. */
-export async function fetchPages(upstream: Upstream, method: string): Promise<JsonObject[]> {
+/** Every page of the tool list, each with its large members unparsed. */
+async function fetchPages(upstream: Upstream): Promise<JsonObject[]> {
+  const refused = (detail: string): Failure =>
+    failure('protocol-refused', (say) => say.listRefused(upstream.connection?.http.host ?? '', detail));
   const pages: JsonObject[] = [];
+  const followed = new Set<Json | undefined>();
   let cursor: Json | undefined;
   do {
-    const reply = await upstream.request(method, { cursor }, { effect: 'read', silenceMs: LIST_SILENCE_MS });
+    followed.add(cursor);
+    const reply = await upstream.request('tools/list', { cursor }, LISTING);
     if (reply.error?.['code'] === ERROR.methodNotFound) return pages;
-    if (reply.error || pages.length === MAX_PAGES) {
-      const detail = reply.error ? detailOf({ status: 200, reply }) : `> ${MAX_PAGES} pages`;
-      throw failure('protocol-refused', (say) =>
-        say.listRefused(upstream.connection?.http.host ?? '', detail),
-      );
-    }
-    pages.push(reply.result);
+    if (reply.error) throw refused(detailOf({ status: 200, reply }));
+    if (resultTypeOf(reply.result) !== 'complete') throw refused('resultType');
+    if (pages.push(reply.result) > MAX_PAGES) throw refused(`> ${MAX_PAGES} pages`);
     cursor = reply.result['nextCursor'];
-  } while (typeof cursor === 'string');
+    // An empty cursor is a real one, but some servers end every list with it.
+  } while (typeof cursor === 'string' && !followed.has(cursor));
   return pages;
 }
 
@@ -83,7 +93,10 @@ export class Catalogue {
   private ttlMs = 0;
   private fetching: Promise<ToolList> | undefined;
   private unclaimed = false;
+  private generation = 0;
   private refetch: NodeJS.Timeout | undefined;
+  private refetchedAt = 0;
+  private refetchDelayMs = REFETCH_DELAY_MS;
 
   constructor(
     private readonly upstream: Upstream,
@@ -124,11 +137,20 @@ export class Catalogue {
     return list ?? this.refresh();
   }
 
-  refresh(): Promise<ToolList> {
+  refresh(outdatedFetches = 0): Promise<ToolList> {
     if (this.fetching) return this.fetching;
-    const fetching: Promise<ToolList> = fetchPages(this.upstream, 'tools/list').then(
-      // A change was announced meanwhile: these pages may be from before it.
-      (pages) => (this.fetching === fetching ? this.accept(pages) : this.refresh()),
+    const { generation } = this;
+    const fetching: Promise<ToolList> = fetchPages(this.upstream).then(
+      (pages) => {
+        if (this.fetching === fetching) return this.accept(pages);
+        // A change was announced meanwhile, so these pages may be from before it. They have to do for a server
+        // that never stops announcing, but are not taken as fresh.
+        const giveUp = outdatedFetches >= MAX_OUTDATED_FETCHES && generation === this.generation;
+        if (!giveUp) return this.refresh(outdatedFetches + 1);
+        const list = this.accept(pages);
+        this.invalidate();
+        return list;
+      },
       (error: unknown) => {
         if (this.fetching === fetching) this.fetching = undefined;
         throw error;
@@ -142,15 +164,27 @@ export class Catalogue {
   changeAnnounced(): void {
     this.invalidate();
     if (this.refetch) return;
+    // Announcements that keep coming, perhaps set off by our own listing, are followed ever more slowly.
+    const inBurst = Date.now() - this.refetchedAt < BURST_GAP_MS;
+    this.refetchDelayMs = inBurst
+      ? Math.min(this.refetchDelayMs * 2, LONGEST_REFETCH_DELAY_MS)
+      : REFETCH_DELAY_MS;
     this.refetch = setTimeout(() => {
-      this.refetch = undefined;
+      [this.refetch, this.refetchedAt] = [undefined, Date.now()];
       if (!this.within(JUST_FETCHED_MS)) this.refresh().catch(() => undefined);
-    }, REFETCH_DELAY_MS).unref();
+    }, this.refetchDelayMs).unref();
   }
 
   invalidate(): void {
     this.fetchedAt = -Infinity;
     this.fetching = undefined;
+  }
+
+  /** Nothing that was listed, or is being listed, may be used again. */
+  forget(): void {
+    this.invalidate();
+    this.generation++;
+    this.list = undefined;
   }
 
   private accept(pages: JsonObject[]): ToolList {

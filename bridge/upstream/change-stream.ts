@@ -31,6 +31,8 @@ const REJECTED_RETRY_MS = 15 * 60_000;
 /** A stream that lasted this long was healthy, so the backoff starts over. */
 const HEALTHY_MS = 10_000;
 const SETTLE_TIMEOUT_MS = 2000;
+/** A proxy that buffers responses can hold a stream open without ever passing its acknowledgement on. */
+const ACKNOWLEDGEMENT_MS = 15_000;
 
 /** The one stream of changes from an instance. Clients' subscriptions and the person's watches all ride on it. */
 export class ChangeStream {
@@ -44,6 +46,7 @@ export class ChangeStream {
   private waitsLong = false;
   private timer: NodeJS.Timeout | undefined;
   private running = false;
+  private attended = false;
   private syncing = false;
   private settling: (() => void)[] = [];
 
@@ -76,6 +79,13 @@ export class ChangeStream {
     this.next?.controller.abort();
     this.next = undefined;
     this.replaceLive(undefined);
+  }
+
+  /** A legacy session may put a call's questions and logs on its own stream, so that is open while clients are. */
+  setAttended(attended: boolean): void {
+    if (attended === this.attended) return;
+    this.attended = attended;
+    this.schedule(0);
   }
 
   /** Returns a function that withdraws the interest. */
@@ -126,14 +136,18 @@ export class ChangeStream {
     };
   }
 
+  private isIdle(): boolean {
+    const hasSession = this.upstream.connection?.headers['mcp-session-id'] !== undefined;
+    return isEmpty(this.interests()) && !(this.attended && hasSession);
+  }
+
   private async sync(): Promise<void> {
     if (this.syncing) return this.schedule(20);
     this.syncing = true;
     try {
-      const idle = (interests: Interests): boolean => interests.lists.length + interests.uris.length === 0;
-      const connection = idle(this.interests()) ? undefined : await this.upstream.open();
+      const connection = this.isIdle() ? undefined : await this.upstream.open();
       const wanted = this.interests();
-      if (!this.running || !connection || idle(wanted) || this.unoffered === offerKey(connection, wanted)) {
+      if (!this.running || !connection || this.isIdle() || this.unoffered === offerKey(connection, wanted)) {
         this.replaceLive(undefined);
         return this.settle();
       }
@@ -159,22 +173,32 @@ export class ChangeStream {
   private open(connection: Connection, wanted: Interests): void {
     const stream: Stream = { connection, wanted, controller: new AbortController() };
     const startedAt = Date.now();
+    let retryHintMs = 0;
     this.next?.controller.abort();
     this.next = stream;
     const finish = (end: unknown): void => {
       if (stream.controller.signal.aborted) return;
+      stream.controller.abort();
       if (this.next === stream) this.next = undefined;
       if (this.live === stream) this.replaceLive(undefined);
-      if (Date.now() - startedAt > HEALTHY_MS) this.failures = 0;
-      if (end === 'unoffered') this.giveUp(stream);
-      // A clean end is no sign of trouble. Nor is one break of a stream that worked; failing to get it back is.
-      else if (end instanceof Failure && !stream.honoured) this.upstream.emit('contact', end);
-      if (end !== 'unoffered') this.retryLater(end);
+      if (end === 'unoffered') return this.giveUp(stream);
+      const wasHealthy = stream.honoured !== undefined && Date.now() - startedAt > HEALTHY_MS;
+      if (wasHealthy) this.failures = 0;
+      // One break of a stream that worked is no sign of trouble; failing to get it back is.
+      if (end instanceof Failure && !stream.honoured) this.upstream.emit('contact', end);
+      if (end !== 'ended' || !wasHealthy) return this.retryLater(end, retryHintMs);
+      // The server is only renewing its streams.
+      this.interrupted = true;
+      this.schedule(Math.min(retryHintMs, REJECTED_RETRY_MS));
     };
+    if (connection.server.era === 'modern') {
+      setTimeout(() => stream.honoured ?? finish('broken'), ACKNOWLEDGEMENT_MS).unref();
+    }
     listen(this.upstream, connection, {
       wanted,
       signal: stream.controller.signal,
       acknowledged: (honoured) => this.acknowledged(stream, honoured),
+      onRetryHint: (milliseconds) => void (retryHintMs = milliseconds),
       onMessage: (message) =>
         this.upstream.hear(connection, message, {
           onQuestion: this.listener.onQuestion,
@@ -192,7 +216,7 @@ export class ChangeStream {
     };
     this.next = undefined;
     this.upstream.emit('contact');
-    if (honoured.lists.length + honoured.uris.length === 0 && stream.connection.server.era === 'modern') {
+    if (isEmpty(honoured) && stream.connection.server.era === 'modern') {
       stream.controller.abort();
       return this.giveUp(stream);
     }
@@ -234,14 +258,17 @@ export class ChangeStream {
     this.schedule(0);
   }
 
-  private retryLater(cause: unknown): void {
+  private retryLater(cause: unknown, hintMs = 0): void {
     this.interrupted = true;
     this.settle();
     const rejected = cause instanceof Failure && cause.facts.outcome === 'token-rejected';
     const ceiling = rejected
       ? REJECTED_RETRY_MS
       : Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
-    const asked = cause instanceof Failure ? Math.min(cause.facts.retryAfterMs ?? 0, REJECTED_RETRY_MS) : 0;
+    const asked = Math.min(
+      (cause instanceof Failure && cause.facts.retryAfterMs) || hintMs,
+      REJECTED_RETRY_MS,
+    );
     clearTimeout(this.timer);
     this.timer = undefined;
     this.waitsLong = ceiling > HEALTHY_MS && asked === 0;
@@ -251,6 +278,10 @@ export class ChangeStream {
   private settle(): void {
     for (const resolve of this.settling.splice(0)) resolve();
   }
+}
+
+function isEmpty({ lists, uris }: Interests): boolean {
+  return lists.length + uris.length === 0;
 }
 
 /** A refusal holds for as long as the server and, in the modern era, the filter stay the same. */

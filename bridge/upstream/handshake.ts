@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
+import { listOf, objectOf, stringify, textOf, type JsonObject } from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
 import {
   APPS_EXTENSION,
@@ -42,8 +42,8 @@ export interface Requester {
 const BRIDGE_INFO = { name: 'trackily-bridge', title: 'Trackily Bridge', version };
 /** The person answers questions through us. Sampling and roots are deprecated and never declared. */
 const QUESTIONS = { elicitation: { form: {}, url: {} } };
-/** One legacy session serves every client, so it declares Apps for those that can show them. */
-const LEGACY_CAPABILITIES = {
+/** One tool list and one legacy session serve every client, so they declare Apps for those that can show them. */
+export const SHARED_CAPABILITIES = {
   ...QUESTIONS,
   extensions: { [APPS_EXTENSION]: { mimeTypes: ['text/html;profile=mcp-app'] } },
 };
@@ -132,7 +132,7 @@ async function probe(http: HttpLeg, nextId: () => number, retried = false): Prom
 }
 
 async function initialize(http: HttpLeg, id: number, wanted: string): Promise<Connection> {
-  const params = { protocolVersion: wanted, capabilities: LEGACY_CAPABILITIES, clientInfo: BRIDGE_INFO };
+  const params = { protocolVersion: wanted, capabilities: SHARED_CAPABILITIES, clientInfo: BRIDGE_INFO };
   const posted = await ask(http, id, 'initialize', params, {});
   const result = opened(posted.reply?.result ?? {});
   const agreed = textOf(result['protocolVersion']);
@@ -145,14 +145,25 @@ async function initialize(http: HttpLeg, id: number, wanted: string): Promise<Co
   return { http, server: describe('legacy', agreed, result), headers };
 }
 
-/** Finds the server's era and opens a connection in it. A legacy session in `keep` is kept if the era holds. */
-export async function handshake(http: HttpLeg, nextId: () => number, keep?: Connection): Promise<Connection> {
+async function connect(http: HttpLeg, nextId: () => number, keep?: Connection): Promise<Connection> {
+  let fault: Failure | undefined;
   const probed = await probe(http, nextId).catch((error: unknown) => {
     // A legacy server may crash on, or forbid, a method that it has never heard of. Only `initialize` can tell.
-    if (error instanceof Failure && ['server-error', 'forbidden'].includes(error.report.code))
-      return NEWEST_LEGACY_VERSION;
-    throw error;
+    if (!(error instanceof Failure && ['server-error', 'forbidden'].includes(error.report.code))) throw error;
+    fault = error;
+    return NEWEST_LEGACY_VERSION;
   });
   if (typeof probed !== 'string') return probed;
-  return keep?.headers['mcp-session-id'] ? keep : initialize(http, nextId(), probed);
+  if (keep?.headers['mcp-session-id']) return keep;
+  return initialize(http, nextId(), probed).catch((error: unknown) => {
+    // A modern server that stumbled on the probe refuses `initialize` too, but that is not what is wrong with it.
+    throw fault && error instanceof Failure && error.report.code === 'protocol-refused' ? fault : error;
+  });
+}
+
+/** Finds the server's era and opens a connection in it. Returns `keep` itself if nothing about it has changed. */
+export async function handshake(http: HttpLeg, nextId: () => number, keep?: Connection): Promise<Connection> {
+  const connection = await connect(http, nextId, keep);
+  const summary = ({ server, headers }: Connection): string => stringify({ ...server, headers });
+  return keep && summary(keep) === summary(connection) ? keep : connection;
 }

@@ -2,12 +2,11 @@ import { isObject, listOf, objectOf, type JsonObject } from '../wire/json.ts';
 import { opened } from '../wire/parse-json.ts';
 import { LIST_NAMES, LISTS, type ListName } from '../wire/protocol.ts';
 import { ERROR } from '../wire/rpc.ts';
-import { failure } from './failure.ts';
 import { envelope, type Connection, type ServerDescription } from './handshake.ts';
 import { mirroredHeaders } from './mirrored-headers.ts';
 import type { StreamEvent } from './http.ts';
 import { checkStatus, messageIn, post } from './post.ts';
-import type { Upstream } from './upstream.ts';
+import type { RequestOptions, Upstream } from './upstream.ts';
 
 export interface Interests {
   lists: ListName[];
@@ -20,10 +19,14 @@ export interface Listening {
   /** The stream is up, and will carry this part of what was wanted. */
   acknowledged(honoured: Interests): void;
   onMessage(message: JsonObject): void;
+  /** How long a legacy server wants us to wait before reconnecting. */
+  onRetryHint(milliseconds: number): void;
 }
 
-/** `ended`: the server closed the stream in good order. `unoffered`: it has no such stream. A broken one rejects. */
-export type StreamEnd = 'ended' | 'unoffered';
+/** `ended`: the server closed the stream in good order. `unoffered`: it has no such stream. A failure rejects. */
+export type StreamEnd = 'ended' | 'broken' | 'unoffered';
+
+const CONTROL: RequestOptions = { effect: 'read', silenceMs: 20_000 };
 
 export function offersResources(server: ServerDescription | undefined): boolean {
   return objectOf(server?.capabilities['resources'])['subscribe'] === true;
@@ -72,9 +75,10 @@ async function listenModern(
   });
   if (!posted || posted.reply?.result) return 'ended';
   // Perhaps it is no longer a modern server, in which case this opens a new connection and listening starts over.
-  await upstream.reopen();
+  await upstream.reopen(connection);
   if (posted.reply?.error?.['code'] === ERROR.methodNotFound) return 'unoffered';
-  throw failure('no-answer', (say) => say.noAnswer(connection.http.host));
+  // The server is there, so this says nothing of its health.
+  return 'broken';
 }
 
 /** What each legacy session has subscribed to, so that only differences are sent. */
@@ -94,7 +98,7 @@ export async function subscribeLegacy(
     const reply = await upstream.request(
       wanted ? 'resources/subscribe' : 'resources/unsubscribe',
       { uri },
-      { effect: 'read', silenceMs: 20_000 },
+      CONTROL,
     );
     if (wanted && reply.result) subscribed.add(uri);
     else subscribed.delete(uri);
@@ -123,13 +127,15 @@ async function listenLegacy(
     signal: listening.signal,
     onStreamOpen: () => listening.acknowledged({ lists: listening.wanted.lists, uris }),
     onEvent,
+    onRetryHint: listening.onRetryHint,
   });
   if (answer.streamed) return 'ended';
   checkStatus(http.host, answer);
-  const lostSession = 'mcp-session-id' in connection.headers && [400, 404].includes(answer.status);
-  if (lostSession) await upstream.reopen();
-  // 409: the server has not yet noticed that our last stream is gone.
-  return lostSession || answer.status === 409 ? 'ended' : 'unoffered';
+  // The server has not yet noticed that our last stream is gone.
+  if (answer.status === 409) return 'broken';
+  // A lost session, a new era and a server with no such stream all refuse alike. A request tells them apart.
+  if (answer.status >= 400) await upstream.request('ping', {}, CONTROL);
+  return upstream.connection === connection ? 'unoffered' : 'broken';
 }
 
 /** Holds one stream of changes open until it ends. */

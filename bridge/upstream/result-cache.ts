@@ -1,11 +1,10 @@
-import { RawJson, type JsonObject } from '../wire/json.ts';
+import { numberOf, RawJson, type JsonObject } from '../wire/json.ts';
 
 const MAX_ENTRIES = 500;
 const MAX_BYTES = 32 * 1024 * 1024;
 
 export function ttlOf(result: JsonObject): number {
-  const { ttlMs } = result;
-  return typeof ttlMs === 'number' && ttlMs > 0 ? Math.floor(ttlMs) : 0;
+  return Math.min(Math.max(Math.floor(numberOf(result['ttlMs']) ?? 0), 0), Number.MAX_SAFE_INTEGER);
 }
 
 interface Entry {
@@ -28,11 +27,15 @@ export class ResultCache {
     return entry && ttlMs > 0 ? { ...entry.result, ttlMs } : undefined;
   }
 
-  /** Call before fetching. The function that it returns keeps the result, unless a change was announced meanwhile. */
-  expect(key: string, topic: string): (result: JsonObject) => void {
+  /**
+   * Call before fetching. The function that it returns keeps the result for its `ttlMs`, or returns false if the
+   * cache was invalidated meanwhile.
+   */
+  expect(key: string, topic: string): (result: JsonObject) => boolean {
     const invalidations = this.invalidations;
     return (result) => {
-      if (invalidations !== this.invalidations || ttlOf(result) === 0) return;
+      if (invalidations !== this.invalidations) return false;
+      if (ttlOf(result) === 0) return true;
       const bytes = Object.values(result).reduce<number>(
         (sum, member) => sum + (member instanceof RawJson ? member.bytes.length : 0),
         0,
@@ -44,6 +47,7 @@ export class ResultCache {
         if (this.entries.size <= MAX_ENTRIES && this.bytes <= MAX_BYTES) break;
         this.drop(oldest);
       }
+      return true;
     };
   }
 

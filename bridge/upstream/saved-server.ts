@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import { objectOf, stringify, type JsonObject } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
+import { LIST_METHODS } from '../wire/protocol.ts';
 import type { Secrets } from '../wire/secrets.ts';
 import type { ServerDescription } from './handshake.ts';
 
@@ -52,10 +53,19 @@ export class SavedServer {
     const text = stringify(this.secrets.scrub({ ...result, ttlMs: undefined }));
     if (this.answers[method] === text) return false;
     this.answers[method] = text;
+    this.write();
+    return true;
+  }
+
+  forgetLists(): void {
+    for (const method of LIST_METHODS.keys()) delete this.answers[method];
+    this.write();
+  }
+
+  private write(): void {
     // Only a fallback: with a full disk the bridge goes on from memory.
     this.file.write({ answers: this.answers }).catch(() => undefined);
     this.changed();
-    return true;
   }
 
   settled(): Promise<void> {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Network } from '../surroundings.ts';
-import { objectOf, type JsonObject } from '../wire/json.ts';
+import { objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import { LOG_LEVELS, metaOf } from '../wire/protocol.ts';
 import { ERROR, errorReply, isRequestId, notification, replyMessage, type Reply } from '../wire/rpc.ts';
 import type { Target } from './address.ts';
@@ -78,6 +78,8 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   constructor(
     private readonly target: () => Promise<Target>,
     private readonly network: Network,
+    /** Lists the tools again after a header mismatch. Undefined means that the call must not be repeated. */
+    private readonly relearnHeaders?: (tool: string) => Promise<MirroredArgument[] | undefined>,
   ) {
     super();
     this.setMaxListeners(0);
@@ -89,7 +91,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     return this.connection ?? this.reopen();
   }
 
-  /** Joins a handshake under way. `keep` is a legacy session that is still good if the era is. */
+  /** Joins a handshake under way. `keep` stays in use if the server turns out to be as it was. */
   reopen(keep?: Connection): Promise<Connection> {
     if (this.opening) return this.opening;
     const leg = (this.http ??= this.target().then((target) => new HttpLeg(target, this.network)));
@@ -150,28 +152,38 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   }
 
   private async followingServer(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
-    const used = this.connection ?? (await this.reopen());
+    let used = this.connection ?? (await this.reopen());
     let posted = await this.send(used, method, params, options);
     if (castsDoubt(used, posted)) {
-      const hadSession = 'mcp-session-id' in used.headers;
-      const sessionLost =
-        hadSession &&
-        (posted.status === 404 || !posted.reply || /session/i.test(String(posted.reply.error?.['message'])));
-      const current =
-        this.connection === used ? await this.reopen(sessionLost ? undefined : used) : await this.open();
-      const moved = sessionLost || current.server.protocolVersion !== used.server.protocolVersion;
-      const refusedUnrun = posted.status >= 400 || posted.reply?.error?.['code'] === ERROR.unsupportedVersion;
-      if (moved && (refusedUnrun || options.effect === 'read'))
-        posted = await this.send(current, method, params, options);
-    } else if (
-      used.server.era === 'modern' &&
-      posted.reply?.result &&
-      !('resultType' in posted.reply.result)
-    ) {
-      this.recheckIfOld();
+      const moved = await this.movedFrom(used, posted, options.effect);
+      if (moved) [used, posted] = [moved, await this.send(moved, method, params, options)];
+    }
+    if (used.server.era === 'modern') {
+      const { result, error } = posted.reply ?? {};
+      if (result && !('resultType' in result)) this.recheckIfOld();
+      if (method === 'tools/call' && posted.status === 400 && error?.['code'] === ERROR.headerMismatch) {
+        const mirrored = await this.relearnHeaders?.(textOf(params['name']));
+        if (mirrored) posted = await this.send(used, method, params, { ...options, mirrored });
+      }
     }
     if (posted.reply) return posted.reply;
     throw failure('not-trackily', (say) => say.notTrackily(used.http.host, posted.status));
+  }
+
+  /** After a doubtful answer: the connection on which to repeat the request, if that is both useful and safe. */
+  private async movedFrom(used: Connection, posted: Posted, effect: Effect): Promise<Connection | undefined> {
+    const { status, reply } = posted;
+    const sessionLost =
+      'mcp-session-id' in used.headers &&
+      (status === 404 || !reply || /session/i.test(textOf(reply.error?.['message'])));
+    const checking = this.connection === used ? this.reopen(sessionLost ? undefined : used) : this.open();
+    const refused = status >= 400 || reply?.error?.['code'] === ERROR.unsupportedVersion;
+    // A change that was not refused may have run, so its answer stands whatever becomes of the check.
+    if (!refused && effect === 'change') return void checking.catch(() => undefined);
+    const current = await checking;
+    return sessionLost || current.server.protocolVersion !== used.server.protocolVersion
+      ? current
+      : undefined;
   }
 
   private async send(

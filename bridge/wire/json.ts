@@ -32,6 +32,12 @@ export function textOf(value: Json | undefined): string {
   return typeof value === 'string' ? value : '';
 }
 
+/** Also for a number that was kept as text, such as `1000.0`. */
+export function numberOf(value: Json | undefined): number | undefined {
+  if (value instanceof ExactNumber) return Number(value.text);
+  return typeof value === 'number' ? value : undefined;
+}
+
 export function listOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }

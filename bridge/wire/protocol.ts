@@ -42,6 +42,11 @@ export function metaOf(holder: JsonObject): JsonObject {
   return objectOf(opened(holder['_meta']));
 }
 
+/** Servers from before 2026-07-28 give none. */
+export function resultTypeOf(result: JsonObject): Json {
+  return result['resultType'] ?? 'complete';
+}
+
 /** The era that a request claims for itself; undefined if it relies on an earlier `initialize`. */
 export function claimedEra(method: string, params: JsonObject): Era | undefined {
   const meta = metaOf(params);
