@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { ActivityEntry, CallOutcome, Decision } from '../../common/activity.ts';
 import { shorten } from '../../common/plain-text.ts';
+import type { CallSummary } from '../../common/prompts.ts';
 import type { ToolClass } from '../../common/rules.ts';
 import { stringify, type JsonObject } from '../wire/json.ts';
 import { maskNamedSecrets } from '../wire/secrets.ts';
+import { ended } from './endings.ts';
 import { digestOf } from './recent-runs.ts';
 import type { Caller, GateSetting } from './setting.ts';
 
@@ -14,7 +16,7 @@ let lastCall = 0;
 /** One call's line in the activity log. */
 export class CallRecord {
   decision: Decision = 'unasked';
-  readonly digest: string | undefined;
+  private readonly digest: string | undefined;
   private readonly id = `${RUN}-${++lastCall}`;
 
   constructor(
@@ -27,10 +29,16 @@ export class CallRecord {
     this.digest = toolClass === 'read' ? undefined : digestOf(gate.id, tool, args);
   }
 
+  /** The same call in the last ten minutes. */
+  get repeat(): CallSummary['repeat'] {
+    return this.digest === undefined ? undefined : this.gate.recent.repeatOf(this.digest);
+  }
+
   /** Resolves once the approval is on disk. */
-  approved(): Promise<void> {
-    this.decision = 'approved';
-    return this.gate.log.recordApproval(this.entry('running'));
+  async saveApproval(): Promise<void> {
+    await this.gate.log.recordApproval(this.entry('running')).catch(() => {
+      throw ended('approvalNotSaved');
+    });
   }
 
   ended(outcome: CallOutcome): void {

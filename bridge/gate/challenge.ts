@@ -1,162 +1,186 @@
-import { ExactNumber, RawJson, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { isObject, objectOf, RawJson, stringify, without, type Json, type JsonObject } from '../wire/json.ts';
 import { failed, type Reply } from '../wire/rpc.ts';
 import { ASCII_ESCAPE } from '../wire/secrets.ts';
-import { ownWordsOf, type OwnWords } from './own-words.ts';
-import { bareKey, isTokenKey, TOKEN_NAME } from './vocabulary.ts';
+import {
+  demandOf,
+  demandsIn,
+  SAYS_CALL_AGAIN,
+  SAYS_CONFIRMATION_IS_NEEDED,
+  SAYS_PREVIEW,
+  SAYS_SET_THE_FLAG,
+  SAYS_TO_CONFIRM,
+} from './demands.ts';
+import { namesRow, ownWordsOf, type OwnWords } from './own-words.ts';
+import { isLifeKey, lifeOf, tokensInFields, tokensInProse, tokensSent, type FoundToken } from './tokens.ts';
+import { bareKey, isFlagKey, isPreviewKey, isTokenKey, keyTest, TOKEN_NAME } from './vocabulary.ts';
 
+/** What is known of the call that a reply answers. */
 export interface ChallengeContext {
-  /** A read's prose is data, and is never searched. */
   isRead: boolean;
-  /** The tool's schema declares a confirm token. */
-  declaresToken: boolean;
-  /** The params that we sent, token included. A value from them is an echo. */
+  /** The schema's properties, its name for the token, and its name for a confirm flag that we have not set. */
+  fields: JsonObject;
+  tokenKey?: string;
+  flagKey?: string;
+  /** The tool's description names a confirm token. */
+  describesToken: boolean;
+  /** The params that we sent. */
   sent: JsonObject;
+  /** The challenge that they answered, if they were a redemption. */
+  redeeming?: Challenge;
   /** Whether another tool is the one that takes a token of this name. */
-  redeemedElsewhere: (key: string, said: string) => boolean;
+  redeemedElsewhere(key: string, said: string): boolean;
 }
 
-export interface FoundToken {
-  key: string;
-  value: string | number | ExactNumber;
+export interface Challenge {
+  kind: 'challenge';
+  token: FoundToken;
+  preview: Json[];
+  /** The reply asks for confirmation, and does not merely hold the declared token. */
+  demanded: boolean;
+  lifeMs?: number;
 }
 
 export type Finding =
   | { kind: 'none' }
-  | { kind: 'challenge'; token: FoundToken; preview: Json[]; lifeMs?: number }
-  /** A token that another tool takes, or several to choose from. */
-  | { kind: 'unredeemable'; tokens: FoundToken[] }
-  /** Confirmation is demanded, with no token that we know. `certain`: by a flag or an error, not just by wording. */
+  | Challenge
+  /** A token that another tool takes, several to choose from, or one in a place that we do not know. */
+  | { kind: 'unredeemable'; tokens: FoundToken[]; certain: boolean }
+  /** Confirmation is demanded, with no token that we know. `certain`: it proves that the call did not run. */
   | { kind: 'demand'; certain: boolean };
 
 const NONE: Finding = { kind: 'none' };
-const MIN_TOKEN_LENGTH = 4;
-const MAX_TOKEN_LENGTH = 8192;
-
-const DEMAND =
-  '(?:(?:requires?|needs?|awaiting|pending)(?:user|human)?(?:confirm(?:ation)?|approval)|(?:confirm(?:ation)?|approval)(?:required|needed|pending|requise|necessaire)|(?:requiert|necessite|enattentede)confirmation|aconfirmer)';
-const DEMAND_WORD = new RegExp(`^(?:e|err|error)?${DEMAND}$`);
-const STATUS_KEY =
-  /^(?:status|statut|state|etat|code|errorcode|error|erreur|type|kind|reason|result|outcome)$/;
-const DEMAND_PROSE =
-  /confirmation\s(?:is\s|est\s)?(?:required|needed|requise|n[ée]cessaire|obligatoire)|(?:requires?|needs?|awaiting)\s(?:\w+\s)?(?:confirmation|approval)|(?:n[ée]cessite|requiert|exige|demande|attente\sde)\s(?:\S+\s)?confirmation|confirmation_required|requires_confirmation/i;
-export const CALL_AGAIN =
-  /\b(?:call|run|invoke|send|submit)\b[^.\n]{0,60}\bagain\b|\bre-?(?:call|run|invoke|send|submit|issue|try)\b|\brepeat\s(?:the|this)\b|\bto\s(?:confirm|proceed|execute)\b|\b(?:r[ée]?appel|relan[cç]|renvo[iy]|r[ée]ex[ée]cut|r[ée]p[ée]t)e[rz]?\b|\bpour\s(?:confirmer|continuer|ex[ée]cuter|valider)\b|(?:à|de)\snouveau/i;
-const TOKEN_IN_PROSE = new RegExp(
-  String.raw`(?<![\w?&])(${TOKEN_NAME})\b[\\"'\x60*]{0,4}\s{0,4}(?:(?:is|est|suivant|set\sto|of|value|parameter)\s{0,4}){0,2}([:=]{0,1})[\s*]{0,8}([\\"'\x60«“]{0,3})\s?([\w][\w.~+/=:|-]{${MIN_TOKEN_LENGTH - 1},${MAX_TOKEN_LENGTH}})`,
-  'gi',
-);
 /** A read's result can be megabytes of rows, and is parsed only if its bytes could name a token. */
-const MAY_NAME_TOKEN = new RegExp(`${TOKEN_NAME}|${ASCII_ESCAPE}`, 'i');
+const MAY_NAME_TOKEN = new RegExp(`${TOKEN_NAME.source}|${ASCII_ESCAPE}`, 'i');
+const isStampKey = keyTest('(?:created|updated)(?:at|on)?');
+const isUnknownTokenKey = keyTest('token|jeton|nonce|(?:confirm(?:ation)?|approval)(?:id|code|key)');
 
-export function isDemandKey(key: string): boolean {
-  return DEMAND_WORD.test(bareKey(key));
-}
-
-export function isStatusKey(key: string): boolean {
-  return STATUS_KEY.test(bareKey(key));
-}
-
-export const LIFE_KEY =
-  /^(?:(?:confirm(?:ation)?)?token)?(?:expires?(?:in|at|dans)?|expiration|expiry|ttl|validfor|validite)(?:seconds?|secondes?|secs?|s|ms|minutes?)?$/;
-
-/** A stored record, such as a new subscriber, whose fields are its own business. */
-function isRecord(object: JsonObject): boolean {
-  return (
-    'id' in object && Object.keys(object).some((key) => /^(?:created|updated)(?:at|on)?$/.test(bareKey(key)))
+function mayNameToken(reply: Reply): boolean {
+  return Object.entries(reply.result ?? reply.error).some(
+    ([key, member = null]) =>
+      isTokenKey(key) ||
+      MAY_NAME_TOKEN.test(member instanceof RawJson ? member.bytes.toString('latin1') : stringify(member)),
   );
 }
 
-function demandsByFlag(object: JsonObject, sentText: string): boolean {
-  return Object.entries(object).some(([key, value]) => {
-    if (value === true || value === 1) return isDemandKey(key) && !sentText.includes(JSON.stringify(key));
-    return typeof value === 'string' && value.length < 64 && isStatusKey(key) && isDemandKey(value);
+function looksLikePreview(object: JsonObject): boolean {
+  return Object.keys(object).some((key) => isPreviewKey(key) || isLifeKey(key));
+}
+
+function isDeclared({ key }: FoundToken, { tokenKey }: ChallengeContext): boolean {
+  return tokenKey !== undefined && bareKey(key) === bareKey(tokenKey);
+}
+
+/** A stored record, such as a new subscriber, whose fields are its own business. */
+function isRecord(object: JsonObject, context: ChallengeContext): boolean {
+  if (!('id' in object)) return false;
+  if (context.isRead) return true;
+  if (tokensInFields(object).some((token) => isDeclared(token, context))) return false;
+  if (demandsIn(object).includes('required') && looksLikePreview(object)) return false;
+  const given = Object.keys(objectOf(context.sent['arguments'])).filter(
+    (key) => !isTokenKey(key) && !isFlagKey(key),
+  );
+  const madeFromArguments = given.length > 0 && !given.includes('id') && given.every((key) => key in object);
+  return madeFromArguments || Object.keys(object).some(isStampKey);
+}
+
+function ownWords(reply: Reply, context: ChallengeContext): OwnWords {
+  const { isRead, tokenKey, describesToken, redeeming, fields, sent } = context;
+  const expectsToken = tokenKey !== undefined || describesToken;
+  const expectsProse = expectsToken && !redeeming?.token.holder;
+  const words = ownWordsOf(reply, {
+    isRead,
+    anyWrapper: expectsToken,
+    isRecord: (object) => isRecord(object, context),
+    // The report of a success quotes names and notes.
+    messagesAreData: (object) =>
+      !expectsProse && (object['success'] ?? object['ok']) === true && demandsIn(object).length === 0,
   });
+  // A tool may have a `requires_confirmation` setting of its own, or repeat a status that it was given.
+  const given = objectOf(sent['arguments']);
+  const isSetting = (object: JsonObject) => (key: string) =>
+    key in fields &&
+    (object[key] === true || object[key] === given[key]) &&
+    demandOf(key, object[key]) !== undefined;
+  const objects = words.objects.map((object) => without(object, isSetting(object)));
+  return { ...words, objects, otherTexts: expectsProse ? words.otherTexts : [] };
 }
 
-function tokensInFields(object: JsonObject): FoundToken[] {
-  return Object.entries(object).flatMap(([key, value]) => {
-    const scalar = typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber;
-    const length = scalar ? String(value).length : 0;
-    return scalar && isTokenKey(key) && length >= MIN_TOKEN_LENGTH && length <= MAX_TOKEN_LENGTH
-      ? [{ key, value }]
-      : [];
-  });
+/** Tokens where no known shape puts them. They are never redeemed, and the reply that holds them is withheld. */
+function strayTokens(value: Json | undefined, context: ChallengeContext, inRow = false): FoundToken[] {
+  const declares = context.tokenKey !== undefined;
+  if (typeof value === 'string') return declares && !inRow ? tokensInProse(value) : [];
+  if (Array.isArray(value)) return declares ? value.flatMap((each) => strayTokens(each, context, inRow)) : [];
+  if (!isObject(value) || (!declares && 'id' in value)) return [];
+  const isRow = inRow || 'id' in value;
+  const demands = demandsIn(value).includes('required');
+  const here = tokensInFields(value).filter((token) => isDeclared(token, context) || (demands && !isRow));
+  const within = declares || !namesRow(value) ? Object.values(value) : [];
+  return [...here, ...within.flatMap((member) => strayTokens(member, context, isRow))];
 }
 
-function tokensInProse(text: string): FoundToken[] {
-  return [...text.matchAll(TOKEN_IN_PROSE)].flatMap(([, key = '', sign, quote, word = '']) => {
-    let value = word;
-    while (!quote && /[.:|]$/.test(value)) value = value.slice(0, -1);
-    // "the confirm_token parameter" and "confirm_token: required" name no value.
-    const isWord = /^[A-Za-z][a-z]{0,14}$/.test(value);
-    return value.length < MIN_TOKEN_LENGTH || (isWord && !(sign && quote)) ? [] : [{ key, value }];
-  });
+function demandWithoutToken(reply: Reply, words: OwnWords, context: ChallengeContext): Finding {
+  const said = words.messages.join('\n');
+  const awaitsPreview = context.tokenKey !== undefined && !context.redeeming;
+  const demands = words.objects.flatMap(demandsIn);
+  const [needed, again] = [SAYS_CONFIRMATION_IS_NEEDED.test(said), SAYS_CALL_AGAIN.test(said)];
+  const wantsFlag = context.flagKey !== undefined && !context.redeeming && SAYS_SET_THE_FLAG.test(said);
+  if (demands.includes('required') || wantsFlag || (needed && failed(reply)))
+    return { kind: 'demand', certain: true };
+  const offersMore = words.objects.some(
+    (each) => looksLikePreview(each) || Object.keys(each).some(isUnknownTokenKey),
+  );
+  const readsAsPreview =
+    offersMore || needed || again || SAYS_TO_CONFIRM.test(said) || SAYS_PREVIEW.test(said);
+  const suspect =
+    (demands.length > 0 && (offersMore || awaitsPreview)) ||
+    (again && /confirm/i.test(said)) ||
+    (needed && /\b(?:token|jeton|code)\b/i.test(said)) ||
+    (awaitsPreview && readsAsPreview && !failed(reply));
+  return suspect ? { kind: 'demand', certain: failed(reply) } : NONE;
 }
 
-function lifeOf({ objects, prose }: OwnWords): number | undefined {
-  for (const [key, value] of objects.flatMap((object) => Object.entries(object))) {
-    const name = bareKey(key);
-    if (!LIFE_KEY.test(name)) continue;
-    const amount = Number(String(value));
-    const unit = name.endsWith('ms') ? 1 : name.includes('minute') ? 60_000 : 1000;
-    if (amount > 0 && amount < 1e9) return amount * unit;
-    // The server's clock may be off, so a moment that is already upon us says nothing.
-    const left = (amount > 0 ? amount * (amount < 1e12 ? 1000 : 1) : Date.parse(textOf(value))) - Date.now();
-    if (left > 10_000) return left;
-  }
-  const [, amount, unit] =
-    /(?:expire|valid|valable)[^.\d\n]{0,20}(\d{1,5})\s?(s|min)/i.exec(prose.join('\n')) ?? [];
-  return amount ? Number(amount) * (unit?.toLowerCase() === 'min' ? 60_000 : 1000) : undefined;
+function isDemanded(reply: Reply, { objects, messages, otherTexts }: OwnWords, isRead: boolean): boolean {
+  if (objects.some((object) => demandsIn(object).length > 0)) return true;
+  if (isRead) return false;
+  const said = [...messages, ...otherTexts].join('\n');
+  return (
+    failed(reply) ||
+    objects.some((object) => Object.keys(object).some(isPreviewKey)) ||
+    SAYS_CONFIRMATION_IS_NEEDED.test(said) ||
+    SAYS_CALL_AGAIN.test(said) ||
+    (SAYS_TO_CONFIRM.test(said) && /token|jeton/i.test(said))
+  );
 }
 
-function mayNameToken(reply: Reply): boolean {
-  return Object.entries(reply.result ?? reply.error).some(([key, member = null]) => {
-    return (
-      isTokenKey(key) ||
-      MAY_NAME_TOKEN.test(member instanceof RawJson ? member.bytes.toString('latin1') : stringify(member))
-    );
-  });
-}
-
-/** A challenge is a token, plus either a demand for confirmation or a schema that declares that token. */
+/** Rule 3. A challenge is a token, plus either a demand for confirmation or a schema that declares that token. */
 export function findChallenge(reply: Reply, context: ChallengeContext): Finding {
-  if (context.isRead && !mayNameToken(reply)) return NONE;
-  const words = ownWordsOf(reply);
-  const sentText = stringify(context.sent);
-  const objects = context.declaresToken ? words.objects : words.objects.filter((object) => !isRecord(object));
-  const prose = context.isRead ? [] : words.prose;
+  const { isRead, tokenKey, redeeming } = context;
+  if (isRead && !mayNameToken(reply)) return NONE;
+  const words = ownWords(reply, context);
+  const echoes = tokensSent(context.sent);
   const fresh = (tokens: FoundToken[]): FoundToken[] => {
-    const unechoed = tokens.filter(({ value }) => !sentText.includes(stringify(value).replace(/^"|"$/g, '')));
-    return [...new Map(unechoed.toReversed().map((token) => [String(token.value), token])).values()];
+    const distinct = new Map(tokens.toReversed().map((token) => [String(token.value), token]));
+    return [...distinct.values()].filter(({ value }) => !echoes.has(String(value)));
   };
-  const inFields = fresh(objects.flatMap(tokensInFields));
-  const tokens = inFields.length > 0 ? inFields : fresh(prose.flatMap(tokensInProse));
 
-  const byFlag = objects.some((object) => demandsByFlag(object, sentText));
-  const said = prose.join('\n');
-  const [token, other] = tokens;
+  const inFields = fresh(words.objects.flatMap(tokensInFields));
+  const declared = inFields.filter((token) => isDeclared(token, context));
+  const inProse = (): FoundToken[] => fresh([...words.messages, ...words.otherTexts].flatMap(tokensInProse));
+  const tokens = [declared, inFields].find((found) => found.length > 0) ?? inProse();
+  const [token] = tokens;
   if (!token) {
-    if (context.isRead) return NONE;
-    const [asks, again] = [DEMAND_PROSE.test(said), CALL_AGAIN.test(said)];
-    const byWording = context.declaresToken
-      ? asks || (again && !failed(reply))
-      : again && /confirm/i.test(said);
-    return byFlag || byWording || (asks && failed(reply))
-      ? { kind: 'demand', certain: byFlag || failed(reply) }
-      : NONE;
+    if (isRead) return NONE;
+    const demand = demandWithoutToken(reply, words, context);
+    const strays = redeeming ? [] : fresh(words.data.flatMap((data) => strayTokens(data, context)));
+    if (strays.length === 0) return demand;
+    return { kind: 'unredeemable', tokens: strays, certain: demand.kind === 'demand' && demand.certain };
   }
-  const elsewhere =
-    !context.declaresToken && !context.isRead && context.redeemedElsewhere(token.key, stringify(words.roots));
-  const previews =
-    !context.isRead &&
-    objects.some((object) => Object.keys(object).some((key) => /^(?:preview|apercu)$/.test(bareKey(key))));
-  const demanded =
-    byFlag ||
-    previews ||
-    DEMAND_PROSE.test(said) ||
-    CALL_AGAIN.test(said) ||
-    (!context.isRead && failed(reply));
-  if (!context.declaresToken && !demanded && !elsewhere) return NONE;
-  if (other || elsewhere) return { kind: 'unredeemable', tokens };
-  return { kind: 'challenge', token, preview: words.roots, lifeMs: lifeOf(words) };
+
+  const demanded = isDemanded(reply, words, isRead);
+  const elsewhere = !tokenKey && !isRead && context.redeemedElsewhere(token.key, stringify(words.roots));
+  if (!tokenKey && !demanded && !elsewhere) return NONE;
+  if (tokens.length > 1 || elsewhere) return { kind: 'unredeemable', tokens, certain: true };
+  // An `expires_at` deeper in the preview is the offer's, not the token's.
+  const lifeMs = lifeOf([token.holder ?? {}, ...words.roots.filter(isObject)], words.messages.join('\n'));
+  return { kind: 'challenge', token, preview: words.roots, demanded, lifeMs };
 }

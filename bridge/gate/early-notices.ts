@@ -3,8 +3,14 @@ import { textOf, type JsonObject } from '../wire/json.ts';
 import type { Caller } from './setting.ts';
 
 const MAX_HELD = 1000;
-/** A word with a digit in it or of unusual length, or talk of tokens. */
-const MAY_HOLD_TOKEN = /token|jeton|(?=[^\s]{0,15}\d)[^\s]{6}|[^\s]{16}/i;
+const MAY_HOLD_TOKEN = new RegExp(
+  [
+    '[Tt]oken|[Jj]eton|[Cc]onfirm',
+    // Four characters or more with a digit or an inner capital, or a word of unusual length.
+    String.raw`(?=[\w-]{4})(?:[\w-]{0,15}\d|[\w-]{1,15}[A-Z])`,
+    String.raw`\S{16}`,
+  ].join('|'),
+);
 
 /**
  * A server may mention a token before the reply that reveals it to be one. So during a call that could
@@ -23,7 +29,8 @@ export class EarlyNotices implements Pick<RequestOptions, 'onProgress' | 'onNoti
   }
 
   readonly onNotification = (method: string, params: JsonObject): void => {
-    if (this.held.length < MAX_HELD) this.held.push([method, params]);
+    if (method.endsWith('/list_changed')) this.caller.onNotification(method, {});
+    else if (this.held.length < MAX_HELD) this.held.push([method, params]);
   };
 
   /** Only once the reply has been read, and any token in it is being hidden. */

@@ -1,112 +1,75 @@
+// The promise: a destructive call runs only after a person approved that exact call, and runs once.
+// `passCall` and `passBatch` are the only roads to `tools/call`. The rules' numbers are those of docs/security.md.
+
 import type { ApprovalPrompt } from '../../common/prompts.ts';
 import { endingOf } from '../questions/conversation.ts';
-import type { ToolList } from '../upstream/catalogue.ts';
-import { Failure } from '../upstream/failure.ts';
 import { Ended } from '../wire/outcome.ts';
-import { CheckedCall, type ToolCall } from './checked-call.ts';
-import { Passage, type Ending } from './passage.ts';
+import type { CheckedCall, ToolCall } from './checked-call.ts';
+import { checkCalls, type Naming } from './current-tools.ts';
+import { ended, type Ending } from './endings.ts';
+import { Passage } from './passage.ts';
 import { digestOf } from './recent-runs.ts';
 import type { Caller, GateSetting } from './setting.ts';
 
-/** How old the catalogue may be. An update can make a tool more dangerous, which matters most for changes. */
-const READ_CATALOGUE_MS = 60 * 60_000;
-const CHANGE_CATALOGUE_MS = 60_000;
-const UNKNOWN_TOOL_CATALOGUE_MS = 1000;
 const PREVIEWS_AT_ONCE = 5;
 
-const DECLINED = 'The person declined this call on their desktop.';
-
-/** Maps the name that a client uses to the server's. */
-export type Naming = (list: ToolList, name: string) => string;
-
-function recentList(
-  { catalogue, rulebook }: GateSetting,
-  names: string[],
-  naming: Naming,
-): ToolList | undefined {
-  const list = catalogue.within(READ_CATALOGUE_MS);
-  const tools = names.map((name) => list?.tools.get(naming(list, name)));
-  if (tools.includes(undefined)) return catalogue.within(UNKNOWN_TOOL_CATALOGUE_MS);
-  return tools.every((tool) => rulebook.classOf(tool) === 'read')
-    ? list
-    : catalogue.within(CHANGE_CATALOGUE_MS);
-}
-
-/** Without a current catalogue a call cannot be classed, so it is not sent. */
-async function check(
-  gate: GateSetting,
-  calls: ToolCall[],
-  naming: Naming,
-): Promise<{ checked: CheckedCall[]; fault?: Ended }> {
-  const names = calls.map((call) => call.name);
-  let list = gate.paused() ? gate.catalogue.known : recentList(gate, names, naming);
-  let fault: Ended | undefined;
-  try {
-    if (!gate.paused()) list ??= await gate.catalogue.refresh();
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    [list, fault] = [gate.catalogue.known, error.ending(false)];
-  }
-  const checked = calls.map(
-    (call) =>
-      new CheckedCall({ ...call, name: list ? naming(list, call.name) : call.name }, list, gate.rulebook),
-  );
-  return { checked, fault };
-}
-
-/** Asks once about all the passages, then runs those that the person approved, in order. */
-async function decide(
+/** Rule 5. Asks once about all the passages. Ends those that were not approved, and returns their endings. */
+async function refusalsAfterAsking(
   gate: GateSetting,
   caller: Caller,
   passages: Passage[],
   layout: ApprovalPrompt['layout'],
-): Promise<Ending[]> {
+): Promise<Map<Passage, Ending>> {
   caller.waiting();
   const verdict = await gate.prompts.approve(
     () => ({ ...gate.origin(caller.app), layout, calls: passages.map((passage) => passage.summary()) }),
     { signal: caller.signal, deadline: Math.min(...passages.map((passage) => passage.deadline)) },
   );
+  if (verdict.kind === 'answered') {
+    const declined = passages.filter((_, position) => !verdict.value.includes(position));
+    return new Map(declined.map((passage) => [passage, passage.refuse('declined', ended('declined'))]));
+  }
   if (verdict.kind === 'expired') {
-    gate.report({
-      kind: 'expired',
-      instanceId: gate.id,
-      instance: gate.name,
-      actions: passages.map((passage) => passage.label),
-    });
+    const actions = passages.map((passage) => passage.label);
+    gate.report({ kind: 'expired', instanceId: gate.id, instance: gate.name, actions });
   }
-  if (verdict.kind !== 'answered') {
-    const decision = verdict.kind === 'expired' || verdict.kind === 'cancelled' ? verdict.kind : 'blocked';
-    return passages.map((passage) => passage.refuse(decision, endingOf(verdict)));
-  }
-  const endings: Ending[] = [];
-  let halted = false;
-  for (const [position, passage] of passages.entries()) {
-    let ending: Ending;
-    if (!verdict.value.includes(position))
-      ending = passage.refuse('declined', new Ended('declined', DECLINED));
-    else if (halted)
-      ending = passage.refuse(
-        'blocked',
-        new Ended('blocked', 'The batch stopped at a call whose outcome is unknown.'),
-      );
-    else ending = await passage.runApproved();
-    halted ||= ending instanceof Ended && ending.code === 'outcome-unknown';
-    endings.push(ending);
-  }
-  return endings;
+  const decision = verdict.kind === 'expired' || verdict.kind === 'cancelled' ? verdict.kind : 'blocked';
+  return new Map(passages.map((passage) => [passage, passage.refuse(decision, endingOf(verdict))]));
 }
 
-/** With `passBatch`, the only road to `tools/call`. */
 export async function passCall(
   gate: GateSetting,
   caller: Caller,
   call: ToolCall,
   naming: Naming,
 ): Promise<Ending> {
-  const { checked, fault } = await check(gate, [call], naming);
+  const { checked, fault } = await checkCalls(gate, [call], naming);
   const passage = new Passage(gate, caller, checked[0] as CheckedCall);
   if (fault) return passage.refuse('unasked', fault);
-  return (await passage.approach(false)) ?? ((await decide(gate, caller, [passage], 'dialog'))[0] as Ending);
+  const unasked = await passage.approach();
+  if (unasked) return unasked;
+  const refusals = await refusalsAfterAsking(gate, caller, [passage], 'dialog');
+  return refusals.get(passage) ?? passage.runApproved();
+}
+
+/** Each tool's first call goes ahead of its others: if the tool runs instead of previewing, it does so once. */
+async function fetchPreviews(passages: Passage[], endings: Map<Passage, Ending>): Promise<void> {
+  let left = passages;
+  const previewed = new Set<string>();
+  while (left.length > 0) {
+    const isFirst = ({ call }: Passage, position: number): boolean =>
+      left.findIndex((other) => other.call.name === call.name) === position;
+    const wave = left.filter((each, position) => previewed.has(each.call.name) || isFirst(each, position));
+    const sent = wave.slice(0, PREVIEWS_AT_ONCE);
+    await Promise.all(
+      sent.map(async (passage) => {
+        const ending = await passage.approach({ alwaysAsk: true });
+        if (ending) endings.set(passage, ending);
+        else previewed.add(passage.call.name);
+      }),
+    );
+    left = left.filter((passage) => !sent.includes(passage));
+  }
 }
 
 /** Several calls under one checklist. Nothing but previews is sent before the person has decided. */
@@ -116,21 +79,33 @@ export async function passBatch(
   calls: ToolCall[],
   naming: Naming,
 ): Promise<Ending[]> {
-  const { checked, fault } = await check(gate, calls, naming);
-  const digests = checked.map((call) => digestOf(gate.id, call.name, call.arguments));
-  const rows = checked.map((call, position) => {
-    const passage = new Passage(gate, caller, call);
-    const repeated = digests.indexOf(digests[position] ?? '') < position;
-    const refusal =
-      fault ?? (repeated ? new Ended('blocked', 'This call is already in the batch.') : undefined);
-    return { passage, ending: refusal && passage.refuse(fault ? 'unasked' : 'blocked', refusal) };
-  });
-  const queue = rows.values();
-  const preview = async (): Promise<void> => {
-    for (const row of queue) row.ending ??= await row.passage.approach(true);
-  };
-  await Promise.all(Array.from({ length: PREVIEWS_AT_ONCE }, preview));
-  const undecided = rows.filter((row) => !row.ending).map((row) => row.passage);
-  const decided = undecided.length > 0 ? await decide(gate, caller, undecided, 'checklist') : [];
-  return rows.map((row) => row.ending ?? (decided.shift() as Ending));
+  const { checked, fault } = await checkCalls(gate, calls, naming);
+  const passages = checked.map((call) => new Passage(gate, caller, call));
+  if (fault) return passages.map((passage) => passage.refuse('unasked', fault));
+
+  const endings = new Map<Passage, Ending>();
+  const reads = new Set(passages.filter((passage) => passage.isFreeRead));
+  const open = (): Passage[] => passages.filter((passage) => !reads.has(passage) && !endings.has(passage));
+  const digests = new Set<string>();
+  for (const passage of open()) {
+    const digest = digestOf(gate.id, passage.call.name, passage.call.arguments);
+    if (digests.has(digest)) endings.set(passage, passage.refuse('blocked', ended('repeatedInBatch')));
+    digests.add(digest);
+  }
+  await fetchPreviews(open(), endings);
+  if (open().length > 0) {
+    for (const [passage, refusal] of await refusalsAfterAsking(gate, caller, open(), 'checklist'))
+      endings.set(passage, refusal);
+  }
+
+  const inOrder: Ending[] = [];
+  for (const passage of passages) {
+    const stopped = inOrder.some((ending) => ending instanceof Ended && ending.code === 'outcome-unknown');
+    const known = endings.get(passage);
+    if (known) inOrder.push(known);
+    else if (stopped) inOrder.push(passage.refuse('blocked', ended('batchStopped')));
+    else if (!reads.has(passage)) inOrder.push(await passage.runApproved());
+    else inOrder.push((await passage.approach()) ?? passage.refuse('blocked', ended('notInChecklist')));
+  }
+  return inOrder;
 }

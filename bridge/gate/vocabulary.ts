@@ -1,10 +1,20 @@
 import { isObject, objectOf, type Json, type JsonObject } from '../wire/json.ts';
 
+/** A pattern that is any one of these, whole. */
+export function oneOf(...patterns: string[]): RegExp {
+  return new RegExp(`^(?:${patterns.join('|')})$`);
+}
+
+/** A pattern that finds any of these in a text, whatever its case. */
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+}
+
 /** Lower-case words without accents, whether they were joined by case, punctuation or spaces. */
 export function wordsOf(name: string): string[] {
-  const spaced = name.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/([A-Z])([A-Z][a-z]{2})/g, '$1 $2');
-  return spaced
-    .normalize('NFD')
+  return name
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, ' ')
+    .normalize('NFKD')
     .replace(/\p{M}/gu, '')
     .toLowerCase()
     .split(/[^a-z\d]+/)
@@ -14,31 +24,40 @@ export function wordsOf(name: string): string[] {
 /** A key reduced to its letters, so that `confirmToken` and `confirm_token` compare equal. */
 export function bareKey(key: string): string {
   return key
-    .normalize('NFD')
+    .normalize('NFKD')
     .toLowerCase()
     .replace(/[^a-z\d]/g, '');
 }
 
+/** A test of whether a key, however it is spelt, is one of these. */
+export function keyTest(...patterns: string[]): (key: string) => boolean {
+  const pattern = oneOf(...patterns);
+  return (key) => pattern.test(bareKey(key));
+}
+
 /** How a confirm token is named, in a key or in prose. A bare `token` or a `next_page_token` is not one. */
-export const TOKEN_NAME = String.raw`(?:(?:confirm(?:ation)?|approval)[ _.-]?token(?:[ _.-]?id)?|(?:jeton|token)[ _-]?(?:de[ _-]?)?confirmation)`;
+export const TOKEN_NAME = anyOf(
+  /(?:confirm(?:ation)?|approval)[ _.-]?token(?:[ _.-]?id)?/,
+  /(?:jeton|token)[ _-]?(?:de[ _-]?)?confirmation/,
+);
 
-const TOKEN_KEY = new RegExp(`^${TOKEN_NAME}$`);
-const MAY_CONFIRM = /onfirm|pproval|yes|cknowledge|sure/i;
-const FLAG_KEY =
-  /^(?:confirm(?:ed|ation|e|er)?|(?:user|is)confirmed|confirm(?:action|delete|deletion|destructive)|yes|acknowledged?|areyousure)$/;
+export const isTokenKey = keyTest(TOKEN_NAME.source);
 
-export function isTokenKey(key: string): boolean {
-  return MAY_CONFIRM.test(key) && TOKEN_KEY.test(bareKey(key));
-}
+/** A flag that can only mean "go ahead", and which the gate may therefore set. */
+export const isFlagKey = keyTest(
+  'confirm(?:ation|er|action|delete|deletion|destructive)?',
+  'userconfirmed|yes|acknowledge|areyousure',
+);
 
-/** On a read, `confirmed` is a filter on conversions or orders. */
-export function isFlagKey(key: string, onRead = false): boolean {
-  return (
-    MAY_CONFIRM.test(key) &&
-    FLAG_KEY.test(bareKey(key)) &&
-    !(onRead && /confirme?d|confirme$|acknowledged/.test(bareKey(key)))
-  );
-}
+/** These may equally be the state of a conversion or an order. They call for a prompt, and are never set. */
+export const isStateOrFlagKey = keyTest('(?:is)?confirmed|confirme|acknowledged');
+
+export const isPreviewKey = keyTest('preview|apercu');
+
+export const isMessageKey = keyTest(
+  'message|msg|error|erreur|details?|result|warning|avertissement',
+  'instructions?|hint|next(?:step|action)s?|tocontinue|toconfirm|consigne',
+);
 
 /** Whether any key, at any depth, passes the test. */
 export function hasKey(

@@ -19,6 +19,10 @@ const HASTY_MS = 500;
 const CLOCK_CHECK_MS = 1000;
 const CLOSE_TIMEOUT_MS = 1000;
 
+function nextTurn(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
 interface Waiting {
   show(): Promise<void>;
   end(outcome: Unanswered): void;
@@ -98,7 +102,8 @@ export class PromptQueue {
             shown,
           });
           const hasty = consents(value) && performance.now() - shownAt < HASTY_MS;
-          if (!hasty && stillOpen()) end({ kind: 'answered', value });
+          if (hasty) await nextTurn();
+          else if (stillOpen()) end({ kind: 'answered', value });
         }
       };
       const show = (): Promise<void> =>
@@ -127,7 +132,7 @@ export class PromptQueue {
     for (const entry of this.waiting) {
       await entry.show();
       // The call that was just answered gets going first, so that the next prompt can tell of it.
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTurn();
     }
     this.showing = false;
   }

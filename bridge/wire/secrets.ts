@@ -1,54 +1,102 @@
-import { ExactNumber, isObject, RawJson, stringify, type Json } from './json.ts';
-import { opened, tryParseJson } from './parse-json.ts';
+import { ExactNumber, isObject, RawJson, type Json } from './json.ts';
+import { opened } from './parse-json.ts';
 
 export const HIDDEN = '[hidden]';
 
 /** A JSON escape of a printable ASCII character, which could spell a word that a byte scan would miss. */
 export const ASCII_ESCAPE = String.raw`\\u00(?:2[dDeE]|3[0-9]|[4-7])`;
 
-const MAY_HOLD_ESCAPED_JSON = /\\(?:u00|\/)/;
+/** `\u0041` or `\/`, with the further backslashes that JSON inside JSON gives them. */
+const ESCAPE = /(?<!\\)\\+(?:u005[cC]){0,3}(?:u([\da-fA-F]{4})|\/)/g;
 const LONGEST_TOKEN_LIFE_MS = 15 * 60_000;
 /** Anything shorter also turns up in real data by chance. */
 const DISTINCTIVE_LENGTH = 8;
 const MAX_LINGERING = 1024;
+const TRACE_LENGTH = 24;
 
 function literal(text: string): string {
-  return text.replace(/[^\w]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(/\W/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** The longest part of a secret that JSON writes as it is. */
-function plainPart(secret: string): string {
-  return secret.split(/[^\w.-]+/).reduce((longest, part) => (part.length > longest.length ? part : longest));
+/** A part of a secret that JSON and addresses write as it is. */
+function traceOf(secret: string): string {
+  const parts = secret.split(/[^\w.-]+/);
+  return parts
+    .reduce((longest, part) => (part.length > longest.length ? part : longest))
+    .slice(-TRACE_LENGTH);
+}
+
+/** Quotes, backslashes and line breaks stay escaped, so that JSON stays JSON. */
+function unescaped(text: string): string {
+  return text.replace(ESCAPE, (escape, code: string | undefined) => {
+    const character = code ? String.fromCharCode(Number.parseInt(code, 16)) : '/';
+    return character < ' ' || character === '"' || character === '\\' ? escape : character;
+  });
+}
+
+function hide(text: string, secret: string): string {
+  if (secret.length < DISTINCTIVE_LENGTH)
+    return text.replace(new RegExp(String.raw`(?<!(?<!\\)\w)${literal(secret)}(?!\w)`, 'g'), HIDDEN);
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  const spellings = new Set([secret, inJson, encodeURIComponent(secret.toWellFormed())]);
+  return [...spellings].reduce((rest, spelling) => rest.replaceAll(spelling, HIDDEN), text);
+}
+
+interface Search {
+  /** Matches wherever a secret may be, and almost nowhere else. */
+  traces: RegExp;
+  /** Longest first, since one may hold another. */
+  secrets: { secret: string; trace: string }[];
+  validUntil: number;
 }
 
 /** The values that must reach no client, dialog or log: the bearer token, and confirm tokens while they live. */
 export class Secrets {
   private readonly until = new Map<string, number>();
-  private patterns: { text: RegExp; bytes: RegExp; validUntil: number } | undefined;
+  /** A server may give one token to two calls, and it must outlast both. */
+  private readonly holders = new Map<string, number>();
+  private search: Search | undefined;
 
   keep(secret: string): void {
+    this.holders.set(secret, (this.holders.get(secret) ?? 0) + 1);
     this.until.set(secret, Infinity);
-    this.patterns = undefined;
+    this.search = undefined;
   }
 
   /** A spent token may be replayable or come back in an audit trail, so it stays hidden for a while. */
   release(secret: string): void {
+    const holders = (this.holders.get(secret) ?? 0) - 1;
+    if (holders > 0) return void this.holders.set(secret, holders);
+    this.holders.delete(secret);
     this.until.delete(secret);
-    const lingers = secret.length >= DISTINCTIVE_LENGTH;
-    if (lingers) this.until.set(secret, Date.now() + LONGEST_TOKEN_LIFE_MS);
-    const lingering = [...this.until].filter(([, time]) => time !== Infinity);
-    for (const [oldest] of lingering.slice(0, -MAX_LINGERING)) this.until.delete(oldest);
-    this.patterns = undefined;
+    if (secret.length >= DISTINCTIVE_LENGTH) this.until.set(secret, Date.now() + LONGEST_TOKEN_LIFE_MS);
+    for (const oldest of this.until.keys()) {
+      if (this.until.size - this.holders.size <= MAX_LINGERING) break;
+      if (!this.holders.has(oldest)) this.until.delete(oldest);
+    }
+    this.search = undefined;
   }
 
   /** Returns the very same value when it holds no secret. */
   scrub<Value extends Json>(value: Value): Value {
     if (this.until.size === 0) return value;
-    const { text, bytes } = this.currentPatterns();
+    const { traces, secrets } = this.currentSearch();
+    const hideAll = (text: string): string =>
+      secrets.reduce((rest, { secret, trace }) => (rest.includes(trace) ? hide(rest, secret) : rest), text);
+    const visitText = (text: string): string => {
+      if (!traces.test(text)) return text;
+      const plain = hideAll(text);
+      const decoded = unescaped(plain);
+      const hidden = decoded === plain ? decoded : hideAll(decoded);
+      return hidden === decoded ? plain : hidden;
+    };
     const visit = (item: Json): Json => {
       if (typeof item === 'string') return visitText(item);
       if (item instanceof RawJson) {
-        return bytes.test(item.bytes.toString('latin1')) ? (changed(opened(item)) ?? item) : item;
+        if (!traces.test(item.bytes.toString('latin1'))) return item;
+        const whole = opened(item);
+        const scrubbed = visit(whole);
+        return scrubbed === whole ? item : scrubbed;
       }
       if (Array.isArray(item)) {
         const elements = item.map(visit);
@@ -63,36 +111,22 @@ export class Secrets {
         });
         return differs ? Object.fromEntries(members) : item;
       }
-      const digits = typeof item === 'number' || item instanceof ExactNumber ? String(item) : '';
-      return digits.length >= DISTINCTIVE_LENGTH && this.until.has(digits) ? HIDDEN : item;
-    };
-    const changed = (item: Json | undefined): Json | undefined => {
-      const scrubbed = item === undefined ? item : visit(item);
-      return scrubbed === item ? undefined : scrubbed;
-    };
-    const visitText = (item: string): string => {
-      const plain = item.replace(text, HIDDEN);
-      const inner = MAY_HOLD_ESCAPED_JSON.test(plain) ? changed(tryParseJson(plain)) : undefined;
-      return inner === undefined ? plain : stringify(inner);
+      const isNumber = typeof item === 'number' || item instanceof ExactNumber;
+      return isNumber && this.until.has(String(item)) ? HIDDEN : item;
     };
     return visit(value) as Value;
   }
 
-  private currentPatterns(): { text: RegExp; bytes: RegExp } {
+  private currentSearch(): Search {
     const now = Date.now();
-    if (this.patterns && now < this.patterns.validUntil) return this.patterns;
+    if (this.search && now < this.search.validUntil) return this.search;
     for (const [secret, time] of this.until) if (time <= now) this.until.delete(secret);
-    const secrets = [...this.until.keys()].toSorted((a, b) => b.length - a.length);
-    const spellings = secrets.flatMap((secret) => {
-      if (secret.length < DISTINCTIVE_LENGTH) return [`(?<!\\w)${literal(secret)}(?!\\w)`];
-      return [...new Set([secret, encodeURIComponent(secret.toWellFormed())])].map(literal);
-    });
-    this.patterns = {
-      text: new RegExp(spellings.join('|') || '(?!)', 'g'),
-      bytes: new RegExp([ASCII_ESCAPE, ...secrets.map((secret) => literal(plainPart(secret)))].join('|')),
-      validUntil: Math.min(...this.until.values()),
-    };
-    return this.patterns;
+    const secrets = [...this.until.keys()]
+      .toSorted((a, b) => b.length - a.length)
+      .map((secret) => ({ secret, trace: traceOf(secret) }));
+    const traces = new RegExp([ASCII_ESCAPE, ...secrets.map(({ trace }) => literal(trace))].join('|'));
+    this.search = { traces, secrets, validUntil: Math.min(...this.until.values()) };
+    return this.search;
   }
 }
 

@@ -1,0 +1,70 @@
+import type { CallOutcome, OutcomeCode } from '../../common/activity.ts';
+import { Failure } from '../upstream/failure.ts';
+import { listOf, stringify, type Json } from '../wire/json.ts';
+import { Ended } from '../wire/outcome.ts';
+import { opened } from '../wire/parse-json.ts';
+import { textResult, type Reply } from '../wire/rpc.ts';
+import type { CheckedCall } from './checked-call.ts';
+
+/** How a call ended: with the server's reply, or with the bridge's reason for none. */
+export type Ending = Reply | Ended;
+
+/** What the gate tells the model. `Ended` adds whether anything ran, and what to do next. */
+const REASONS = {
+  declined: ['declined', 'The person declined this call on their desktop.'],
+  cancelled: ['declined', 'The request was cancelled.'],
+  paused: ['blocked', 'The person has paused Trackily Bridge.'],
+  toolBlocked: ['blocked', 'The person has blocked this tool in Trackily Bridge.'],
+  readOnly: ['blocked', 'The person has set this instance to Read only in Trackily Bridge.'],
+  approvalNotSaved: [
+    'blocked',
+    'The person approved, but the approval could not be saved to the activity log. The disk may be full.',
+  ],
+  challengedAgain: [
+    'expired',
+    'The person approved, but Trackily asked for confirmation again: its token may have expired.',
+  ],
+  repeatedInBatch: ['blocked', 'This call is already in the batch.'],
+  notInChecklist: ['blocked', 'This call turned out to need approval, and was not in the checklist.'],
+  batchStopped: ['blocked', 'The batch stopped at a call whose outcome is unknown.'],
+} satisfies Record<string, [OutcomeCode, string]>;
+
+export function ended(reason: keyof typeof REASONS): Ended {
+  const [code, cause] = REASONS[reason];
+  return new Ended(code, cause);
+}
+
+/** Wording alone does not prove that a call which could change something did not. */
+export function withheld(provenNotRun: boolean): Ended {
+  return new Ended(
+    provenNotRun ? 'blocked' : 'outcome-unknown',
+    'Trackily asked for a confirmation in a form that Trackily Bridge cannot give, so its answer is withheld. The person can do this in Trackily itself.',
+  );
+}
+
+export function dryRunReply({ dryRunKey }: CheckedCall, preview: Json[]): Reply {
+  return textResult(`Dry run; nothing ran. To do it, call again without ${dryRunKey}. ${stringify(preview)}`);
+}
+
+export function withRanUnasked({ result }: Reply): Reply {
+  const text =
+    'Trackily Bridge: this tool should have shown a preview first, but it ran at once, without the person’s approval. Tell them.';
+  return { result: { ...result, content: [...listOf(opened(result?.['content'])), { type: 'text', text }] } };
+}
+
+/** What to say and to log when a call's work was cut short. */
+export function endingAfter(
+  error: unknown,
+  signal: AbortSignal,
+  changeUnanswered: boolean,
+): { ending: Ended; outcome: CallOutcome } {
+  if (error instanceof Failure || error instanceof Ended) {
+    const ending = error instanceof Failure ? error.ending(changeUnanswered) : error;
+    return { ending, outcome: signal.aborted && ending.code === 'declined' ? 'cancelled' : ending.code };
+  }
+  if (signal.aborted)
+    return { ending: ended('cancelled'), outcome: changeUnanswered ? 'outcome-unknown' : 'cancelled' };
+  console.error(error);
+  const outcome = changeUnanswered ? 'outcome-unknown' : 'blocked';
+  return { ending: new Ended(outcome, 'Trackily Bridge met an internal error.'), outcome };
+}
