@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig, type EnvironmentOptions } from 'vite';
 
 /** Each program is one self-contained file in dist/, so that it starts without resolving modules. */
@@ -22,6 +23,7 @@ function program(name: string, entry: string): EnvironmentOptions {
     build: {
       target: 'node20',
       emptyOutDir: false,
+      license: { fileName: `licenses/${name}.md` },
       rolldownOptions: {
         input: entry,
         output: { format: 'cjs', entryFileNames: `${name}.cjs`, codeSplitting: false },
@@ -36,11 +38,15 @@ export default defineConfig({
   base: './',
   logLevel: 'warn',
   publicDir: false,
+  resolve: {
+    alias: [{ find: /^undici$/, replacement: join(import.meta.dirname, 'packaging/slim-undici.mjs') }],
+  },
   environments: {
     client: {
       build: {
         outDir: 'dist/pages',
         modulePreload: false,
+        license: { fileName: 'licenses.md' },
         rolldownOptions: { input: pages.filter((page) => existsSync(page)) },
       },
     },

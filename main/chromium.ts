@@ -6,6 +6,8 @@ import { confinePages } from './page-window.ts';
 /** Windows shows notifications only if this is the appId that the installer gave to the shortcut. */
 const APP_ID = 'app.trackily-bridge';
 
+const DEBUGGING_SWITCHES = ['remote-debugging-port', 'remote-debugging-pipe'];
+
 /** Sets Electron up as a quiet tray app. Must be called before the app is ready. */
 export function configureChromium(profile: string): void {
   const userData = join(profile, 'electron');
@@ -16,6 +18,8 @@ export function configureChromium(profile: string): void {
   // Chromium stores no secret for us. Left alone, it would add a key to the keychain and wait on a locked one.
   app.commandLine.appendSwitch('password-store', 'basic');
   app.commandLine.appendSwitch('use-mock-keychain');
+  // A debugger could press Approve in a prompt's page, and no fuse turns these switches off.
+  if (app.isPackaged) for (const name of DEBUGGING_SWITCHES) app.commandLine.removeSwitch(name);
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   app.dock?.hide();
   Menu.setApplicationMenu(null);

@@ -2,7 +2,7 @@ import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:chi
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { findElectron, sandboxArguments } from './electron-binary.ts';
 import { cliProblem, words } from './words.ts';
 
@@ -10,6 +10,17 @@ import { cliProblem, words } from './words.ts';
 export const packageFolder: string = dirname(dirname(fileURLToPath(import.meta.url)));
 
 const DOWNLOAD_TIMEOUT_MS = 600_000;
+
+const INSTALLED_APPS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'MacOS/Trackily Bridge',
+  win32: 'Trackily Bridge.exe',
+};
+
+/** The app's own executable, when this code came with an installer. */
+export const installedApp: string | undefined =
+  basename(packageFolder) === 'app.asar.unpacked'
+    ? join(packageFolder, '..', '..', INSTALLED_APPS[process.platform] ?? 'trackily-bridge-app')
+    : undefined;
 
 export function hasDisplay(): boolean {
   return process.platform !== 'linux' || Boolean(process.env['DISPLAY'] || process.env['WAYLAND_DISPLAY']);
@@ -29,6 +40,7 @@ function downloadElectron(): void {
 
 function requireElectron(): string {
   if (!hasDisplay()) throw cliProblem('display-missing', (say) => say.displayMissing);
+  if (installedApp) return installedApp;
   if (!findElectron()) downloadElectron();
   const electron = findElectron();
   if (!electron) throw cliProblem('electron-missing', (say) => say.electronMissing(packageFolder));
