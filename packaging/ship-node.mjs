@@ -43,7 +43,8 @@ async function officialNode({ platform, arch }, mirror) {
   // Windows has only zip archives, which GNU tar cannot read. The licence is the same on every system.
   const top = `node-${version}-${platform === 'win32' ? 'linux-x64' : `${platform}-${arch}`}`;
   const input = await checked(`${top}.tar.gz`);
-  const member = (path) => execFileSync('tar', ['-xzOf', '-', `${top}/${path}`], { input, maxBuffer: 2 ** 29 });
+  const member = (path) =>
+    execFileSync('tar', ['-xzOf', '-', `${top}/${path}`], { input, maxBuffer: 2 ** 29 });
   return {
     program: platform === 'win32' ? await checked(`win-${arch}/node.exe`) : member('bin/node'),
     license: member('LICENSE'),

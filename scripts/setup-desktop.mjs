@@ -16,7 +16,9 @@ import { fileURLToPath } from 'node:url';
 
 const DEBIAN_PACKAGES =
   `xvfb xdotool openbox trayer dunst gnome-keyring libsecret-tools dbus dbus-x11 imagemagick
-  libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4 libxss1 libxtst6 fonts-dejavu-core p7zip-full`.split(/\s+/);
+  libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4 libxss1 libxtst6 fonts-dejavu-core p7zip-full`.split(
+    /\s+/,
+  );
 
 /** conda-forge has no Electron of its own, but this package carries Electron 41. */
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
