@@ -10,6 +10,7 @@ import { showNotification } from './notifications.ts';
 import { askApproval } from './prompts/approval.ts';
 import { stayingAwake } from './prompts/native-dialog.ts';
 import { askQuestion } from './prompts/question.ts';
+import { removeProfileLater } from './remove-profile-later.ts';
 import { setStartAtLogin } from './start-at-login.ts';
 import { systemNetwork } from './system-network.ts';
 import { destinationOf } from './tray-menu.ts';
@@ -29,6 +30,7 @@ async function chooseFileToSave(suggestedName: string): Promise<string | null> {
 }
 
 export function desktopSurroundings(running: RunningApp, display: Display): Surroundings {
+  const installation = installationOf(running);
   return {
     profile: running.profile,
     secrets: keychain,
@@ -41,13 +43,16 @@ export function desktopSurroundings(running: RunningApp, display: Display): Surr
         showNotification(alert, await display.language(), () => display.open(destinationOf(alert))),
     },
     network: systemNetwork,
-    installation: installationOf(running),
+    installation,
     shell: {
       locales: () => app.getPreferredSystemLanguages(),
       setStartAtLogin: (enabled) => setStartAtLogin(running, enabled),
       chooseFileToSave,
-      // Later, so that whoever asked still gets the answer.
-      quit: () => void setTimeout(exit, 100),
+      quit() {
+        removeProfileLater(installation.node.path, running.profile, app.getPath('userData'));
+        // Later, so that whoever asked still gets the answer.
+        setTimeout(exit, 100);
+      },
     },
   };
 }
