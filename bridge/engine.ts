@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Topic } from '../common/operations.ts';
+import { attempt } from '../common/problem.ts';
 import type { Report } from './events.ts';
 import { RecentRuns } from './gate/recent-runs.ts';
 import { inPlainWords } from './gate/vocabulary.ts';
@@ -10,7 +11,7 @@ import type { Shared } from './instance/shared.ts';
 import { commandLink } from './link/command-link.ts';
 import { relayLink } from './link/relay-link.ts';
 import { serveLink, type Welcome } from './link/server.ts';
-import { recordStart } from './link/start-record.ts';
+import { recordStart, startHasChanged } from './link/start-record.ts';
 import { operationsOn } from './operations/operations.ts';
 import { PromptQueue } from './questions/prompt-queue.ts';
 import { ActivityLog } from './store/activity-log.ts';
@@ -93,6 +94,9 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
     return `Trackily Bridge has no instance named ${JSON.stringify(name)}: it was renamed or removed, and the AI app must be restarted.`;
   };
   for (const instance of instances.all()) instance.start();
+  // Only then, so that an item which the person turned off in the system's settings stays off.
+  if (settings.preferences.startAtLogin && startHasChanged(profile, installation))
+    await attempt(() => surroundings.shell.setStartAtLogin(true));
   const [link] = await Promise.all([serveLink(profile, welcome), recordStart(profile, installation)]);
   void hosts.start();
 

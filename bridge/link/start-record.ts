@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Installation } from '../surroundings.ts';
-import { DESKTOP_VARIABLES, pickVariables, runFilePath } from './run-files.ts';
+import { DESKTOP_VARIABLES, pickVariables, readRunFile, runFilePath } from './run-files.ts';
 import { writeRunFile } from './write-run-file.ts';
 
 /** What decides the app's language, look, keychain and where it finds hosts. Nothing else is written down. */
@@ -13,6 +14,12 @@ const PROXY_VARIABLES = ['https_proxy', 'all_proxy', 'no_proxy', 'auto_proxy'].f
   name,
   name.toUpperCase(),
 ]);
+
+/** True after a move, and after an update to an AppImage with another name. */
+export function startHasChanged(profile: string, { startCommand }: Installation): boolean {
+  const last = readRunFile(profile, 'start');
+  return !isDeepStrictEqual(last && { command: last.command, args: last.args }, startCommand);
+}
 
 /** Tells launchers how to start the app, or that they must not. */
 export function recordStart(profile: string, { startCommand }: Installation): Promise<void> {
