@@ -33,7 +33,9 @@ async function startTrayApp(
   trackily: Credentials,
   signal: AbortSignal,
 ): Promise<DemoBridge | undefined> {
-  const app = spawnApp(profile, true, { stdio: 'ignore' }, builtFile('demo-app.cjs'));
+  const electron = findElectron();
+  if (!electron || !hasDisplay()) return undefined;
+  const app = spawnApp(profile, true, { stdio: 'ignore' }, { electron, entry: builtFile('demo-app.cjs') });
   signal.addEventListener('abort', () => app.kill('SIGKILL'));
   const { ok } = await attempt(() => askApp(profile, 'instances.add', trackily, () => app));
   if (ok) return { place: 'desktop', stop: () => end(app) };
@@ -79,6 +81,5 @@ export async function startBridge(
   trackily: Credentials,
   signal: AbortSignal,
 ): Promise<DemoBridge> {
-  const trayApp = hasDisplay() && findElectron() ? await startTrayApp(profile, trackily, signal) : undefined;
-  return trayApp ?? startEngineHere(profile, trackily);
+  return (await startTrayApp(profile, trackily, signal)) ?? startEngineHere(profile, trackily);
 }

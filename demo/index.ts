@@ -22,7 +22,7 @@ async function runDemo(signal: AbortSignal): Promise<void> {
     cleanUps.unshift(trackily.stop);
     const bridge = await startBridge(profile, { address: trackily.url, token: trackily.token }, signal);
     cleanUps.unshift(bridge.stop);
-    tell(say.places[bridge.place]);
+    tell(`\n${say.places[bridge.place]}`);
 
     const client = new Client({ name: 'Demo', version });
     cleanUps.unshift(() => client.close());

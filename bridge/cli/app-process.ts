@@ -51,12 +51,12 @@ export function spawnApp(
   profile: string,
   hidden: boolean,
   options: SpawnOptions,
-  entry = packageFolder,
+  { electron, entry } = { electron: requireElectron(), entry: packageFolder },
 ): ChildProcess {
   // Editors built on Electron set it in their terminals, and it would start a bare Node instead of the app.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   const switches = [...(hidden ? ['--hidden'] : []), `--profile=${profile}`, `--node=${process.execPath}`];
-  return spawn(requireElectron(), [...sandboxArguments(), entry, ...switches], { env, ...options });
+  return spawn(electron, [...sandboxArguments(), entry, ...switches], { env, ...options });
 }
 
 /** Runs the app for as long as the command does, and gives its exit code. */
