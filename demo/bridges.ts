@@ -24,8 +24,14 @@ interface DemoBridge {
 
 export const builtFile = (name: string): string => join(packageFolder, 'dist', name);
 
+const QUIT_TIMEOUT_MS = 5000;
+
+/** Gently first: a killed Chromium leaves a folder of its own behind. */
 async function end(app: ChildProcess): Promise<void> {
-  if (app.kill('SIGKILL')) await once(app, 'exit');
+  if (!app.kill()) return;
+  const timer = setTimeout(() => app.kill('SIGKILL'), QUIT_TIMEOUT_MS);
+  await once(app, 'exit');
+  clearTimeout(timer);
 }
 
 async function startTrayApp(
@@ -36,7 +42,6 @@ async function startTrayApp(
   const electron = findElectron();
   if (!electron || !hasDisplay()) return undefined;
   const app = spawnApp(profile, true, { stdio: 'ignore' }, { electron, entry: builtFile('demo-app.cjs') });
-  signal.addEventListener('abort', () => app.kill('SIGKILL'));
   const { ok } = await attempt(() => askApp(profile, 'instances.add', trackily, () => app));
   if (ok) return { place: 'desktop', stop: () => end(app) };
   await end(app);

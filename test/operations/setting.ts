@@ -1,0 +1,60 @@
+import { execFileSync } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { startEngine } from '../../bridge/engine.ts';
+import { attempt } from '../../common/problem.ts';
+import { startSimulator } from '../../demo/server/simulator.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+export async function simulated(options = {}) {
+  const simulator = await startSimulator({ era: 'legacy', ...options });
+  onTestFinished(() => simulator.stop());
+  return simulator;
+}
+
+export function selfSigned() {
+  const folder = scratchFolder();
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key -out cert';
+  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'ignore' });
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder, name)));
+  return { tls: { key, cert }, fingerprint: new X509Certificate(cert).fingerprint256 };
+}
+
+export const codeOf = async (work: Promise<unknown>) => (await attempt(() => work)).problem?.code;
+
+export function claudeConfig(home: string) {
+  const path = join(home, '.config', 'Claude', 'claude_desktop_config.json');
+  return {
+    path,
+    servers: () => JSON.parse(readFileSync(path, 'utf8')).mcpServers ?? {},
+    write(mcpServers: object) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, JSON.stringify({ mcpServers }, null, 2));
+    },
+  };
+}
+
+export const clearTextEntry = ({ url, token }) => ({
+  command: 'npx',
+  args: ['mcp-remote', url, '--header', `Authorization: Bearer ${token}`],
+});
+
+export function filesHolding(folder: string, text: string) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => readFileSync(path).includes(text));
+}
+
+/** Does something to the profile while the engine is stopped. */
+export async function whileStopped(bridge, change: () => unknown) {
+  await bridge.engine.stop({ deliberate: false });
+  await change();
+  bridge.engine = await startEngine(bridge.surroundings);
+}
+
+export const toolNames = async (client) =>
+  (await client.request('tools/list')).result.tools.map(({ name }) => name);
