@@ -13,14 +13,14 @@ afterPack: ./packaging/hooks.mjs
 
 files:
   - dist
-  - '!dist/licenses'
+  - '!dist/{licenses,demo-app.cjs}'
   - assets/**/*.png
   - from: node_modules/@github/keytar
     to: node_modules/@github/keytar
     filter: [package.json, LICENSE.md, lib/keytar.js]
 # These run on the shipped Node, which cannot read inside an archive.
 asarUnpack:
-  - dist/{launcher,cli,demo,simulator}.cjs
+  - dist/{launcher,cli,doctor,demo,simulator}.cjs
   - '**/*.node'
 extraResources:
   - { from: LICENSE, to: licenses/trackily-bridge.txt }

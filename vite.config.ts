@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig, type EnvironmentOptions } from 'vite';
 
@@ -32,8 +31,6 @@ function program(name: string, entry: string): EnvironmentOptions {
   };
 }
 
-const present = Object.entries(programs).filter(([, entry]) => existsSync(entry));
-
 export default defineConfig({
   base: './',
   logLevel: 'warn',
@@ -47,15 +44,16 @@ export default defineConfig({
         outDir: 'dist/pages',
         modulePreload: false,
         license: { fileName: 'licenses.md' },
-        rolldownOptions: { input: pages.filter((page) => existsSync(page)) },
+        rolldownOptions: { input: pages },
       },
     },
-    ...Object.fromEntries(present.map(([name, entry]) => [name.replace('-', '_'), program(name, entry)])),
+    ...Object.fromEntries(
+      Object.entries(programs).map(([name, entry]) => [name.replace('-', '_'), program(name, entry)]),
+    ),
   },
   builder: {
     async buildApp(builder): Promise<void> {
       for (const [name, environment] of Object.entries(builder.environments)) {
-        if (name === 'client' && !pages.some((page) => existsSync(page))) continue;
         if (name !== 'ssr') await builder.build(environment);
       }
     },
