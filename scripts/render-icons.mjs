@@ -1,4 +1,4 @@
-// Renders the PNGs in assets/ from the SVGs beside them: npx electron scripts/render-icons.mjs
+// Renders the PNGs in assets/ from the SVGs beside them: npm run icons
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, BrowserWindow } from 'electron';

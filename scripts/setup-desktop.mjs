@@ -42,12 +42,7 @@ function installDebianPackages() {
   };
   aptGet('update');
   const renamed = (name) => spawnSync('apt-cache', ['show', `${name}t64`]).status === 0;
-  aptGet(
-    'install',
-    '-y',
-    '--no-install-recommends',
-    ...missing.map((name) => (renamed(name) ? `${name}t64` : name)),
-  );
+  aptGet('install', '-y', ...missing.map((name) => (renamed(name) ? `${name}t64` : name)));
 }
 
 function downloadOfficialElectron() {
