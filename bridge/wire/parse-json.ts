@@ -60,7 +60,7 @@ class Reader {
   /** With `build` false the value is only checked. */
   private value(depth: number, build: boolean): Json {
     if (++this.values > this.maxValues)
-      throw new JsonLimitError(`it holds more than ${this.maxValues / 1e6} million values`);
+      throw new JsonLimitError(`it holds more than ${this.maxValues} values`);
     const first = this.peek();
     if (first === QUOTE) return this.string(build);
     if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) return this.scalar(first, build);

@@ -10,6 +10,8 @@ const args = [...process.execArgv, ...process.argv.slice(1)];
 if (startable) places.installation.startCommand = { command: process.execPath, args };
 console.error = (...parts) => appendFileSync(faults, `${format(...parts)}\n`);
 process.on('uncaughtExceptionMonitor', (error) => console.error(error));
+// Under `ulimit -f`, a write must fail as on a full disk, with no signal.
+process.removeAllListeners('SIGXFSZ').on('SIGXFSZ', () => undefined);
 
 let engine;
 let prompts = 0;
