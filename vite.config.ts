@@ -5,7 +5,7 @@ import { defineConfig, type EnvironmentOptions } from 'vite';
 const programs: Record<string, string> = {
   launcher: 'bridge/launcher/index.ts',
   cli: 'bridge/cli/index.ts',
-  doctor: 'bridge/cli/doctor.ts',
+  commands: 'bridge/cli/commands.ts',
   main: 'main/index.ts',
   preload: 'main/preload.ts',
   demo: 'demo/index.ts',

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { askApp } from '../bridge/cli/app-link.ts';
-import { hasDisplay, packageFolder, spawnApp } from '../bridge/cli/app-process.ts';
+import { hasDisplay, installedApp, packageFolder, spawnApp } from '../bridge/cli/app-process.ts';
 import { findElectron } from '../bridge/cli/electron-binary.ts';
 import { language } from '../bridge/cli/words.ts';
 import { startEngine } from '../bridge/engine.ts';
@@ -40,7 +40,8 @@ async function startTrayApp(
   signal: AbortSignal,
 ): Promise<DemoBridge | undefined> {
   const electron = findElectron();
-  if (!electron || !hasDisplay()) return undefined;
+  // An installer's Electron runs its own app and no other entry.
+  if (!electron || installedApp || !hasDisplay()) return undefined;
   const app = spawnApp(profile, true, { stdio: 'ignore' }, { electron, entry: builtFile('demo-app.cjs') });
   const { ok } = await attempt(() => askApp(profile, 'instances.add', trackily, () => app));
   if (ok) return { place: 'desktop', stop: () => end(app) };

@@ -17,7 +17,7 @@ const INSTALLED_APPS: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** The app's own executable, when this code came with an installer. */
-const installedApp: string | undefined =
+export const installedApp: string | undefined =
   basename(packageFolder) === 'app.asar.unpacked'
     ? join(packageFolder, '..', '..', INSTALLED_APPS[process.platform] ?? 'trackily-bridge-app')
     : undefined;

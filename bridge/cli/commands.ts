@@ -3,11 +3,12 @@ import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { HOST_IDS } from '../../common/hosts.ts';
 import { reportOf } from '../../common/problem.ts';
 import { version } from '../../package.json';
+import { runLauncher } from '../launcher/stdio.ts';
 import { DEFAULT_INSTANCE_NAME } from '../store/profile.ts';
 import { add } from './add.ts';
 import { runApp } from './app-process.ts';
 import { editHost } from './connect.ts';
-import type * as Doctor from './doctor.ts';
+import { printDoctor } from './doctor.ts';
 import { cliProblem, language, words } from './words.ts';
 
 type Options = NonNullable<ParseArgsConfig['options']>;
@@ -37,9 +38,6 @@ function command<const Given extends Options>(
   };
 }
 
-/** Commands that need libraries are built apart, so that `stdio` does not wait for those to be parsed. */
-const loadBundle = (name: string): unknown => createRequire(import.meta.url)(`./${name}.cjs`);
-
 const hostCommand = (edit: 'connect' | 'disconnect'): Command =>
   command(`${edit} HOST [--instance NAME]`, { instance: TEXT }, (profile, { instance }, host) =>
     editHost(profile, edit, host, instance),
@@ -58,14 +56,16 @@ const COMMANDS = new Map<string, Command>(
     ),
     connect: hostCommand('connect'),
     disconnect: hostCommand('disconnect'),
-    stdio: command('stdio [--instance NAME]', { instance: TEXT }, async (profile, { instance }) => {
-      const { runLauncher } = await import('../launcher/stdio.ts');
-      return void runLauncher(profile, instance ?? DEFAULT_INSTANCE_NAME);
-    }),
-    doctor: command('doctor [--json]', { json: FLAG }, (profile, { json = false }) =>
-      (loadBundle('doctor') as typeof Doctor).printDoctor(profile, json),
+    stdio: command(
+      'stdio [--instance NAME]',
+      { instance: TEXT },
+      async (profile, { instance = DEFAULT_INSTANCE_NAME }) => void runLauncher(profile, instance),
     ),
-    demo: command('demo', {}, async () => void loadBundle('demo')),
+    doctor: command('doctor [--json]', { json: FLAG }, (profile, { json = false }) =>
+      printDoctor(profile, json),
+    ),
+    // A bundle of its own, which holds the SDK and the engine.
+    demo: command('demo', {}, async () => void createRequire(import.meta.url)('./demo.cjs')),
   }),
 );
 

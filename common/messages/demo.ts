@@ -6,7 +6,8 @@ export const demoMessages = defineMessages(
       'Trackily Bridge demo\n\nA script plays the AI model, against a simulated Trackily and in a throw-away profile.\nYour own profile, keychain and AI apps are not touched.',
     places: {
       desktop: 'The tray app is running: it will ask you in dialogs.',
-      terminal: 'There is no desktop to show dialogs on, so you will be asked here, in the same words.',
+      terminal:
+        'The demo cannot show dialogs here, so you will be asked in this terminal, in the same words.',
       nobody:
         'There is no desktop and no terminal to ask you on, so every request will be declined.\nRun the demo in a terminal to approve one.',
     },
@@ -43,7 +44,7 @@ export const demoMessages = defineMessages(
     places: {
       desktop: 'L’application est lancée : elle vous consultera dans des boîtes de dialogue.',
       terminal:
-        'Faute de bureau pour afficher des boîtes de dialogue, les mêmes questions vous seront posées ici.',
+        'La démo ne peut pas afficher de boîtes de dialogue ici : les mêmes questions vous seront posées dans ce terminal.',
       nobody:
         'Sans bureau ni terminal pour vous consulter, toutes les demandes seront refusées.\nLancez la démo dans un terminal pour en approuver une.',
     },

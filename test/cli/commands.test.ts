@@ -223,7 +223,11 @@ test('stdio serves the official client, on the instance that is named', async ()
     expect(errors).not.toHaveBeenCalled();
     return tools.some(({ name }) => name === 'delete_campaign');
   };
-  expect([await canDelete(), await canDelete('--instance', 'reader')]).toEqual([true, false]);
+  expect([
+    await canDelete(),
+    await canDelete('--instance', 'reader'),
+    await canDelete('--instance=reader'),
+  ]).toEqual([true, false, false]);
 });
 
 describe.runIf(process.platform === 'linux')('when the app cannot start', () => {
