@@ -53,7 +53,7 @@ TRACKILY_BRIDGE_HOME sets the profile folder (default: ~/.trackily-bridge).`,
     restartHost: (host: string) =>
       `${host} is running and reads this only when it starts: quit it from its menu (closing the window is not enough), then open it again.`,
     startsAtLogin:
-      'Trackily Bridge now starts at login, so it is ready when asked. Its settings turn that off.',
+      'Trackily Bridge now starts at login, so that it is always ready. You can turn that off in its settings.',
     clearText: (entry: string, host: string) =>
       `The entry "${entry}" in ${host} holds a Trackily token in clear text, and its calls need no approval: open Trackily Bridge to move the token to the keychain.`,
   },
@@ -111,7 +111,7 @@ TRACKILY_BRIDGE_HOME désigne le dossier du profil (par défaut : ~/.trackily-br
     restartHost: (host) =>
       `${host} est ouvert et ne lit ce réglage qu’au démarrage : quittez-le depuis son menu (fermer la fenêtre ne suffit pas), puis rouvrez-le.`,
     startsAtLogin:
-      'Trackily Bridge démarre désormais à l’ouverture de session, pour être prêt à temps. Ses réglages permettent de l’éviter.',
+      'Trackily Bridge démarre désormais à l’ouverture de session, pour être toujours prêt. Vous pouvez le désactiver dans ses réglages.',
     clearText: (entry, host) =>
       `L’entrée « ${entry} » de ${host} contient un jeton Trackily en clair, et ses appels se passent d’approbation : ouvrez Trackily Bridge pour déplacer le jeton dans le trousseau.`,
   },
