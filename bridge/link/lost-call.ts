@@ -21,7 +21,7 @@ export function recordLostCall(served: Served, legacyApp: string | undefined, li
   const caller = { app: 'era' in client ? client.app : (legacyApp ?? ''), arrived: Date.now() };
   const record = new CallRecord(served, caller, call.name, call.toolClass, call.arguments);
   // Approved calls, which include batches and unknown tools, were found in the log at the start.
-  if (!call.tool || served.recent.repeatOf(record.digest ?? '')?.kind === 'may-have-run') return;
+  if (!call.tool || record.repeat?.kind === 'may-have-run') return;
   record.ended('outcome-unknown');
   served.report({
     kind: 'outcome-unknown',
