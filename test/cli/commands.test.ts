@@ -5,10 +5,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { failure } from '../../bridge/upstream/failure.ts';
 import { version } from '../../package.json';
-import { claudeConfig, clearTextEntry, filesHolding, selfSigned, simulated } from '../operations/setting.ts';
+import { claudeConfig, clearTextEntry, filesHolding, simulated } from '../operations/setting.ts';
 import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
+import { makeCertificate } from '../upstream/certificates.ts';
 import { hasTerminal, installedPackage, runCli, startCliInTerminal } from './run.ts';
 
 const envOf = (bridge) => ({ HOME: bridge.home, TRACKILY_BRIDGE_HOME: bridge.profile });
@@ -107,13 +108,13 @@ describe('add', () => {
   });
 
   test('sends nothing to a self-signed server until its fingerprint is given', async () => {
-    const { tls, fingerprint } = selfSigned();
+    const { fingerprint, ...tls } = makeCertificate();
     const [bridge, { url, token, requests }] = [await startBridge(), await simulated({ tls })];
     expect(await cli(bridge, ['add', url], token)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining(`--pin ${fingerprint}`),
     });
-    expect((await cli(bridge, ['add', url, '--pin', selfSigned().fingerprint], token)).code).toBe(1);
+    expect((await cli(bridge, ['add', url, '--pin', makeCertificate().fingerprint], token)).code).toBe(1);
     expect(requests).toEqual([]);
     expect((await cli(bridge, ['add', url, '--pin', fingerprint], token)).code).toBe(0);
   });
@@ -134,7 +135,7 @@ describe('add', () => {
   ])(
     'in a terminal hides the token, and after "%s" to the fingerprint has %i instance',
     async (answer, count) => {
-      const { tls, fingerprint } = selfSigned();
+      const { fingerprint, ...tls } = makeCertificate();
       const [bridge, { url, token }] = [await startBridge(), await simulated({ tls })];
       const terminal = startCliInTerminal(['add', url], { env: envOf(bridge) });
       await terminal.shows('stays hidden');

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { Problem } from '../../common/problem.ts';
 import { startBridge } from '../support/bridge.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
-import { claudeConfig, clearTextEntry, selfSigned, simulated } from './setting.ts';
+import { makeCertificate } from '../upstream/certificates.ts';
+import { claudeConfig, clearTextEntry, simulated } from './setting.ts';
 
 async function connected(server, trust = {}) {
   const bridge = await startBridge();
@@ -20,7 +21,7 @@ const faultsOf = async (bridge) =>
     .map(({ link, code }) => `${link} ${code}`);
 
 test('a sound chain passes every link, runs no tool and leaves no client behind', async () => {
-  const { tls, fingerprint } = selfSigned();
+  const { fingerprint, ...tls } = makeCertificate();
   const simulator = await simulated({ tls });
   const bridge = await connected(simulator, { pin: fingerprint });
   const checks = await checksOf(bridge);
@@ -100,11 +101,11 @@ test.each([
 );
 
 test('a changed certificate is a fault of encryption, and the token is not said to work', async () => {
-  const { tls, fingerprint } = selfSigned();
+  const { fingerprint, ...tls } = makeCertificate();
   const first = await simulated({ tls });
   const bridge = await connected(first, { pin: fingerprint });
   await first.stop();
-  const second = await simulated({ tls: selfSigned().tls, port: first.port, token: first.token });
+  const second = await simulated({ tls: makeCertificate(), port: first.port, token: first.token });
   const statuses = Object.fromEntries((await checksOf(bridge)).map(({ link, status }) => [link, status]));
   expect(statuses).toMatchObject({ address: 'ok', tls: 'fault', token: 'skipped', protocol: 'skipped' });
   expect(second.requests).toEqual([]);

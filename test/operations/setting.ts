@@ -1,26 +1,14 @@
-import { execFileSync } from 'node:child_process';
-import { X509Certificate } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { startEngine } from '../../bridge/engine.ts';
 import { attempt } from '../../common/problem.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
-import { scratchFolder } from '../support/scratch.ts';
 
 export async function simulated(options = {}) {
   const simulator = await startSimulator({ era: 'legacy', ...options });
   onTestFinished(() => simulator.stop());
   return simulator;
-}
-
-export function selfSigned() {
-  const folder = scratchFolder();
-  const request =
-    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key -out cert';
-  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'ignore' });
-  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder, name)));
-  return { tls: { key, cert }, fingerprint: new X509Certificate(cert).fingerprint256 };
 }
 
 export const codeOf = async (work: Promise<unknown>) => (await attempt(() => work)).problem?.code;

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { readTool, startScriptedServer } from '../support/scripted-server.ts';
-import { claudeConfig, selfSigned, toolNames, whileStopped } from './setting.ts';
+import { makeCertificate } from '../upstream/certificates.ts';
+import { claudeConfig, toolNames, whileStopped } from './setting.ts';
 
 const TRACKILY = '00000000000000a1';
 const edit = (path: string, change: (text: string) => string) =>
@@ -16,7 +17,7 @@ const setAside = (bridge) => bridge.alerts.filter(({ kind }) => kind === 'file-s
  * Only its addresses and its pin are changed here, to those of a server on loopback.
  */
 async function openVersion1(change = (_profile: string) => {}) {
-  const { tls, fingerprint } = selfSigned();
+  const { fingerprint, ...tls } = makeCertificate();
   const server = await startScriptedServer({
     tls,
     tools: [readTool('list_campaigns'), readTool('list_offers')],
