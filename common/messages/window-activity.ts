@@ -43,6 +43,7 @@ export const activityMessages = defineMessages(
       'keychain-locked': 'Keychain locked',
       'outcome-unknown': 'May have run',
     } satisfies Record<CallOutcome, string>,
+    didNotRun: 'Did not run',
     mayHaveRun: 'This call was sent, but no answer came back. Check in Trackily before you repeat it.',
     range: (first: number, last: number, total: number) =>
       `${first.toLocaleString('en')}–${last.toLocaleString('en')} of ${countEn(total, 'call', 'calls')}`,
@@ -93,6 +94,7 @@ export const activityMessages = defineMessages(
       'keychain-locked': 'Trousseau verrouillé',
       'outcome-unknown': 'Peut-être exécuté',
     },
+    didNotRun: 'Non exécuté',
     mayHaveRun:
       'Cet appel a été envoyé, mais aucune réponse n’est revenue. Vérifiez dans Trackily avant de le relancer.',
     range: (first, last, total) =>

@@ -6,7 +6,7 @@ export const toolMessages = defineMessages(
   {
     search: 'Search the tools',
     cost: (exposed: number, total: number, tokens: number) =>
-      `Claude sees ${exposed} of ${countEn(total, 'tool', 'tools')}, about ${countEn(tokens, 'token', 'tokens')} of its context. Block those you never use to free some.`,
+      `Claude sees ${exposed} of ${countEn(total, 'tool', 'tools')}, about ${countEn(tokens, 'token', 'tokens')} of its context. Blocking frees some.`,
     tool: 'Tool',
     tokens: 'Tokens',
     treatment: 'When called',
@@ -38,7 +38,7 @@ export const toolMessages = defineMessages(
   {
     search: 'Rechercher un outil',
     cost: (exposed, total, tokens) =>
-      `Claude voit ${countFr(exposed, 'outil', 'outils')} sur ${total}, soit environ ${countFr(tokens, 'token', 'tokens')} de son contexte. Bloquez ceux qui ne vous servent pas pour en libérer.`,
+      `Claude voit ${countFr(exposed, 'outil', 'outils')} sur ${total}, soit environ ${countFr(tokens, 'token', 'tokens')} de son contexte. En bloquer libère de la place.`,
     tool: 'Outil',
     tokens: 'Tokens',
     treatment: 'À l’appel',

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import logo from '../../assets/icon.svg';
 import { windowMessages } from '../../common/messages/window.ts';
 import { useApp, useMessages } from './context.ts';
 import { Icon } from './parts/icon.tsx';
@@ -12,12 +13,13 @@ export function Sidebar(): VNode {
   return (
     <nav class="sidebar" aria-label={words.navigation}>
       <p class="brand">
-        <Icon name="bridge" />
+        <img src={logo} alt="" width={32} height={32} />
         Trackily Bridge
       </p>
       {ORDER.map((screen) => (
         <button
           key={screen}
+          title={words.screens[screen]}
           aria-current={screen === destination.screen ? 'page' : undefined}
           onClick={() => go({ screen })}
         >

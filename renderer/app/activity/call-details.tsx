@@ -1,4 +1,3 @@
-import { applyEdits, format } from 'jsonc-parser';
 import type { VNode } from 'preact';
 import type { ActivityEntry, CallOutcome } from '../../../common/activity.ts';
 import { activityMessages } from '../../../common/messages/window-activity.ts';
@@ -10,6 +9,7 @@ import { ClassBadge } from '../parts/class-badge.tsx';
 import { CopyButton } from '../parts/controls.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 import { Notice } from '../parts/notice.tsx';
+import { argumentsIndented } from './arguments-text.ts';
 
 /** Every other outcome is a failure. */
 const TONES: Partial<Record<CallOutcome, Tone>> = {
@@ -22,14 +22,13 @@ const TONES: Partial<Record<CallOutcome, Tone>> = {
   'outcome-unknown': 'warning',
 };
 
-export function OutcomeBadge({ outcome }: { outcome: CallOutcome }): VNode {
-  return <Badge tone={TONES[outcome] ?? 'danger'}>{useMessages(activityMessages).outcomes[outcome]}</Badge>;
-}
-
-/** Indents the text without parsing it, which would round 18-digit ids. */
-function indented(json: string): string {
-  const edits = format(json, undefined, { insertSpaces: true, tabSize: 2, eol: '\n' });
-  return applyEdits(json, edits).split('\n').map(visibleText).join('\n');
+export function OutcomeBadge({ entry: { outcome, decision } }: { entry: ActivityEntry }): VNode {
+  const words = useMessages(activityMessages);
+  // The decision beside it already says why. A cancelled call may have been on its way.
+  const refused = outcome === decision && outcome !== 'cancelled';
+  return (
+    <Badge tone={TONES[outcome] ?? 'danger'}>{refused ? words.didNotRun : words.outcomes[outcome]}</Badge>
+  );
 }
 
 export function CallDetails({ entry, onClose }: { entry: ActivityEntry; onClose(): void }): VNode {
@@ -61,14 +60,14 @@ export function CallDetails({ entry, onClose }: { entry: ActivityEntry; onClose(
         <dd>{words.decisions[entry.decision]}</dd>
         <dt>{words.outcome}</dt>
         <dd>
-          <OutcomeBadge outcome={entry.outcome} />
+          <OutcomeBadge entry={entry} />
         </dd>
         <dt>{words.duration}</dt>
         <dd>{(entry.durationMs / 1000).toLocaleString(language, { style: 'unit', unit: 'second' })}</dd>
       </dl>
       <div class="section">
         <h3>{words.arguments}</h3>
-        <pre tabIndex={0}>{indented(entry.arguments)}</pre>
+        <pre tabIndex={0}>{argumentsIndented(entry.arguments)}</pre>
       </div>
     </Dialog>
   );

@@ -3,10 +3,11 @@ import { useState } from 'preact/hooks';
 import type { ActivityEntry } from '../../../common/activity.ts';
 import { activityMessages } from '../../../common/messages/window-activity.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
-import { shorten, visibleText } from '../../../common/plain-text.ts';
+import { visibleText } from '../../../common/plain-text.ts';
 import { useLanguage, useMessages } from '../context.ts';
 import { formatMoment } from '../format.ts';
 import { ClassBadge } from '../parts/class-badge.tsx';
+import { argumentsLine } from './arguments-text.ts';
 import { CallDetails, OutcomeBadge } from './call-details.tsx';
 
 export function CallTable({ entries }: { entries: ActivityEntry[] }): VNode {
@@ -32,9 +33,7 @@ export function CallTable({ entries }: { entries: ActivityEntry[] }): VNode {
               <td class="figure muted">{formatMoment(entry.time, language)}</td>
               <td>
                 <button class="link one-line">{visibleText(entry.tool)}</button>
-                {entry.arguments !== '{}' && (
-                  <small class="one-line muted">{visibleText(shorten(entry.arguments, 200))}</small>
-                )}
+                <small class="one-line muted">{argumentsLine(entry.arguments)}</small>
               </td>
               <td>
                 <ClassBadge toolClass={entry.toolClass} />
@@ -43,7 +42,7 @@ export function CallTable({ entries }: { entries: ActivityEntry[] }): VNode {
                 {words.decisions[entry.decision]}
               </td>
               <td>
-                <OutcomeBadge outcome={entry.outcome} />
+                <OutcomeBadge entry={entry} />
               </td>
             </tr>
           ))}

@@ -44,7 +44,7 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
   const { state, destination, go } = useApp();
   const words = useMessages(overviewMessages);
   const shared = useMessages(windowMessages);
-  const { address, toolSummary } = useMessages(setupMessages);
+  const { address, demoNote, toolSummary } = useMessages(setupMessages);
   const [dialog, setDialog] = useState<'rename' | 'remove'>();
   const close = (): void => setDialog(undefined);
   // A host often runs two or three launchers: it is one app to the person.
@@ -59,7 +59,6 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
           <div class="line grow">
             <h2 class="one-line">{instance.name}</h2>
             <Badge tone={TONES[instance.health]}>{shared.health[instance.health]}</Badge>
-            {instance.demo && <Badge tone="accent">{words.demo}</Badge>}
           </div>
           <button class="link" onClick={() => setDialog('rename')}>
             {words.rename}
@@ -76,10 +75,8 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
         <InstanceNotices instance={instance} />
       </div>
       <dl class="row facts">
-        <dt>{address}</dt>
-        <dd>
-          {instance.url} <span class="muted">{visibleText(instance.serverName)}</span>
-        </dd>
+        <dt>{instance.demo ? words.demo : address}</dt>
+        <dd>{instance.demo ? demoNote : instance.url}</dd>
         <dt>{words.tools}</dt>
         <dd>{toolSummary(instance.toolCount, instance.approvalCount)}</dd>
         <dt>{words.mode}</dt>

@@ -46,8 +46,9 @@ export function Overview(): VNode {
   const [settingUp, setSettingUp] = useState(false);
   // Set-up stays on screen after its first step has added the instance.
   const empty = state.instances.length === 0;
-  if (empty && !settingUp) setSettingUp(true);
-  return empty || (settingUp && !destination.replaceTokenOf) ? (
+  const showsSetup = empty || (settingUp && !destination.replaceTokenOf);
+  if (showsSetup !== settingUp) setSettingUp(showsSetup);
+  return showsSetup ? (
     <Setup onFinish={() => setSettingUp(false)} />
   ) : (
     <Instances onAdd={() => setSettingUp(true)} />

@@ -4,7 +4,6 @@ const RING = 'M10 2.5a7.5 7.5 0 1 0 0 15a7.5 7.5 0 1 0 0-15';
 
 /** Strokes on a 20 by 20 grid. */
 const PATHS = {
-  bridge: 'M2.5 7h15M4 15a6 5.5 0 0 1 12 0M4 7v8M16 7v8M10 7v2.5',
   overview: 'M3 9.5 10 3l7 6.5M5 8v8.5h3.5v-4.5h3v4.5H15V8',
   tools: 'M3.5 3.5h5v5h-5zM11.5 3.5h5v5h-5zM3.5 11.5h5v5h-5zM11.5 14h5M14 11.5v5',
   activity: `${RING}M10 6v4l3 2`,

@@ -18,6 +18,7 @@ export function InstanceSummary({ instance }: { instance: InstanceState }): VNod
 
   return (
     <div>
+      <p class="muted">{instance.demo ? words.demoNote : instance.url}</p>
       <p role="status">
         <strong>{`${visibleText(instance.serverName)}, ${summary}.`}</strong>
       </p>
@@ -27,7 +28,6 @@ export function InstanceSummary({ instance }: { instance: InstanceState }): VNod
           {words.seeUnasked(unasked.length)}
         </button>
       )}
-      <p class="muted">{instance.demo ? words.demoNote : instance.url}</p>
       {listing && (
         <Dialog title={words.unaskedTitle} onClose={() => setListing(false)}>
           <p>{words.unaskedHint}</p>

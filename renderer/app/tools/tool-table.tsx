@@ -33,9 +33,14 @@ function ToolRow({ tool, ticked, onTick, onRule }: ToolRowProps): VNode {
       <td>
         <input type="checkbox" aria-label={name} checked={ticked} onChange={() => onTick(!ticked)} />
       </td>
-      <td title={`${name}\n${description}`}>
-        <span class="one-line tool-name">{name}</span>
-        <small class="one-line muted">{description}</small>
+      <td>
+        <details>
+          <summary>
+            <span class="one-line tool-name">{name}</span>
+            <small class="one-line muted">{description}</small>
+          </summary>
+          <small>{words.classHints[tool.toolClass]}</small>
+        </details>
       </td>
       <td>
         <ClassBadge toolClass={tool.toolClass} />

@@ -1,0 +1,155 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { outcomeOf } from '../support/raw-client.ts';
+import { openWindow, startTrackily } from './window-driver.ts';
+
+async function openOn(screen: string, era: 'legacy' | 'modern' = 'legacy') {
+  const trackily = await startTrackily({ era });
+  const window = await openWindow();
+  const { id: instanceId } = await window.add(trackily);
+  await window.goTo(screen);
+  return { ...window, trackily, instanceId };
+}
+
+test('Tools edits only the rules in view, and never offers Allow for a destructive tool', async () => {
+  const { page, button, see, run, instanceId, startClaude } = await openOn('Tools');
+  const optionsFor = (tool) =>
+    page.getByLabel(`Rule for ${tool}`, { exact: true }).locator('option').allTextContents();
+  await see('Claude sees 181 of 181 tools');
+  expect(await optionsFor('delete_campaign')).toEqual(['Default', 'Ask', 'Block']);
+  expect(await optionsFor('set_campaign_budget')).toContain('Allow');
+
+  await page.getByLabel('Select all').check();
+  await see('181 tools selected');
+  expect(await button('Allow').count()).toBe(0);
+  await page.getByLabel('Kind').selectOption('two-step');
+  await see('23 tools selected');
+  await button('Block').click();
+  await see('Claude sees 158 of 181 tools');
+
+  await page.getByLabel('Search').fill('no such thing');
+  await button('Clear the filters').click();
+  await page.getByLabel('Search').fill('OFFERS list');
+  await page.getByLabel('Rule for list_offers', { exact: true }).selectOption('block');
+  await see('Claude sees 157 of 181 tools');
+  expect((await run('tools.list', { instanceId })).filter(({ rule }) => rule === 'block')).toHaveLength(24);
+  expect(outcomeOf(await (await startClaude()).call('list_offers'))).toBe('blocked');
+});
+
+test('Activity is live, pages, filters, keeps long ids exact and exports what is filtered', async () => {
+  const { desktop, page, button, dialog, see, startClaude } = await openOn('Activity');
+  await see('No calls yet');
+  const claude = await startClaude();
+  const params = '{"name":"get_campaign","arguments":{"campaign_id":120210000000000001}}';
+  await claude.requestLine(`{"jsonrpc":"2.0","id":"long","method":"tools/call","params":${params}}`, 'long');
+  await Promise.all(Array.from({ length: 55 }, () => claude.call('list_offers')));
+  await see('1–50 of 56 calls');
+  await button('Older').click();
+  await see('campaign_id: 120210000000000001');
+  await button('get_campaign').click();
+  expect(await dialog.locator('pre').textContent()).toBe('{\n  "campaign_id": 120210000000000001\n}');
+  await page.keyboard.press('Escape');
+
+  await page.getByLabel('Decision').selectOption('approved');
+  await button('Clear the filters').click();
+  await page.getByLabel('Search').fill('get_campaign');
+  await see('1–1 of 1 call');
+  for (const format of ['CSV', 'JSONL']) {
+    const path = join(desktop.home, `calls.${format.toLowerCase()}`);
+    await button(`Export ${format}`).click();
+    const chooser = await desktop.window('Save.*');
+    await desktop.keys(chooser, 'ctrl+a');
+    await desktop.type(chooser, `${path}\n`);
+    await see(`Saved as ${path}`);
+    expect(readFileSync(path, 'utf8')).toContain('120210000000000001');
+    expect(readFileSync(path, 'utf8')).not.toContain('list_offers');
+  }
+});
+
+test('a threshold typed with a decimal comma alerts, and the notification leads to its entry', async () => {
+  const { desktop, page, button, dialog, see, run, goTo, trackily } = await openOn('Alerts', 'modern');
+  await button('New watch').click();
+  await dialog.getByLabel('What to watch').selectOption('trackily://campaign/1');
+  await dialog.getByLabel('Alert me when').selectOption('below');
+  await dialog.getByRole('textbox', { name: 'Limit' }).fill('low');
+  await button('Start watching').click();
+  await expect.poll(() => dialog.getByRole('alert').count()).toBe(2);
+  await dialog.getByRole('radio', { name: /^roi/ }).check();
+  await dialog.getByRole('textbox', { name: 'Limit' }).fill('-2,5');
+  await button('Start watching').click();
+  await see('roi below -2.5');
+  expect(await run('watches.list')).toMatchObject([
+    { condition: { kind: 'below', limit: -2.5 }, intervalSeconds: 300 },
+  ]);
+
+  await goTo('Settings');
+  trackily.updateCampaign(1, { revenue: 0 });
+  await expect.poll(() => desktop.notifications().find(({ body }) => body.includes('below'))).toBeDefined();
+  await desktop.run('dunstctl', 'action');
+  await see('FR Nutra', page.locator('li[aria-current=true]:focus'));
+
+  await button('Mute').click();
+  await button('Mute for an hour').click();
+  await see('are muted until');
+  expect(await run('watches.list')).toMatchObject([{ muted: true }]);
+  await button('Remove').click();
+  await see('Nothing is being watched');
+});
+
+test('Settings take effect at once, and a shorter retention asks first', async () => {
+  const { page, button, see, run, startClaude, trackily } = await openOn('Settings');
+  const preferences = async () => (await run('state')).preferences;
+  await page.getByRole('radio', { name: 'Read only' }).click();
+  await expect.poll(async () => (await run('state')).instances[0].mode).toBe('read-only');
+  expect(outcomeOf(await (await startClaude()).call('clone_campaign', { campaign_id: 1 }))).toBe('blocked');
+  expect(trackily.executions).toEqual([]);
+
+  await page.getByLabel('Time to answer').selectOption('2 minutes');
+  await page.getByRole('switch').click();
+  const retention = page.getByRole('combobox', { name: 'Keep the activity' });
+  await retention.selectOption('7 days');
+  await button('Cancel').click();
+  await expect
+    .poll(preferences)
+    .toMatchObject({ deadlineSeconds: 120, startAtLogin: true, retentionDays: 90 });
+  expect(await retention.inputValue()).toBe('90');
+  await retention.selectOption('7 days');
+  await button('Delete older calls').click();
+  await expect.poll(preferences).toMatchObject({ retentionDays: 7 });
+
+  await page.getByLabel('Language').selectOption('Français');
+  await see('Réglages');
+  await expect.poll(() => page.locator('html').getAttribute('lang')).toBe('fr');
+});
+
+test('Remove everything asks, then leaves no entry and no profile, and quits', async () => {
+  const { desktop, app, button, run, entries, instanceId } = await openOn('Settings');
+  await run('hosts.connect', { host: 'claude-desktop', instanceId });
+  await button('Remove…').click();
+  expect(entries()).toHaveProperty('trackily');
+  const closed = app.waitForEvent('close');
+  // The window may be gone before the click is acknowledged.
+  await Promise.race([
+    button('Remove everything and quit')
+      .click({ noWaitAfter: true })
+      .catch(() => closed),
+    closed,
+  ]);
+  await closed;
+  expect(entries()).toEqual({});
+  await expect.poll(() => existsSync(desktop.profile)).toBe(false);
+});
+
+test('Doctor names a fault, and copies a report with no secret', async () => {
+  const { page, button, see, clipboard, trackily } = await openOn('Doctor');
+  await button('Copy the report').waitFor();
+  const rejected = page.getByRole('listitem').filter({ hasText: 'token-rejected' });
+  expect(await rejected.count()).toBe(0);
+  trackily.revokeToken(trackily.token);
+  await button('Check again').click();
+  await see('To fix', rejected);
+  await button('Copy the report').click();
+  await expect.poll(clipboard).toContain('token-rejected');
+  expect(await clipboard()).not.toContain(trackily.token);
+});

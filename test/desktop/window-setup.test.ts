@@ -1,0 +1,122 @@
+import { execFileSync } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { textOf } from '../support/raw-client.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { openWindow, startTrackily } from './window-driver.ts';
+
+test.each([
+  {
+    language: 'en',
+    summary: 'Trackily Autopilot, 181 tools, 23 need your approval.',
+    money: /^\d+ more ask first because they touch money/,
+    login: 'now starts at login',
+    green: 'Claude Desktop is connected.',
+  },
+  {
+    language: 'fr',
+    summary: 'Trackily Autopilot, 181 outils, dont 23 demandent votre accord.',
+    money: /^\d+ autres le demandent aussi/,
+    login: 'se lance désormais à l’ouverture de session',
+    green: 'Claude Desktop est connecté.',
+  },
+])(
+  'first run leads to a relayed call, by keyboard alone ($language)',
+  async ({ language, summary, money, login, green }) => {
+    const trackily = await startTrackily();
+    const { desktop, page, see, entries, startClaude } = await openWindow({ language });
+    await page.locator('input:focus').waitFor();
+    await page.keyboard.type(`127.0.0.1:${trackily.port}`);
+    await page.keyboard.press('Tab');
+    await page.keyboard.type(trackily.token);
+    expect(trackily.requests).toEqual([]);
+
+    await page.keyboard.press('Enter');
+    await see(summary);
+    await see(money);
+    expect(await page.locator('input').count()).toBe(0);
+    await page.locator('button.primary:focus').waitFor();
+    await page.keyboard.press('Enter');
+    await see(login);
+    expect(readdirSync(join(desktop.home, '.config', 'autostart'))).toHaveLength(1);
+    expect(await page.getByText(green).count()).toBe(0);
+
+    const claude = await startClaude(entries().trackily);
+    await see(green);
+    expect(textOf(await claude.call('list_campaigns'))).toContain('FR Nutra');
+  },
+);
+
+test('the demo connects Claude Desktop with no account, and lists the changes that run unasked', async () => {
+  const { button, dialog, page, see, entries, startClaude } = await openWindow();
+  await button('Try the demo').click();
+  await button(/^See the \d+ changes that run without asking$/).click();
+  const unasked = await dialog.getByRole('listitem').allTextContents();
+  expect(unasked).toContain('create_campaign');
+  for (const tool of ['list_campaigns', 'delete_campaign', 'set_campaign_budget'])
+    expect(unasked).not.toContain(tool);
+  await page.keyboard.press('Escape');
+  await button('Connect Claude Desktop').click();
+  await see('Now open Claude Desktop.');
+  const claude = await startClaude(entries()['trackily-demo']);
+  await see('Claude Desktop is connected.');
+  expect(textOf(await claude.call('list_campaigns'))).toContain('FR Nutra');
+});
+
+test('a wrong token is explained and nothing is stored; an address that holds the token is enough', async () => {
+  const trackily = await startTrackily();
+  const { page, button, see, run } = await openWindow();
+  await page.getByLabel('Address').fill(trackily.url);
+  await page.getByLabel('Autopilot token').fill('tly_ap_0123456789abcdef');
+  await button('Check and save').click();
+  await see(/token/, page.getByRole('alert'));
+  expect((await run('state')).instances).toEqual([]);
+  expect(await page.getByLabel('Address').inputValue()).toBe(trackily.url);
+
+  await page.getByLabel('Autopilot token').clear();
+  await page.getByLabel('Address').fill(`${trackily.url}?token=${trackily.token}`);
+  await button('Check and save').click();
+  await see('181 tools');
+  expect((await run('state')).instances).toMatchObject([{ url: trackily.url }]);
+});
+
+test('a self-signed certificate gets the token only once its fingerprint is accepted', async () => {
+  const folder = scratchFolder();
+  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=tracker -keyout key.pem -out cert.pem';
+  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'ignore' });
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(folder, name)));
+  const trackily = await startTrackily({ era: 'legacy', tls: { key, cert } });
+  const { page, button, see } = await openWindow();
+  const trust = button('It matches: trust this certificate');
+  await page.getByLabel('Address').fill(trackily.url);
+  await page.getByLabel('Autopilot token').fill(trackily.token);
+  await button('Check and save').click();
+  expect(await page.locator('code').textContent()).toBe(new X509Certificate(cert).fingerprint256);
+
+  // The question was about the address as it stood.
+  await page.getByLabel('Address').fill(`${trackily.url}/`);
+  await trust.waitFor({ state: 'detached' });
+  await button('Check and save').click();
+  await trust.waitFor();
+  expect(trackily.requests).toEqual([]);
+  await trust.click();
+  await see('181 tools');
+});
+
+test('an entry with a clear-text token is imported and replaced', async () => {
+  const trackily = await startTrackily();
+  const tracker = {
+    command: 'npx',
+    args: ['mcp-remote', trackily.url, '--header', `Authorization: Bearer ${trackily.token}`],
+  };
+  const { button, see, configPath, entries, startClaude } = await openWindow({
+    claudeConfig: { mcpServers: { tracker } },
+  });
+  await button('Import and protect it').click();
+  await see('The token is now in the keychain');
+  expect(readFileSync(configPath, 'utf8')).not.toContain(trackily.token);
+  const claude = await startClaude(entries().tracker);
+  expect(textOf(await claude.call('list_campaigns'))).toContain('FR Nutra');
+});
