@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DoctorCheck, DoctorReport } from '../../common/app-state.ts';
-import { doctorMessages } from '../../common/messages/doctor.ts';
+import { faultCount, reportText } from '../../common/doctor-report.ts';
 import { attempt, type ProblemReport } from '../../common/problem.ts';
 import { HostConnections } from '../hosts/host-connections.ts';
 import { checkOf, doctorReport, fault, skipped } from '../operations/doctor/findings.ts';
@@ -41,25 +41,9 @@ async function withoutApp(profile: string, { code, text }: ProblemReport): Promi
   return doctorReport([...checks, ...rest]);
 }
 
-function reportText({ version, platform, checks }: DoctorReport, faults: number): string {
-  const say = doctorMessages[language];
-  const lines = checks.map(
-    ({ status, title, detail, code }) =>
-      `${say.statuses[status].padEnd(8)} ${title[language]} — ${detail[language]}${code ? ` [${code}]` : ''}`,
-  );
-  return [
-    `Trackily Bridge ${version} (${platform})`,
-    '',
-    ...lines,
-    '',
-    faults ? say.faults(faults) : say.allWell,
-  ].join('\n');
-}
-
 export async function printDoctor(profile: string, json: boolean): Promise<number> {
   const asked = await attempt(() => askApp(profile, 'doctor', {}));
   const report = asked.ok ? asked.value : await withoutApp(profile, asked.problem);
-  const faults = report.checks.filter(({ status }) => status === 'fault').length;
-  console.log(json ? JSON.stringify(report, null, 2) : reportText(report, faults));
-  return faults > 0 ? 1 : 0;
+  console.log(json ? JSON.stringify(report, null, 2) : reportText(report, language));
+  return faultCount(report) > 0 ? 1 : 0;
 }

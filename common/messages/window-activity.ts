@@ -18,6 +18,7 @@ export const activityMessages = defineMessages(
     outcome: 'Result',
     duration: 'Duration',
     arguments: 'Arguments',
+    argumentsCut: 'They were too long to keep whole, and are shortened here.',
     copyArguments: 'Copy the arguments',
     decisions: {
       unasked: 'Not asked',
@@ -69,6 +70,7 @@ export const activityMessages = defineMessages(
     outcome: 'Résultat',
     duration: 'Durée',
     arguments: 'Arguments',
+    argumentsCut: 'Trop longs pour être conservés en entier, ils sont abrégés ici.',
     copyArguments: 'Copier les arguments',
     decisions: {
       unasked: 'Sans demande',

@@ -1,5 +1,4 @@
 import { defineMessages } from '../language.ts';
-import { countEn, countFr } from './window.ts';
 
 export const doctorScreenMessages = defineMessages(
   {
@@ -7,8 +6,6 @@ export const doctorScreenMessages = defineMessages(
     running: 'Checking…',
     again: 'Check again',
     copy: 'Copy the report',
-    allWell: 'No problem found.',
-    faults: (count: number) => `${countEn(count, 'problem', 'problems')} to fix.`,
     statuses: { ok: 'OK', fault: 'To fix', skipped: 'Skipped' },
   },
   {
@@ -17,8 +14,6 @@ export const doctorScreenMessages = defineMessages(
     running: 'Vérification…',
     again: 'Revérifier',
     copy: 'Copier le rapport',
-    allWell: 'Aucun problème détecté.',
-    faults: (count) => `${countFr(count, 'problème', 'problèmes')} à corriger.`,
     statuses: { ok: 'OK', fault: 'À corriger', skipped: 'Non vérifié' },
   },
 );

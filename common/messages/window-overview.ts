@@ -48,7 +48,7 @@ export const overviewMessages = defineMessages(
     pause: 'Mettre en pause',
     resume: 'Reprendre',
     pausedNotice:
-      'La passerelle est en pause : les appels des applications d’IA sont refusés jusqu’à la reprise.',
+      'Trackily Bridge est en pause : les appels des applications d’IA sont refusés jusqu’à la reprise.',
     demo: 'Démo',
     tools: 'Outils',
     mode: 'Mode',

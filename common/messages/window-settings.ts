@@ -34,8 +34,7 @@ export const settingsMessages = defineMessages(
     modeOf: (instance) => `Ce que Claude peut faire sur ${instance}`,
     modeHints: {
       'read-only': 'Claude peut consulter, sans rien modifier.',
-      standard:
-        'Les modifications courantes s’exécutent. Tout ce qui est destructif ou touche à l’argent demande votre accord.',
+      standard: 'Votre accord est demandé pour ce qui est destructif ou touche à l’argent.',
       'ask-every-change': 'Seule la lecture se passe de votre accord.',
     },
     general: 'Général',

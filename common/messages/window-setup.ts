@@ -70,7 +70,7 @@ export const setupMessages = defineMessages(
     costly: (count) =>
       `${countFr(count, 'autre le demande aussi, car il touche', 'autres le demandent aussi, car ils touchent')} à l’argent.`,
     seeUnasked: (count) =>
-      `Voir ${countFr(count, 'modification qui s’exécute', 'modifications qui s’exécutent')} sans demander`,
+      `Voir ce qui s’exécute sans demander (${countFr(count, 'modification', 'modifications')})`,
     unaskedTitle: 'Modifications qui s’exécutent sans demander',
     unaskedHint:
       'Votre accord reste demandé dès qu’un appel touche à un budget, une enchère ou une commission. Dans Outils, vous pouvez l’exiger à chaque fois.',

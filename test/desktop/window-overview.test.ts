@@ -67,7 +67,7 @@ test('instances are added, renamed and removed, and their host entries follow', 
   expect((await run('state')).instances).toHaveLength(2);
   await page.keyboard.press('Enter');
   await button('Remove', dialog).click();
-  await remove.waitFor({ state: 'detached' });
+  await page.getByRole('region', { name: 'clients' }).waitFor({ state: 'detached' });
   expect((await run('state')).instances).toMatchObject([{ name: 'trackily' }]);
   expect(entries()).toEqual({});
 });

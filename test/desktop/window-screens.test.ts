@@ -157,6 +157,13 @@ test.each([
     await button(overview.pause).click();
     await see(overview.pausedNotice);
     await look('trouble');
+
+    await page.setViewportSize({ width: 720, height: 480 });
+    for (const [screen, name] of Object.entries(screens)) {
+      await goTo(name);
+      if (screen === 'doctor') await button(doctorScreenMessages[language].copy).waitFor();
+      await look(`smallest-${screen}`);
+    }
     expect(faults).toEqual([]);
   },
 );

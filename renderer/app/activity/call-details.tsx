@@ -67,6 +67,7 @@ export function CallDetails({ entry, onClose }: { entry: ActivityEntry; onClose(
       </dl>
       <div class="section">
         <h3>{words.arguments}</h3>
+        {entry.argumentsCut && <p class="muted">{words.argumentsCut}</p>}
         <pre tabIndex={0}>{argumentsIndented(entry.arguments)}</pre>
       </div>
     </Dialog>

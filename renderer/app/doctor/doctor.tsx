@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { DoctorCheck } from '../../../common/app-state.ts';
+import { faultCount, reportText, verdictOf } from '../../../common/doctor-report.ts';
 import { doctorScreenMessages } from '../../../common/messages/window-doctor.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
 import { useLanguage, useMessages } from '../context.ts';
@@ -16,10 +17,9 @@ export function Doctor(): VNode {
   const language = useLanguage();
   const query = useQuery('doctor', {});
   const report = query.loading ? undefined : query.value;
-  const faults = report?.checks.filter((check) => check.status === 'fault').length;
   const actions = (
     <>
-      {report && <CopyButton text={JSON.stringify(report, null, 2)}>{words.copy}</CopyButton>}
+      {report && <CopyButton text={reportText(report, language)}>{words.copy}</CopyButton>}
       <BusyButton busy={query.loading} onClick={query.reload}>
         {words.again}
       </BusyButton>
@@ -30,13 +30,19 @@ export function Doctor(): VNode {
       {query.loading ? <Notice tone="accent">{words.running}</Notice> : <Pending query={query} />}
       {report && (
         <>
-          <Notice tone={faults ? 'danger' : 'success'}>
-            {faults ? words.faults(faults) : words.allWell}
-          </Notice>
+          <Notice tone={faultCount(report) ? 'danger' : 'success'}>{verdictOf(report, language)}</Notice>
           <ul class="card">
             {report.checks.map(({ title, detail, status, code }, index) => (
               <li key={index} class="row line">
-                <Caption title={title[language]} hint={`${detail[language]}${code ? ` (${code})` : ''}`} />
+                {status === 'fault' ? (
+                  <p class="caption grow">
+                    <strong>{title[language]}</strong>
+                    {detail[language]}
+                    <code class="muted">{code}</code>
+                  </p>
+                ) : (
+                  <Caption title={title[language]} hint={detail[language]} />
+                )}
                 <Badge tone={TONES[status]}>{words.statuses[status]}</Badge>
               </li>
             ))}

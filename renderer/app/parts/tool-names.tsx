@@ -14,7 +14,7 @@ export function ToolNames({ title, names, untitled }: ToolNamesProps): VNode | n
     <div class="section">
       {!untitled && <h3>{title}</h3>}
       <ul class="tool-names" tabIndex={0} aria-label={title}>
-        {names.map((name) => (
+        {names.toSorted().map((name) => (
           <li key={name}>
             <code>{visibleText(name)}</code>
           </li>
