@@ -58,12 +58,25 @@ test('Activity is live, pages, filters, keeps long ids exact and exports what is
   for (const format of ['CSV', 'JSONL']) {
     await button(`Export ${format}`).click();
     const chooser = await desktop.window('Save.*');
-    // The chooser ignores keys until it has read its folder.
     const saved = page.getByText(new RegExp(`^Saved as .*${format.toLowerCase()}$`));
-    await until(
-      'the export',
-      async () => (await saved.isVisible()) || desktop.keys(chooser, 'Return').then(() => false),
-    );
+    // This chooser has no default button, so Save is clicked, in the bottom right corner.
+    await until('the export', async () => {
+      if (await saved.isVisible()) return true;
+      const [, width, height] = /(\d+)x(\d+)/.exec(
+        await desktop.run('xdotool', 'getwindowgeometry', chooser),
+      );
+      await desktop.run(
+        'xdotool',
+        'mousemove',
+        '--window',
+        chooser,
+        `${width - 50}`,
+        `${height - 25}`,
+        'click',
+        '1',
+      );
+      return false;
+    });
     const path = (await saved.textContent()).replace('Saved as ', '');
     expect(readFileSync(path, 'utf8')).toContain('120210000000000001');
     expect(readFileSync(path, 'utf8')).not.toContain('list_offers');
