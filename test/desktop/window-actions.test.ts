@@ -55,7 +55,7 @@ test('Activity is live, pages, filters, keeps long ids exact and exports what is
   await button('Clear the filters').click();
   await page.getByRole('searchbox').fill('get_campaign');
   await see('1–1 of 1 call');
-  for (const format of ['CSV', 'JSONL']) {
+  for (const [format, encoding] of Object.entries({ CSV: 'utf16le', JSONL: 'utf8' })) {
     await button(`Export ${format}`).click();
     const chooser = await desktop.window('Save.*');
     const saved = page.getByText(new RegExp(`^Saved as .*${format.toLowerCase()}$`));
@@ -78,8 +78,8 @@ test('Activity is live, pages, filters, keeps long ids exact and exports what is
       return false;
     });
     const path = (await saved.textContent()).replace('Saved as ', '');
-    expect(readFileSync(path, 'utf8')).toContain('120210000000000001');
-    expect(readFileSync(path, 'utf8')).not.toContain('list_offers');
+    expect(readFileSync(path, encoding)).toContain('120210000000000001');
+    expect(readFileSync(path, encoding)).not.toContain('list_offers');
   }
 });
 
