@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 import { electronBinary, missingDesktop } from '../support/desktop-needs.ts';
+import { appMeasures } from './app.ts';
 import { row } from './figures.ts';
 import { relayMeasures } from './relay.ts';
 import { Stage } from './stage.ts';
@@ -46,7 +47,8 @@ console.log(
   `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}, Electron ${electron.toString().trim()}`,
 );
 
-const measures = chosen(Object.keys(relayMeasures));
+const allMeasures = Object.keys({ ...relayMeasures, ...appMeasures });
+const measures = chosen(Object.keys(relayMeasures), allMeasures);
 for (const era of measures.length > 0 ? chosen(ERAS) : []) {
   heading(`${era} server`, 'Measure', 'Bridge', 'mcp-remote', 'Direct HTTP', 'Ratio', 'Target');
   await onStage(async (stage) => {
@@ -56,3 +58,7 @@ for (const era of measures.length > 0 ? chosen(ERAS) : []) {
     for (const name of measures) await relayMeasures[name](stage, server, bridge);
   });
 }
+
+const ofTheApp = chosen(Object.keys(appMeasures), allMeasures);
+if (ofTheApp.length > 0) heading('The app', 'Measure', 'Result', 'Target');
+for (const name of ofTheApp) await onStage(appMeasures[name]);

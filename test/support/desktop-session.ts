@@ -28,7 +28,7 @@ export async function until<Value>(what: string, probe: () => Value | Promise<Va
   throw new Error(`Timed out waiting for ${what}`);
 }
 
-function withDescendants(pid: number): number[] {
+export function withDescendants(pid: number): number[] {
   try {
     const children = readdirSync(`/proc/${pid}/task`).flatMap(
       (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],

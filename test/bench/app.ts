@@ -1,0 +1,163 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join, resolve } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sandboxArguments } from '../../bridge/cli/electron-binary.ts';
+import { ActivityLog } from '../../bridge/store/activity-log.ts';
+import { electronBinary } from '../support/desktop-needs.ts';
+import { withDescendants } from '../support/desktop-session.ts';
+import { StdioClient } from './clients.ts';
+import { figure, interleaved, median, memoryMb, row, spread } from './figures.ts';
+import { timeStart } from './relay.ts';
+import type { Stage } from './stage.ts';
+
+const APPROVAL = 'Trackily: approval needed';
+const verdict = (target: string, met: boolean) => `${target}: ${met ? 'met' : 'missed'}`;
+
+function cpuMs(pids: number[]) {
+  const ticks = (pid: number) => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return pids.flatMap(ticks).reduce((sum, count) => sum + Number(count) * 10, 0);
+}
+
+async function fillLog(profile: string, entries: number) {
+  rmSync(join(profile, 'activity'), { recursive: true, force: true });
+  const log = new ActivityLog({ profile, retentionDays: () => 90, changed() {}, onDamage() {} });
+  await log.open();
+  for (let count = 0; count < entries; count++) {
+    const read = count % 5 > 0;
+    log.record({
+      id: `bench-${count}`,
+      time: Date.now() - (entries - count) * 30_000,
+      app: 'Claude Desktop',
+      instanceId: 'bench',
+      instance: 'trackily',
+      tool: read ? 'get_campaign' : 'update_campaign',
+      toolClass: read ? 'read' : 'change',
+      arguments: JSON.stringify({ campaign_id: count, notes: randomBytes(12).toString('hex') }),
+      digest: read ? undefined : String(count),
+      decision: 'unasked',
+      outcome: 'ok',
+      durationMs: 40,
+    });
+  }
+  await log.close();
+}
+
+/** From the request to open until the window is shown with its content; then to a page of Activity, and to a search's result. */
+async function timeWindow(stage: Stage) {
+  const app = await stage.launchApp('--hidden');
+  await sleep(1500);
+  const opening = app.firstWindow();
+  const start = performance.now();
+  await app.evaluate(({ app: electron }) => {
+    const shown = new Promise((done) => electron.once('browser-window-created', (_, window) => window.once('show', done)));
+    electron.emit('activate');
+    return shown.then(() => undefined);
+  });
+  const page = await opening;
+  await page.waitForFunction(() => document.querySelector('nav button'));
+  const open = performance.now() - start;
+  await sleep(500);
+  const inPage = await page.evaluate(async () => {
+    const time = async (act, done) => {
+      const from = performance.now();
+      act();
+      while (!done()) await new Promise(requestAnimationFrame);
+      return performance.now() - from;
+    };
+    const rows = () => document.querySelectorAll('.calls tbody tr').length;
+    const activity = await time(() => document.querySelectorAll('nav button')[2].click(), rows);
+    await new Promise((done) => setTimeout(done, 500));
+    const field = document.querySelector('input[type=search]');
+    field.value = '"campaign_id":4321,';
+    const search = await time(() => field.dispatchEvent(new Event('input', { bubbles: true })), () => rows() === 1);
+    return { activity, search };
+  });
+  await app.close();
+  return { open, ...inPage };
+}
+
+/** The simulated instance's tools, repeated under other names. */
+async function serveTools(tools: { name: string }[], times: number) {
+  const listed = JSON.stringify({ tools: Array.from({ length: times }, (_, copy) => tools.map((tool) => ({ ...tool, name: `${tool.name}_${copy}` }))).flat() });
+  const results = { initialize: '{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}', 'tools/list': listed };
+  const server = createServer(async (request, response) => {
+    const { id = null, method } = await json(request);
+    response.end(`{"jsonrpc":"2.0","id":${id},"result":${results[method] ?? '{}'}}`);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { era: 'legacy', url: `http://127.0.0.1:${server.address().port}/mcp`, token: 'tly_ap_bench_0123456789', stop: () => server.close().closeAllConnections() };
+}
+
+export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
+  async idle(stage) {
+    const empty = join(stage.folder, 'empty.cjs');
+    const icon = JSON.stringify(resolve('assets/icon.png'));
+    writeFileSync(empty, `const { app, Tray, Menu } = require('electron'); app.disableHardwareAcceleration();
+      app.whenReady().then(() => (globalThis.tray = new Tray(${icon})).setContextMenu(Menu.buildFromTemplate([{ role: 'quit' }])));`);
+    // One at a time: two running at once would share pages, and halve each other's figure.
+    const emptyApp = stage.spawn(electronBinary(), [...sandboxArguments(), empty]);
+    await sleep(20_000);
+    const floor = memoryMb(withDescendants(emptyApp.pid), 'Pss');
+    emptyApp.kill();
+    await once(emptyApp, 'exit');
+
+    await stage.startApp();
+    const client = new StdioClient(await stage.bridge(await stage.startServer('legacy')));
+    await client.open();
+    await sleep(20_000);
+    const pids = withDescendants(stage.app.pid);
+    const [memory, before] = [memoryMb(pids, 'Pss'), cpuMs(pids)];
+    await sleep(30_000);
+    row('Memory with no window (PSS, all processes)', `${figure(memory)} MB; an empty tray app ${figure(floor)} MB`, verdict('within 25%', memory <= floor * 1.25));
+    row('CPU time in 30 idle seconds, a host connected', `${cpuMs(pids) - before} ms`, '');
+    await client.close();
+  },
+
+  async dialog(stage) {
+    await stage.startApp();
+    const client = new StdioClient(await stage.bridge(await stage.startServer('legacy')));
+    await client.open();
+    const times = [];
+    for (let round = 0; round < 11; round++) {
+      await sleep(500);
+      const start = performance.now();
+      const reply = client.request('tools/call', { name: 'pause_campaign', arguments: { campaign_id: 9 } });
+      while ((await stage.windows(APPROVAL)).length === 0 && performance.now() - start < 10_000);
+      times.push(performance.now() - start);
+      await stage.keys(await stage.window(APPROVAL), 'Escape');
+      await reply;
+    }
+    row('Call to visible dialog, preview included', `${spread(times, 'ms')}; the first ${figure(times[0])} ms`, verdict('150 ms', median(times) <= 150));
+    await client.close();
+  },
+
+  async window(stage) {
+    await stage.startApp();
+    await stage.bridge(await stage.startServer('legacy'));
+    await stage.stopApp();
+    for (const entries of [10_000, 100_000]) {
+      await fillLog(stage.profile, entries);
+      const runs = [];
+      for (let round = 0; round < 5; round++) runs.push(await timeWindow(stage));
+      const [open, activity, search] = ['open', 'activity', 'search'].map((name) => runs.map((run) => run[name]));
+      if (entries === 100_000) row('Window open, first time since start', spread(open, 'ms'), verdict('500 ms', median(open) <= 500));
+      row(`Activity at ${figure(entries)} entries: first page; a search`, `${spread(activity, 'ms')}; ${spread(search, 'ms')}`, '');
+    }
+  },
+
+  async tools(stage) {
+    await stage.startApp();
+    const client = new StdioClient(await stage.bridge(await stage.startServer('legacy')));
+    const tools = (await client.open()).reply.result.tools.slice(0, 181);
+    await client.close();
+    const servers = [await serveTools(tools, 1), await serveTools(tools, 10)];
+    const [few, many] = [await stage.bridge(servers[0]), await stage.bridge(servers[1])];
+    const times = await interleaved(11, { few: () => timeStart(few), many: () => timeStart(many) });
+    row('Spawn to tool list: 181 tools; 1,810', `${spread(times.few, 'ms')}; ${spread(times.many, 'ms')}`, verdict('at most 10×', median(times.many) <= 10 * median(times.few)));
+    for (const server of servers) server.stop();
+  },
+};
