@@ -3,19 +3,33 @@ import { FRENCH_LABELS, FRENCH_THINGS, FRENCH_VERBS } from './messages/tracker-w
 import type { ApprovalPrompt, Line } from './prompts.ts';
 
 const YES_NO: Record<Language, Map<string, string>> = {
-  en: new Map([['true', 'yes'], ['false', 'no']]),
-  fr: new Map([['true', 'oui'], ['false', 'non']]),
+  en: new Map([
+    ['true', 'yes'],
+    ['false', 'no'],
+  ]),
+  fr: new Map([
+    ['true', 'oui'],
+    ['false', 'non'],
+  ]),
 };
 
 /** "campaign" as "la campagne", and "campaign budget" as "le budget de la campagne". */
 function thingInFrench(words: string[]): string | undefined {
   const whole = FRENCH_THINGS.get(words.join(' '));
-  const [owner, part] = [words.slice(0, -1), words.slice(-1)].map((some) => FRENCH_THINGS.get(some.join(' ')));
-  return whole ?? (owner && part && `${part} ${`de ${owner}`.replace(/^de le /, 'du ').replace(/^de les /, 'des ')}`);
+  const [owner, part] = [words.slice(0, -1), words.slice(-1)].map((some) =>
+    FRENCH_THINGS.get(some.join(' ')),
+  );
+  return (
+    whole ??
+    (owner && part && `${part} ${`de ${owner}`.replace(/^de le /, 'du ').replace(/^de les /, 'des ')}`)
+  );
 }
 
 function actionInFrench(action: string): string | undefined {
-  const [first = '', ...rest] = action.toLowerCase().replace(/^bulk /, '').split(' ');
+  const [first = '', ...rest] = action
+    .toLowerCase()
+    .replace(/^bulk /, '')
+    .split(' ');
   const [verb, thing] = [FRENCH_VERBS.get(first), thingInFrench(rest)];
   return verb && thing && `${verb} ${thing}`;
 }

@@ -19,7 +19,8 @@ export const FRENCH_THINGS = glossary(`alert = l’alerte; audience = l’audien
   traffic source = la source de trafic; url = l’URL; webhook = le webhook; weights = les poids; id = l’identifiant
   ids = les identifiants`);
 
-export const FRENCH_LABELS = glossary(`amount = Montant; bid = Enchère; campaigns = Campagnes; changes = Modifications
+export const FRENCH_LABELS =
+  glossary(`amount = Montant; bid = Enchère; campaigns = Campagnes; changes = Modifications
   clicks = Clics; cost = Coût; count = Nombre; country = Pays; currency = Devise; daily budget = Budget quotidien
   enabled = Activé; is active = Actif; limit = Limite; name = Nom; offers = Offres; reason = Motif; revenue = Revenu
   spend = Dépense; status = Statut; summary = Résumé; url = URL; warning = Avertissement; weight = Poids`);

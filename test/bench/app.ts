@@ -18,7 +18,8 @@ const APPROVAL = 'Trackily: approval needed';
 const verdict = (target: string, met: boolean) => `${target}: ${met ? 'met' : 'missed'}`;
 
 function cpuMs(pids: number[]) {
-  const ticks = (pid: number) => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  const ticks = (pid: number) =>
+    readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
   return pids.flatMap(ticks).reduce((sum, count) => sum + Number(count) * 10, 0);
 }
 
@@ -53,7 +54,9 @@ async function timeWindow(stage: Stage) {
   const opening = app.firstWindow();
   const start = performance.now();
   await app.evaluate(({ app: electron }) => {
-    const shown = new Promise((done) => electron.once('browser-window-created', (_, window) => window.once('show', done)));
+    const shown = new Promise((done) =>
+      electron.once('browser-window-created', (_, window) => window.once('show', done)),
+    );
     electron.emit('activate');
     return shown.then(() => undefined);
   });
@@ -73,7 +76,10 @@ async function timeWindow(stage: Stage) {
     await new Promise((done) => setTimeout(done, 500));
     const field = document.querySelector('input[type=search]');
     field.value = '"campaign_id":4321,';
-    const search = await time(() => field.dispatchEvent(new Event('input', { bubbles: true })), () => rows() === 1);
+    const search = await time(
+      () => field.dispatchEvent(new Event('input', { bubbles: true })),
+      () => rows() === 1,
+    );
     return { activity, search };
   });
   await app.close();
@@ -82,22 +88,37 @@ async function timeWindow(stage: Stage) {
 
 /** The simulated instance's tools, repeated under other names. */
 async function serveTools(tools: { name: string }[], times: number) {
-  const listed = JSON.stringify({ tools: Array.from({ length: times }, (_, copy) => tools.map((tool) => ({ ...tool, name: `${tool.name}_${copy}` }))).flat() });
-  const results = { initialize: '{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}', 'tools/list': listed };
+  const listed = JSON.stringify({
+    tools: Array.from({ length: times }, (_, copy) =>
+      tools.map((tool) => ({ ...tool, name: `${tool.name}_${copy}` })),
+    ).flat(),
+  });
+  const results = {
+    initialize: '{"protocolVersion":"2025-06-18","capabilities":{"tools":{}}}',
+    'tools/list': listed,
+  };
   const server = createServer(async (request, response) => {
     const { id = null, method } = await json(request);
     response.end(`{"jsonrpc":"2.0","id":${id},"result":${results[method] ?? '{}'}}`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { era: 'legacy', url: `http://127.0.0.1:${server.address().port}/mcp`, token: 'tly_ap_bench_0123456789', stop: () => server.close().closeAllConnections() };
+  return {
+    era: 'legacy',
+    url: `http://127.0.0.1:${server.address().port}/mcp`,
+    token: 'tly_ap_bench_0123456789',
+    stop: () => server.close().closeAllConnections(),
+  };
 }
 
 export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
   async idle(stage) {
     const empty = join(stage.folder, 'empty.cjs');
     const icon = JSON.stringify(resolve('assets/icon.png'));
-    writeFileSync(empty, `const { app, Tray, Menu } = require('electron'); app.disableHardwareAcceleration();
-      app.whenReady().then(() => (globalThis.tray = new Tray(${icon})).setContextMenu(Menu.buildFromTemplate([{ role: 'quit' }])));`);
+    writeFileSync(
+      empty,
+      `const { app, Tray, Menu } = require('electron'); app.disableHardwareAcceleration();
+      app.whenReady().then(() => (globalThis.tray = new Tray(${icon})).setContextMenu(Menu.buildFromTemplate([{ role: 'quit' }])));`,
+    );
     // One at a time: two running at once would share pages, and halve each other's figure.
     const emptyApp = stage.spawn(electronBinary(), [...sandboxArguments(), empty]);
     await sleep(20_000);
@@ -112,7 +133,11 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
     const pids = withDescendants(stage.app.pid);
     const [memory, before] = [memoryMb(pids, 'Pss'), cpuMs(pids)];
     await sleep(30_000);
-    row('Memory with no window (PSS, all processes)', `${figure(memory)} MB; an empty tray app ${figure(floor)} MB`, verdict('within 25%', memory <= floor * 1.25));
+    row(
+      'Memory with no window (PSS, all processes)',
+      `${figure(memory)} MB; an empty tray app ${figure(floor)} MB`,
+      verdict('within 25%', memory <= floor * 1.25),
+    );
     row('CPU time in 30 idle seconds, a host connected', `${cpuMs(pids) - before} ms`, '');
     await client.close();
   },
@@ -131,7 +156,11 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
       await stage.keys(await stage.window(APPROVAL), 'Escape');
       await reply;
     }
-    row('Call to visible dialog, preview included', `${spread(times, 'ms')}; the first ${figure(times[0])} ms`, verdict('150 ms', median(times) <= 150));
+    row(
+      'Call to visible dialog, preview included',
+      `${spread(times, 'ms')}; the first ${figure(times[0])} ms`,
+      verdict('150 ms', median(times) <= 150),
+    );
     await client.close();
   },
 
@@ -143,9 +172,20 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
       await fillLog(stage.profile, entries);
       const runs = [];
       for (let round = 0; round < 5; round++) runs.push(await timeWindow(stage));
-      const [open, activity, search] = ['open', 'activity', 'search'].map((name) => runs.map((run) => run[name]));
-      if (entries === 100_000) row('Window open, first time since start', spread(open, 'ms'), verdict('500 ms', median(open) <= 500));
-      row(`Activity at ${figure(entries)} entries: first page; a search`, `${spread(activity, 'ms')}; ${spread(search, 'ms')}`, '');
+      const [open, activity, search] = ['open', 'activity', 'search'].map((name) =>
+        runs.map((run) => run[name]),
+      );
+      if (entries === 100_000)
+        row(
+          'Window open, first time since start',
+          spread(open, 'ms'),
+          verdict('500 ms', median(open) <= 500),
+        );
+      row(
+        `Activity at ${figure(entries)} entries: first page; a search`,
+        `${spread(activity, 'ms')}; ${spread(search, 'ms')}`,
+        '',
+      );
     }
   },
 
@@ -157,7 +197,11 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
     const servers = [await serveTools(tools, 1), await serveTools(tools, 10)];
     const [few, many] = [await stage.bridge(servers[0]), await stage.bridge(servers[1])];
     const times = await interleaved(11, { few: () => timeStart(few), many: () => timeStart(many) });
-    row('Spawn to tool list: 181 tools; 1,810', `${spread(times.few, 'ms')}; ${spread(times.many, 'ms')}`, verdict('at most 10×', median(times.many) <= 10 * median(times.few)));
+    row(
+      'Spawn to tool list: 181 tools; 1,810',
+      `${spread(times.few, 'ms')}; ${spread(times.many, 'ms')}`,
+      verdict('at most 10×', median(times.many) <= 10 * median(times.few)),
+    );
     for (const server of servers) server.stop();
   },
 };

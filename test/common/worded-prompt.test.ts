@@ -3,7 +3,8 @@ import { wordedPrompt } from '../../common/worded-prompt.ts';
 
 function worded(language, action: string, lines = []) {
   const call = { action, tool: 'tool', toolClass: 'two-step', arguments: lines, preview: [] };
-  return wordedPrompt({ instance: 'i', domain: 'd', app: 'a', layout: 'dialog', calls: [call] }, language).calls[0];
+  return wordedPrompt({ instance: 'i', domain: 'd', app: 'a', layout: 'dialog', calls: [call] }, language)
+    .calls[0];
 }
 
 test.each([
@@ -33,5 +34,10 @@ test('known labels and booleans are put in the person’s words, and every other
     lines[2],
     { depth: 0, label: 'Nom', value: 'campaign' },
   ]);
-  expect(worded('en', 'x', lines).arguments[1]).toEqual({ depth: 0, label: 'Is active', before: 'yes', value: 'no' });
+  expect(worded('en', 'x', lines).arguments[1]).toEqual({
+    depth: 0,
+    label: 'Is active',
+    before: 'yes',
+    value: 'no',
+  });
 });
