@@ -20,7 +20,7 @@ files:
     filter: [package.json, LICENSE.md, lib/keytar.js]
 # These run on the shipped Node, which cannot read inside an archive.
 asarUnpack:
-  - dist/{launcher,cli,commands,demo,simulator}.cjs
+  - dist/!(main|preload).cjs
   - '**/*.node'
 extraResources:
   - { from: LICENSE, to: licenses/trackily-bridge.txt }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
@@ -15,7 +15,8 @@ export const APPROVAL = 'Trackily: approval needed';
 export const QUESTION = 'Trackily: question';
 
 export async function runCli(desktop: Desktop, args: string[], input = '') {
-  const cli = desktop.spawn(process.execPath, [resolve('dist/cli.cjs'), ...args], { stdio: 'pipe' });
+  const [command, ...first] = desktop.cli;
+  const cli = desktop.spawn(command, [...first, ...args], { stdio: 'pipe' });
   cli.stdin.end(input);
   const [stdout, stderr, [code]] = await Promise.all([text(cli.stdout), text(cli.stderr), once(cli, 'exit')]);
   return { code, stdout, stderr };

@@ -13,16 +13,20 @@ const DESKTOP_PROGRAMS = [
   'secret-tool',
   'xdotool',
   'import',
+  '7za',
 ];
 
-const onPath = (program: string) =>
-  (process.env['PATH'] ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
+export const pathOf = (program: string) =>
+  (process.env['PATH'] ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find((path) => existsSync(path));
 
 export const missingElectron = () => (findElectron() ? [] : ['Electron']);
 
 export const missingDesktop = () => [
   ...missingElectron(),
-  ...DESKTOP_PROGRAMS.filter((name) => !onPath(name)),
+  ...DESKTOP_PROGRAMS.filter((name) => !pathOf(name)),
 ];
 
 export function electronBinary() {

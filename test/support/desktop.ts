@@ -18,6 +18,8 @@ export interface DesktopOptions {
 /** A private Linux desktop: window manager, tray, notification daemon and keyring. */
 export class Desktop extends DesktopSession {
   readonly profile = join(this.home, '.trackily-bridge');
+  /** The command that stands for `trackily-bridge`. */
+  cli = [process.execPath, resolve('dist/cli.cjs')];
   private printedByDunst = '';
 
   async start({ keyring = 'unlocked', language = 'en', dark = false }: DesktopOptions = {}) {
