@@ -1,6 +1,5 @@
-import { isObject, objectOf, RawJson, stringify, without, type Json, type JsonObject } from '../wire/json.ts';
+import { isObject, objectOf, stringify, without, type Json, type JsonObject } from '../wire/json.ts';
 import { failed, type Reply } from '../wire/rpc.ts';
-import { ASCII_ESCAPE } from '../wire/secrets.ts';
 import {
   demandOf,
   demandsIn,
@@ -11,8 +10,16 @@ import {
   SAYS_TO_CONFIRM,
 } from './demands.ts';
 import { namesRow, ownWordsOf, type OwnWords } from './own-words.ts';
-import { isLifeKey, lifeOf, tokensInFields, tokensInProse, tokensSent, type FoundToken } from './tokens.ts';
-import { bareKey, isFlagKey, isPreviewKey, isTokenKey, keyTest, TOKEN_NAME } from './vocabulary.ts';
+import {
+  isLifeKey,
+  lifeOf,
+  mayHaveTokenKey,
+  tokensInFields,
+  tokensInProse,
+  tokensSent,
+  type FoundToken,
+} from './tokens.ts';
+import { bareKey, isFlagKey, isPreviewKey, isTokenKey, keyTest } from './vocabulary.ts';
 
 /** What is known of the call that a reply answers. */
 export interface ChallengeContext {
@@ -49,18 +56,8 @@ export type Finding =
   | { kind: 'demand'; certain: boolean };
 
 const NONE: Finding = { kind: 'none' };
-/** A read's result can be megabytes of rows, and is parsed only if its bytes could name a token. */
-const MAY_NAME_TOKEN = new RegExp(`${TOKEN_NAME.source}|${ASCII_ESCAPE}`, 'i');
 const isStampKey = keyTest('(?:created|updated)(?:at|on)?');
 const isUnknownTokenKey = keyTest('token|jeton|nonce|(?:confirm(?:ation)?|approval)(?:id|code|key)');
-
-function mayNameToken(reply: Reply): boolean {
-  return Object.entries(reply.result ?? reply.error).some(
-    ([key, member = null]) =>
-      isTokenKey(key) ||
-      MAY_NAME_TOKEN.test(member instanceof RawJson ? member.bytes.toString('latin1') : stringify(member)),
-  );
-}
 
 function looksLikePreview(object: JsonObject): boolean {
   return Object.keys(object).some((key) => isPreviewKey(key) || isLifeKey(key));
@@ -155,7 +152,7 @@ function isDemanded(reply: Reply, { objects, messages, otherTexts }: OwnWords, i
 /** Rule 3. A challenge is a token, plus either a demand for confirmation or a schema that declares that token. */
 export function findChallenge(reply: Reply, context: ChallengeContext): Finding {
   const { isRead, tokenKey, redeeming } = context;
-  if (isRead && !mayNameToken(reply)) return NONE;
+  if (isRead && !mayHaveTokenKey(reply)) return NONE;
   const words = ownWords(reply, context);
   const echoes = tokensSent(context.sent);
   const fresh = (tokens: FoundToken[]): FoundToken[] => {

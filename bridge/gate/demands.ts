@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../wire/json.ts';
-import { anyOf, bareKey, keyTest, oneOf } from './vocabulary.ts';
+import { anyOf, keyTest } from './vocabulary.ts';
 
 /**
  * From the surest to the least sure. An order can be `pending` confirmation and an ad can await `approval`,
@@ -7,21 +7,21 @@ import { anyOf, bareKey, keyTest, oneOf } from './vocabulary.ts';
  */
 export type Demand = 'required' | 'pending' | 'approval';
 
-const DEMAND_NAMES: [Demand, RegExp][] = [
+const DEMAND_NAMES: [Demand, (name: string) => boolean][] = [
   [
     'required',
-    oneOf(
+    keyTest(
       '(?:requires?|needs?|requiert|necessite)(?:user|human)?confirm(?:ation)?',
       '(?:e|err|error)?confirm(?:ation)?(?:required|needed|requise|necessaire)',
     ),
   ],
   [
     'pending',
-    oneOf('(?:awaiting|pending|enattentede)(?:user|human)?confirmation', 'confirmationpending|aconfirmer'),
+    keyTest('(?:awaiting|pending|enattentede)(?:user|human)?confirmation', 'confirmationpending|aconfirmer'),
   ],
   [
     'approval',
-    oneOf(
+    keyTest(
       '(?:requires?|needs?|awaiting|pending)(?:user|human)?approval',
       'approval(?:required|needed|pending)',
     ),
@@ -36,8 +36,8 @@ const isStatusKey = keyTest(
 export function demandOf(key: string, value: Json | undefined): Demand | undefined {
   const isFlag = value === true || value === 1;
   if (!isFlag && !(typeof value === 'string' && isStatusKey(key))) return undefined;
-  const name = bareKey(isFlag ? key : value);
-  return DEMAND_NAMES.find(([, pattern]) => pattern.test(name))?.[0];
+  const name = isFlag ? key : value;
+  return DEMAND_NAMES.find(([, isNamed]) => isNamed(name))?.[0];
 }
 
 export function demandsIn(object: JsonObject): Demand[] {

@@ -1,5 +1,7 @@
 import { isObject, objectOf, type Json, type JsonObject } from '../wire/json.ts';
 
+const LONGEST_KNOWN_KEY = 100;
+
 /** A pattern that is any one of these, whole. */
 export function oneOf(...patterns: string[]): RegExp {
   return new RegExp(`^(?:${patterns.join('|')})$`);
@@ -32,7 +34,7 @@ export function bareKey(key: string): string {
 /** A test of whether a key, however it is spelt, is one of these. */
 export function keyTest(...patterns: string[]): (key: string) => boolean {
   const pattern = oneOf(...patterns);
-  return (key) => pattern.test(bareKey(key));
+  return (key) => key.length <= LONGEST_KNOWN_KEY && pattern.test(bareKey(key));
 }
 
 /** How a confirm token is named, in a key or in prose. A bare `token` or a `next_page_token` is not one. */

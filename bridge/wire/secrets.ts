@@ -85,10 +85,10 @@ export class Secrets {
       secrets.reduce((rest, { secret, trace }) => (rest.includes(trace) ? hide(rest, secret) : rest), text);
     const visitText = (text: string): string => {
       if (!traces.test(text)) return text;
-      const plain = hideAll(text);
-      const decoded = unescaped(plain);
-      const hidden = decoded === plain ? decoded : hideAll(decoded);
-      return hidden === decoded ? plain : hidden;
+      // Text keeps its escapes unless it holds a secret.
+      const decoded = unescaped(text);
+      const hidden = hideAll(decoded);
+      return hidden === decoded && decoded !== text ? hideAll(text) : hidden;
     };
     const visit = (item: Json): Json => {
       if (typeof item === 'string') return visitText(item);
