@@ -7,9 +7,9 @@ import { EarlyNotices } from './early-notices.ts';
 import type { Caller, GateSetting } from './setting.ts';
 
 /** A `preview` is a first call to a tool that declares a token, which we must trust to change nothing. */
-export type Leg = 'read' | 'preview' | 'change' | 'approved';
+type Leg = 'read' | 'preview' | 'change' | 'approved';
 
-export interface Answered {
+interface Answered {
   reply: Reply;
   finding: Finding;
 }

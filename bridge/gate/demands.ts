@@ -5,7 +5,7 @@ import { anyOf, keyTest } from './vocabulary.ts';
  * From the surest to the least sure. An order can be `pending` confirmation and an ad can await `approval`,
  * and in both cases the call has run.
  */
-export type Demand = 'required' | 'pending' | 'approval';
+type Demand = 'required' | 'pending' | 'approval';
 
 const DEMAND_NAMES: [Demand, (name: string) => boolean][] = [
   [

@@ -17,7 +17,7 @@ export interface OwnWords {
   data: Json[];
 }
 
-export interface Reading {
+interface Reading {
   /** All of a read's text is data, and so is whatever its rows carry. */
   isRead: boolean;
   /** A token is expected, so any object but a row may be what wraps it. */

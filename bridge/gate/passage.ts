@@ -10,8 +10,6 @@ import { Courier } from './courier.ts';
 import { dryRunReply, ended, endingAfter, withRanUnasked, withheld, type Ending } from './endings.ts';
 import type { Caller, GateSetting } from './setting.ts';
 
-export type { Ending };
-
 /** Leaves the redemption time to reach the server. */
 const TOKEN_LIFE_USED = 0.95;
 

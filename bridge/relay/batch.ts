@@ -1,6 +1,6 @@
 import type { ToolCall } from '../gate/checked-call.ts';
 import { passBatch } from '../gate/gate.ts';
-import type { Ending } from '../gate/passage.ts';
+import type { Ending } from '../gate/endings.ts';
 import type { Caller } from '../gate/setting.ts';
 import { listOf, objectOf, stringify, textOf, type JsonObject } from '../wire/json.ts';
 import { MAX_BATCH_CALLS } from '../wire/limits.ts';

@@ -1,5 +1,5 @@
 import type { ClientState } from '../../common/app-state.ts';
-import type { Ending } from '../gate/passage.ts';
+import type { Ending } from '../gate/endings.ts';
 import type { Change } from '../upstream/change-stream.ts';
 import { Failure } from '../upstream/failure.ts';
 import { objectOf, textOf, without, type JsonObject } from '../wire/json.ts';

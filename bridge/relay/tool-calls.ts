@@ -1,7 +1,7 @@
 import { CallRecord } from '../gate/call-record.ts';
 import type { ToolCall } from '../gate/checked-call.ts';
 import { passCall } from '../gate/gate.ts';
-import type { Ending } from '../gate/passage.ts';
+import type { Ending } from '../gate/endings.ts';
 import type { Caller } from '../gate/setting.ts';
 import { Failure } from '../upstream/failure.ts';
 import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
