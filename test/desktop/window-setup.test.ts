@@ -1,10 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { X509Certificate } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { textOf } from '../support/raw-client.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { makeCertificate } from '../upstream/certificates.ts';
 import { openWindow, startTrackily } from './window-driver.ts';
 
 test.each([
@@ -83,17 +81,14 @@ test('a wrong token is explained and nothing is stored; an address that holds th
 });
 
 test('a self-signed certificate gets the token only once its fingerprint is accepted', async () => {
-  const folder = scratchFolder();
-  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=tracker -keyout key.pem -out cert.pem';
-  execFileSync('openssl', request.split(' '), { cwd: folder, stdio: 'ignore' });
-  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(folder, name)));
-  const trackily = await startTrackily({ era: 'legacy', tls: { key, cert } });
+  const tls = makeCertificate();
+  const trackily = await startTrackily({ era: 'legacy', tls });
   const { page, button, see } = await openWindow();
   const trust = button('It matches: trust this certificate');
   await page.getByLabel('Address').fill(trackily.url);
   await page.getByLabel('Autopilot token').fill(trackily.token);
   await button('Check and save').click();
-  expect(await page.locator('code').textContent()).toBe(new X509Certificate(cert).fingerprint256);
+  expect(await page.locator('code').textContent()).toBe(tls.fingerprint);
 
   // The question was about the address as it stood.
   await page.getByLabel('Address').fill(`${trackily.url}/`);
