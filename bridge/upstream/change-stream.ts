@@ -3,14 +3,15 @@ import { LIST_NAMES, LISTS, type ListName } from '../wire/protocol.ts';
 import { Failure } from './failure.ts';
 import type { Connection, ServerDescription } from './handshake.ts';
 import { listen, offeredLists, offersResources, subscribeLegacy, type Interests } from './listen.ts';
-import type { RequestOptions, Upstream } from './upstream.ts';
+import type { Audience } from './server-messages.ts';
+import type { Upstream } from './upstream.ts';
 
 /** `params` are the server's own, where it really announced the change. */
 export type Change = ({ list: ListName; uri?: undefined } | { uri: string; list?: undefined }) & {
   params?: JsonObject;
 };
 
-export interface ChangeListener extends Pick<RequestOptions, 'onNotification' | 'onQuestion'> {
+export interface ChangeListener extends Audience {
   changed(change: Change): void;
   /** What the server is pushing has changed. */
   coverageChanged(): void;
@@ -200,7 +201,7 @@ export class ChangeStream {
       acknowledged: (honoured) => this.acknowledged(stream, honoured),
       onRetryHint: (milliseconds) => void (retryHintMs = milliseconds),
       onMessage: (message) =>
-        this.upstream.hear(connection, message, {
+        this.upstream.messages.hear(connection, message, {
           onQuestion: this.listener.onQuestion,
           onNotification: this.onNotification,
         }),

@@ -130,7 +130,8 @@ async function listenLegacy(
     onRetryHint: listening.onRetryHint,
   });
   if (answer.streamed) return 'ended';
-  checkStatus(http.host, answer);
+  // A firewall may forbid the GET, or a server not implement it, while all else works.
+  if (answer.status !== 403 && answer.status !== 501) checkStatus(http.host, answer);
   // The server has not yet noticed that our last stream is gone.
   if (answer.status === 409) return 'broken';
   // A lost session, a new era and a server with no such stream all refuse alike. A request tells them apart.

@@ -1,20 +1,21 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Network } from '../surroundings.ts';
-import { objectOf, textOf, type JsonObject } from '../wire/json.ts';
+import { textOf, type JsonObject } from '../wire/json.ts';
 import { LOG_LEVELS, metaOf } from '../wire/protocol.ts';
-import { ERROR, errorReply, isRequestId, notification, replyMessage, type Reply } from '../wire/rpc.ts';
+import { ERROR, notification, type Reply } from '../wire/rpc.ts';
 import type { Target } from './address.ts';
 import { failure, Failure } from './failure.ts';
 import { envelope, handshake, type Connection, type Requester } from './handshake.ts';
 import { HttpLeg } from './http.ts';
 import { mirroredHeaders, type MirroredArgument } from './mirrored-headers.ts';
-import { post, postOneWay, type Posted } from './post.ts';
+import { post, type Posted } from './post.ts';
+import { ServerMessages, tell, type Audience } from './server-messages.ts';
 
 /** A `read` may be repeated freely. A `change` is repeated only on proof that it did not run. */
 export type Effect = 'read' | 'change';
 
-export interface RequestOptions {
+export interface RequestOptions extends Audience {
   effect: Effect;
   signal?: AbortSignal;
   /** Once it has left, the request runs to its end whatever the signal says. */
@@ -22,11 +23,6 @@ export interface RequestOptions {
   silenceMs?: number;
   requester?: Requester;
   mirrored?: MirroredArgument[];
-  /** Given when the caller wants progress. */
-  onProgress?: (params: JsonObject) => void;
-  onNotification?: (method: string, params: JsonObject) => void;
-  /** Answers a legacy server's `elicitation/create`. The signal aborts when the server stops waiting. */
-  onQuestion?: (params: JsonObject, withdrawn: AbortSignal) => Promise<Reply>;
 }
 
 interface UpstreamEvents {
@@ -67,13 +63,12 @@ function castsDoubt({ server }: Connection, { status, reply }: Posted): boolean 
 export class Upstream extends EventEmitter<UpstreamEvents> {
   /** Undefined until a handshake has succeeded. */
   connection: Connection | undefined;
+  readonly messages = new ServerMessages();
   private http: Promise<HttpLeg> | undefined;
   private opening: Promise<Connection> | undefined;
   private checkedAt = 0;
   private lastId = 0;
   private logLevel: { connection: Connection; rank: number; set: Promise<unknown> } | undefined;
-  private readonly progressListeners = new Map<unknown, (params: JsonObject) => void>();
-  private readonly questions = new Map<string, AbortController>();
 
   constructor(
     private readonly target: () => Promise<Target>,
@@ -199,8 +194,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     // Our id doubles as the progress token: those of several clients could collide.
     const added = { ...(modern && envelope(requester)), ...(onProgress && { progressToken: id }) };
     const sent = modern || onProgress ? { ...params, _meta: { ...metaOf(params), ...added } } : params;
-    const asked: AbortController[] = [];
-    if (onProgress) this.progressListeners.set(id, onProgress);
+    this.messages.begin(id, options);
     try {
       return await post(
         connection.http,
@@ -214,61 +208,23 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
           silenceMs: options.silenceMs ?? SILENCE_MS,
           signal,
           finishOnceSent,
-          onMessage: (message) => asked.push(...this.hear(connection, message, options)),
+          onMessage: (message) => this.messages.hear(connection, message, options, id),
         },
       );
     } catch (error) {
       // Closing the response cancels in the modern era only.
       if (!modern && signal?.aborted && !(error instanceof Failure)) {
-        this.tell(connection, notification('notifications/cancelled', { requestId: id }));
+        tell(connection, notification('notifications/cancelled', { requestId: id }));
       }
       throw error;
     } finally {
-      this.progressListeners.delete(id);
-      for (const question of asked) question.abort();
+      this.messages.end(id);
     }
-  }
-
-  /** Takes a request or notification from any of the server's streams. Returns the questions that it opened. */
-  hear(
-    connection: Connection,
-    message: JsonObject,
-    to: Pick<RequestOptions, 'onNotification' | 'onQuestion'>,
-  ): AbortController[] {
-    const { id, method } = message;
-    const params = objectOf(message['params']);
-    if (!isRequestId(id)) {
-      if (method === 'notifications/progress') this.progressListeners.get(params['progressToken'])?.(params);
-      else if (method === 'notifications/cancelled') this.questions.get(String(params['requestId']))?.abort();
-      else to.onNotification?.(String(method), params);
-      return [];
-    }
-    if (connection.server.era === 'modern') return [];
-    const answer = (reply: Reply): void => this.tell(connection, replyMessage(id, reply));
-    if (method !== 'elicitation/create' || !to.onQuestion) {
-      answer(
-        method === 'ping'
-          ? { result: {} }
-          : errorReply(ERROR.methodNotFound, 'Trackily Bridge does not offer this.'),
-      );
-      return [];
-    }
-    const question = new AbortController();
-    this.questions.set(String(id), question);
-    void to.onQuestion(params, question.signal).then((reply) => {
-      this.questions.delete(String(id));
-      if (!question.signal.aborted) answer(reply);
-    });
-    return [question];
   }
 
   /** A client's notification that we do not know. A modern server takes none. */
   pass(message: JsonObject): void {
-    if (this.connection?.server.era === 'legacy') this.tell(this.connection, message);
-  }
-
-  private tell(connection: Connection, message: JsonObject): void {
-    postOneWay(connection.http, message, connection.headers).catch(() => undefined);
+    if (this.connection?.server.era === 'legacy') tell(this.connection, message);
   }
 
   /** A legacy session has one level for all clients: the lowest that any wants. The relay filters for each. */

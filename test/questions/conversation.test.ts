@@ -186,13 +186,33 @@ describe('a legacy instance', () => {
     ['the call’s stream', {}],
     ['its own stream', { GET: (get) => get.stream() }],
   ])('gets the person’s answer to a question on %s', async (_, on) => {
-    const { client } = await startRequesting(form('Which?'), on);
+    const { client, person } = await startRequesting(form('Which?'), on);
 
     expect((await client.call('get_echo')).result.heard).toEqual({
       jsonrpc: '2.0',
       id: 0,
       result: answerTo('Which?'),
     });
+    expect(person.questions).toMatchObject([{ app: 'test-client', subject: 'get_echo' }]);
+  });
+
+  test('hears "cancel" for a question on its own stream when the host cancels the call', async () => {
+    const { client, server, person } = await startRequesting(form('Which?'), { GET: (get) => get.stream() });
+    person.onQuestion = stayAway;
+    const { id } = client.call('get_echo');
+    await expect.poll(() => person.questions).toHaveLength(1);
+    client.cancel(id);
+
+    await expect.poll(() => server.received('response')[0]?.message.result).toEqual({ action: 'cancel' });
+  });
+
+  test('may ask with no call open', async () => {
+    const { server, person } = await startRequesting({}, { GET: (get) => get.stream() });
+    delete server.on['response'];
+    server.received('GET')[0].event({ jsonrpc: '2.0', id: 'q', ...form('Still there?') });
+
+    await expect.poll(() => server.received('response')[0]?.message.result).toEqual(answerTo('Still there?'));
+    expect(person.questions).toMatchObject([{ subject: '' }]);
   });
 
   test.each([

@@ -43,7 +43,8 @@ async function startPushing(era, clientEra) {
 /** Returns the subscription id that the client's notifications must carry, and a way to unsubscribe. */
 async function subscribe(client, uri, lists = {}) {
   if (client.era === 'legacy') {
-    expect((await client.request('resources/subscribe', { uri })).result).toEqual({});
+    const { error } = await client.request('resources/subscribe', { uri });
+    if (error) throw new Error(error.message);
     return { id: undefined, end: () => client.request('resources/unsubscribe', { uri }) };
   }
   const { id } = client.request('subscriptions/listen', {
@@ -60,6 +61,17 @@ const heard = (client, method = UPDATED) =>
 function skipAhead(milliseconds) {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + milliseconds, shouldAdvanceTime: true });
   onTestFinished(() => vi.useRealTimers());
+}
+
+/** Stops the engine's timers, and returns a way to run them a millisecond at a time until something happens. */
+function stopTimers(aheadMs = 0) {
+  vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout'], now: Date.now() + aheadMs });
+  onTestFinished(() => vi.useRealTimers());
+  return async (happened, stepMs = 1) => {
+    const start = Date.now();
+    while (!happened()) await vi.advanceTimersByTimeAsync(stepMs).then(() => sleep(1));
+    return Date.now() - start;
+  };
 }
 
 describe.each(PAIRS)('a %s client on a %s instance', (clientEra, era) => {
@@ -164,6 +176,18 @@ describe.each(ERAS)('the stream from a %s instance', (era) => {
     expect(client.messages.filter((message) => message.id === id)).toEqual([]);
   });
 
+  test.each([
+    ['at once after a clean end', endCleanly, false],
+    ['after a pause when it breaks', (stream) => stream.reset(), true],
+  ])('is opened again %s', async (_, end, pauses) => {
+    const { streams, attempts } = await startPushing(era, 'legacy');
+    const before = attempts().length;
+    const timeUntil = stopTimers(60_000);
+    end(streams().at(-1));
+
+    expect((await timeUntil(() => attempts().length > before, 2)) >= 250).toBe(pauses);
+  });
+
   test('is retried ever more slowly while it fails, whatever clients ask for', async () => {
     const { client, server, streams, attempts } = await startPushing(era, 'modern');
     const before = attempts().length;
@@ -219,6 +243,32 @@ describe.each(ERAS)('the stream from a %s instance', (era) => {
     expect(attempts()).toHaveLength(before);
   });
 });
+
+test('a listen that the instance never acknowledges is given up and asked for again', async () => {
+  const { server, streams, attempts } = await startPushing('modern', 'legacy');
+  const before = attempts().length;
+  server.on['subscriptions/listen'] = (received) => received.stream();
+  const timeUntil = stopTimers();
+  streams().at(-1).reset();
+  await timeUntil(() => attempts().length > before + 1, 100);
+
+  expect(attempts()[before].aborted).toBe(true);
+});
+
+test.each([403, 404, 405, 501])(
+  'a session whose GET gets a %i is kept, and the instance stays healthy',
+  async (status) => {
+    const { client, server, bridge } = await startRelay({
+      sessions: true,
+      on: { GET: (get) => get.send('', status) },
+    });
+    await expect.poll(() => server.received('ping')).toHaveLength(1);
+    await client.call('get_echo');
+
+    expect([server.received('GET').length, server.received('initialize').length]).toEqual([1, 2]);
+    expect((await bridge.run('state')).instances[0].health).toBe('connected');
+  },
+);
 
 test('a legacy instance that restarts gets a new session, and its subscriptions again', async () => {
   const { client, server } = await startPushing('legacy', 'legacy');
