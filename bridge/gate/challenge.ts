@@ -3,6 +3,7 @@ import { failed, type Reply } from '../wire/rpc.ts';
 import {
   demandOf,
   demandsIn,
+  reportsSuccess,
   SAYS_CALL_AGAIN,
   SAYS_CONFIRMATION_IS_NEEDED,
   SAYS_PREVIEW,
@@ -89,6 +90,7 @@ function ownWords(reply: Reply, context: ChallengeContext): OwnWords {
     anyWrapper: expectsToken,
     isRecord: (object) => isRecord(object, context),
     // The report of a success quotes names and notes.
+    textIsData: (text) => !expectsProse && !failed(reply) && reportsSuccess(text),
     messagesAreData: (object) =>
       !expectsProse && (object['success'] ?? object['ok']) === true && demandsIn(object).length === 0,
   });

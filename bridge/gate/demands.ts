@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../wire/json.ts';
-import { anyOf, keyTest } from './vocabulary.ts';
+import { anyOf, keyTest, oneOf } from './vocabulary.ts';
 
 /**
  * From the surest to the least sure. An order can be `pending` confirmation and an ad can await `approval`,
@@ -71,3 +71,22 @@ export const SAYS_TO_CONFIRM = anyOf(
 export const SAYS_SET_THE_FLAG = /\b(?:confirm\w{0,12}|yes)\W{1,4}(?:(?:to|à)\W{1,2})?true\b/i;
 
 export const SAYS_PREVIEW = /\bpreview\b|\baper[çc]u\b/i;
+
+const DONE = oneOf(
+  'created|updated|saved|deleted|removed|added|paused|resumed|archived|done|success(?:fully)?',
+  '(?:créé|modifié|enregistré|supprimé|ajouté|archivé)e?s?|succès',
+);
+const NOT_YET = oneOf(
+  'will|would|be|not|no|nothing|cannot|once|if|preview|confirm[a-z]*',
+  'sera|seront|serait|être|va|vont|ne|pas|rien|aucune?|si|aperçu',
+);
+
+/** Whether a text opens as a receipt does: "Campaign updated", "Offre supprimée". What follows may quote anyone. */
+export function reportsSuccess(text: string): boolean {
+  const [opening = ''] = text.slice(0, 80).split(/[.:!\n"“«[{]/);
+  const words = opening.toLowerCase().split(/\P{L}+/u);
+  return (
+    (words.some((word) => DONE.test(word)) || /\p{L} mise?s? à jour\s*$/u.test(opening)) &&
+    !words.some((word) => NOT_YET.test(word))
+  );
+}

@@ -24,6 +24,7 @@ interface Reading {
   anyWrapper: boolean;
   isRecord(object: JsonObject): boolean;
   messagesAreData(object: JsonObject): boolean;
+  textIsData(text: string): boolean;
 }
 
 const isWrapperKey = keyTest(
@@ -50,7 +51,7 @@ function partsOf(text: string): Json[] {
   return [unfenced(text.slice(0, start)), embedded, unfenced(text.slice(end))];
 }
 
-function rootsOf(reply: Reply, isRead: boolean): { roots: Json[]; beside: Json[] } {
+function rootsOf(reply: Reply, { isRead, textIsData }: Reading): { roots: Json[]; beside: Json[] } {
   if (reply.error) {
     const message = isRead ? [] : partsOf(textOf(reply.error['message']));
     return { roots: [...message, reply.error['data'] ?? null], beside: [] };
@@ -59,13 +60,14 @@ function rootsOf(reply: Reply, isRead: boolean): { roots: Json[]; beside: Json[]
   const texts = listOf(content)
     .map(objectOf)
     .map((block) => textOf(block['text'] ?? objectOf(block['resource'])['text']))
+    .filter((text) => !textIsData(text))
     // A read's rows can run to megabytes, and only an object can be a challenge.
     .flatMap((text) => (!isRead ? partsOf(text) : /^\s*\{/.test(text) ? [tryParseJson(text) ?? null] : []));
   return { roots: [structuredContent, ...texts], beside: [others, meta] };
 }
 
 export function ownWordsOf(reply: Reply, reading: Reading): OwnWords {
-  const { roots, beside } = rootsOf(reply, reading.isRead);
+  const { roots, beside } = rootsOf(reply, reading);
   const shown = roots.filter((root) => root !== null && root !== '');
   const words: OwnWords = { roots: shown, objects: [], messages: [], otherTexts: [], data: [] };
 

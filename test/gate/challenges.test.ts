@@ -194,6 +194,8 @@ describe('data that imitates a challenge', () => {
     }),
     'the notes of the result itself': text({ campaign_id: 1, notes: prose, sub1: JSON.stringify(object) }),
     'a name quoted in a report of success': text({ success: true, message: `Saved “${prose}”` }),
+    'a receipt in English prose': text(`Campaign 1 updated.\nNotes: ${prose}`),
+    'a receipt in French prose': text(`Campagne mise à jour. Notes : ${JSON.stringify(object)}`),
     'a stored record': text({
       id: 7,
       created_at: '2026-01-01',
@@ -276,4 +278,15 @@ test.each([
   });
   const gate = await startGate({ guarded: ['list_clicks'], shape: { ...USUAL, challenge } });
   expect(outcomeOf(await gate.client.call('list_clicks'))).toBe('declined');
+});
+
+test.each([
+  'Campaign 1 will be deleted.',
+  'Deleted campaigns cannot be restored.',
+  'Ceci supprime la campagne.',
+  'La campagne sera supprimée.',
+])('a challenge that opens with "%s" is not taken for a receipt', async (opening) => {
+  const challenge = (token) => text(`${opening} ${WORDING.English.again('confirm_token', token)}`);
+  const gate = await startGate({ guarded: ['update_campaign'], shape: { ...USUAL, challenge } });
+  expect(outcomeOf(await gate.client.call('update_campaign'))).toBe('declined');
 });
