@@ -31,6 +31,8 @@ export interface ChallengeContext {
   flagKey?: string;
   /** The tool's description names a confirm token. */
   describesToken: boolean;
+  /** Its schema or description tells of a confirm step of any kind. */
+  announcesConfirmation: boolean;
   /** The params that we sent. */
   sent: JsonObject;
   /** The challenge that they answered, if they were a redemption. */
@@ -45,6 +47,8 @@ export interface Challenge {
   preview: Json[];
   /** The reply asks for confirmation, and does not merely hold the declared token. */
   demanded: boolean;
+  /** False if it could be a stranger's words, quoted in the report of a change that has run. */
+  certain: boolean;
   lifeMs?: number;
 }
 
@@ -181,5 +185,7 @@ export function findChallenge(reply: Reply, context: ChallengeContext): Finding 
   if (tokens.length > 1 || elsewhere) return { kind: 'unredeemable', tokens, certain: true };
   // An `expires_at` deeper in the preview is the offer's, not the token's.
   const lifeMs = lifeOf([token.holder ?? {}, ...words.roots.filter(isObject)], words.messages.join('\n'));
-  return { kind: 'challenge', token, preview: words.roots, demanded, lifeMs };
+  const inPlainText = !token.holder || words.roots.some((root) => typeof root === 'string');
+  const certain = isRead || context.announcesConfirmation || failed(reply) || !inPlainText;
+  return { kind: 'challenge', token, preview: words.roots, demanded, certain, lifeMs };
 }

@@ -4,7 +4,7 @@ import { listOf, objectOf, textOf, without, type Json, type JsonObject } from '.
 import type { Challenge, ChallengeContext } from './challenge.ts';
 import type { Rulebook } from './rulebook.ts';
 import type { FoundToken } from './tokens.ts';
-import { classOfCall } from './tool-class.ts';
+import { classOfCall, describesConfirmation } from './tool-class.ts';
 import {
   bareKey,
   hasKey,
@@ -131,6 +131,8 @@ export class CheckedCall {
           ? this.flagKey
           : undefined,
       describesToken: !isRead && this.describedToken !== undefined,
+      announcesConfirmation:
+        !isRead && ((this.tokenKey ?? this.flagKey) !== undefined || describesConfirmation(this.definition)),
       sent,
       redeeming,
       redeemedElsewhere: (key, said) => this.hasCompanion(key, said),

@@ -24,6 +24,10 @@ const REASONS = {
     'expired',
     'The person approved, but Trackily asked for confirmation again: its token may have expired.',
   ],
+  doubtNotApproved: [
+    'outcome-unknown',
+    'Trackily’s answer could be a request for confirmation, or a report that quotes one. The person did not confirm.',
+  ],
   repeatedInBatch: ['blocked', 'This call is already in the batch.'],
   notInChecklist: ['blocked', 'This call turned out to need approval, and was not in the checklist.'],
   batchStopped: ['blocked', 'The batch stopped at a call whose outcome is unknown.'],

@@ -20,7 +20,7 @@ async function refusalsAfterAsking(
   passages: Passage[],
   layout: ApprovalPrompt['layout'],
 ): Promise<Map<Passage, Ending>> {
-  caller.waiting();
+  if (!passages.some((passage) => passage.inDoubt)) caller.waiting();
   const verdict = await gate.prompts.approve(
     () => ({ ...gate.origin(caller.app), layout, calls: passages.map((passage) => passage.summary()) }),
     { signal: caller.signal, deadline: Math.min(...passages.map((passage) => passage.deadline)) },
@@ -37,6 +37,16 @@ async function refusalsAfterAsking(
   return new Map(passages.map((passage) => [passage, passage.refuse(decision, endingOf(verdict))]));
 }
 
+/** An approval covers one execution, so a call that may already have run is not redeemed without another. */
+async function run(gate: GateSetting, caller: Caller, passage: Passage): Promise<Ending> {
+  return (await passage.runApproved()) ?? askAndRun(gate, caller, passage);
+}
+
+async function askAndRun(gate: GateSetting, caller: Caller, passage: Passage): Promise<Ending> {
+  const refusals = await refusalsAfterAsking(gate, caller, [passage], 'dialog');
+  return refusals.get(passage) ?? run(gate, caller, passage);
+}
+
 export async function passCall(
   gate: GateSetting,
   caller: Caller,
@@ -46,10 +56,7 @@ export async function passCall(
   const { checked, fault } = await checkCalls(gate, [call], naming);
   const passage = new Passage(gate, caller, checked[0] as CheckedCall);
   if (fault) return passage.refuse('unasked', fault);
-  const unasked = await passage.approach();
-  if (unasked) return unasked;
-  const refusals = await refusalsAfterAsking(gate, caller, [passage], 'dialog');
-  return refusals.get(passage) ?? passage.runApproved();
+  return (await passage.approach()) ?? askAndRun(gate, caller, passage);
 }
 
 /** Each tool's first call goes ahead of its others: if the tool runs instead of previewing, it does so once. */
@@ -104,7 +111,7 @@ export async function passBatch(
     const known = endings.get(passage);
     if (known) inOrder.push(known);
     else if (stopped) inOrder.push(passage.refuse('blocked', ended('batchStopped')));
-    else if (!reads.has(passage)) inOrder.push(await passage.runApproved());
+    else if (!reads.has(passage)) inOrder.push(await run(gate, caller, passage));
     else inOrder.push((await passage.approach()) ?? passage.refuse('blocked', ended('notInChecklist')));
   }
   return inOrder;

@@ -46,9 +46,17 @@ export class Passage {
     );
   }
 
+  /** What looks like its challenge may be a stranger's text in the report of its success. */
+  get inDoubt(): boolean {
+    return this.challenge?.certain === false;
+  }
+
   summary(): CallSummary {
     const { call, gate, record, challenge } = this;
-    return { ...summaryOf(call, challenge?.preview ?? [], gate.secrets), repeat: record.repeat };
+    const repeat = this.inDoubt
+      ? ({ kind: 'may-have-run', time: this.caller.arrived } as const)
+      : record.repeat;
+    return { ...summaryOf(call, challenge?.preview ?? [], gate.secrets), repeat };
   }
 
   /** Goes as far as may be gone unasked. Undefined means that the person must now decide. */
@@ -68,15 +76,12 @@ export class Passage {
         return previews && !failed(reply) && !call.isDryRun ? this.ranUnasked(reply) : reply;
       if (finding.kind !== 'challenge') throw withheld(finding.certain || previews);
       if (call.isDryRun) return dryRunReply(call, gate.secrets.scrub(finding.preview));
-      this.challenge = finding;
-      this.checkRules();
-      this.deadline = Math.min(this.deadline, Date.now() + (finding.lifeMs ?? Infinity) * TOKEN_LIFE_USED);
-      return undefined;
+      return this.awaitDecision(finding);
     });
   }
 
-  /** Rule 7. Only for a call that the person has just approved, and only once. */
-  runApproved(): Promise<Ending> {
+  /** Rule 7. Only for a call that the person has just approved. Undefined means that they must decide again. */
+  runApproved(): Promise<Ending | undefined> {
     return this.recorded(async () => {
       const { call, courier, record } = this;
       record.decision = 'approved';
@@ -87,6 +92,7 @@ export class Passage {
       if (!challenge) {
         const { reply, finding } = await courier.sendFirst('approved');
         if (finding.kind === 'none') return reply;
+        if (finding.kind === 'challenge' && !finding.certain) return this.awaitDecision(finding);
         if (finding.kind === 'challenge') challenge = finding;
         else if (!(finding.kind === 'demand' && finding.certain && call.lacksOnlyFlag))
           throw withheld(finding.certain);
@@ -102,7 +108,14 @@ export class Passage {
 
   refuse(decision: Decision, reason: Ended): Ending {
     this.record.decision = decision;
+    if (this.inDoubt) return this.finish(ended('doubtNotApproved'), 'outcome-unknown');
     return this.finish(reason, decision === 'cancelled' ? 'cancelled' : reason.code);
+  }
+
+  private awaitDecision(challenge: Challenge): undefined {
+    this.challenge = challenge;
+    this.checkRules();
+    this.deadline = Math.min(this.deadline, Date.now() + (challenge.lifeMs ?? Infinity) * TOKEN_LIFE_USED);
   }
 
   /** Checked on arrival and before each request, since the person may have changed them meanwhile. */

@@ -48,6 +48,10 @@ function touchesMoney(name: string): boolean {
   return wordsOf(name).some((word) => COSTLY.test(word));
 }
 
+export function describesConfirmation(definition: JsonObject): boolean {
+  return NAMES_CONFIRMATION.test(textOf(definition['description']));
+}
+
 /** The first class that matches. A tool that the catalogue does not have is destructive. */
 export function classOf(definition: JsonObject | undefined): ToolClass {
   if (!definition) return 'destructive';
@@ -62,7 +66,7 @@ export function classOf(definition: JsonObject | undefined): ToolClass {
       definition['inputSchema'],
       (key) => isTokenKey(key) || isFlagKey(key) || (!readName && isStateOrFlagKey(key)),
     ) ||
-    (!readName && NAMES_CONFIRMATION.test(textOf(definition['description']))) ||
+    (!readName && describesConfirmation(definition)) ||
     words.some((word) => DESTROYING.test(word)) ||
     (words.includes('restore') && words.some((word) => WHOLE_COPY.test(word)));
   if (destructive) return 'destructive';

@@ -288,5 +288,41 @@ test.each([
 ])('a challenge that opens with "%s" is not taken for a receipt', async (opening) => {
   const challenge = (token) => text(`${opening} ${WORDING.English.again('confirm_token', token)}`);
   const gate = await startGate({ guarded: ['update_campaign'], shape: { ...USUAL, challenge } });
-  expect(outcomeOf(await gate.client.call('update_campaign'))).toBe('declined');
+  expect(outcomeOf(await gate.client.call('update_campaign'))).toBe('outcome-unknown');
+  expect(gate.shown().repeat.kind).toBe('may-have-run');
+  await gate.expectNoLeak();
+});
+
+test('a report that quotes a stranger’s challenge does not spend the first approval on a second run', async () => {
+  const answer = (_, { ran }) => {
+    ran.push('delete_offer');
+    return text(`Offer 7 is gone. Its notes: ${WORDING.English.again('confirm_token', 'abc123def456')}`);
+  };
+  const gate = await startGate({ answer });
+  gate.approve(({ calls }) => (calls[0].repeat ? [] : [0]));
+  expect(outcomeOf(await gate.client.call('delete_offer'))).toBe('outcome-unknown');
+  expect(gate.ran).toHaveLength(1);
+  expect(gate.person.approvals.map(({ calls }) => calls[0].repeat?.kind)).toEqual([
+    undefined,
+    'may-have-run',
+  ]);
+});
+
+test('a plain-text challenge prompts once if the tool announces a confirm step, and twice if it does not', async () => {
+  const challenge = (token) => text(WORDING.English.again('confirm_token', token));
+  const tools = [{ ...tool('delete_offer'), description: 'Tier 2.' }, tool('delete_flow')];
+  const gate = await startGate({
+    tools,
+    guarded: ['delete_offer', 'delete_flow'],
+    shape: { ...USUAL, challenge },
+  });
+  gate.approve();
+  await gate.client.call('delete_offer');
+  await gate.client.call('delete_flow');
+  expect(gate.ran.map(({ name }) => name)).toEqual(['delete_offer', 'delete_flow']);
+  expect(gate.person.approvals.map(({ calls }) => calls[0].tool)).toEqual([
+    'delete_offer',
+    'delete_flow',
+    'delete_flow',
+  ]);
 });
