@@ -20,7 +20,7 @@ files:
     filter: [package.json, LICENSE.md, lib/keytar.js]
 # These run on the shipped Node, which cannot read inside an archive.
 asarUnpack:
-  - dist/!(main|preload).cjs
+  - dist/!(main|engine|preload).cjs
   - '**/*.node'
 extraResources:
   - { from: LICENSE, to: licenses/trackily-bridge.txt }

@@ -7,6 +7,7 @@ const programs: Record<string, string> = {
   cli: 'bridge/cli/index.ts',
   commands: 'bridge/cli/commands.ts',
   main: 'main/index.ts',
+  engine: 'main/engine-thread/index.ts',
   preload: 'main/preload.ts',
   demo: 'demo/index.ts',
   'demo-app': 'demo/tray-app.ts',

@@ -57,7 +57,7 @@ async function startEngineHere(profile: string, trackily: Credentials): Promise<
       profile,
       person: terminalPerson,
       notifier: { notify: () => undefined },
-      network: { certificateAuthorities: () => undefined, proxyFor: async () => undefined },
+      network: { certificateAuthorities: async () => undefined, proxyFor: async () => undefined },
       installation: {
         launcherScript: builtFile('launcher.cjs'),
         simulatorScript: builtFile('simulator.cjs'),

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { app, dialog } from 'electron';
 import { sandboxArguments } from '../bridge/cli/electron-binary.ts';
-import { startEngine } from '../bridge/engine.ts';
 import { profileFolder } from '../bridge/store/profile.ts';
 import type { Surroundings } from '../bridge/surroundings.ts';
 import type { Destination } from '../common/ipc.ts';
@@ -11,6 +10,8 @@ import { reportOf } from '../common/problem.ts';
 import { appFolder } from './app-files.ts';
 import { configureChromium } from './chromium.ts';
 import { attachDesktop } from './desktop-app.ts';
+import { startEngineThread } from './engine-thread/start.ts';
+import { exit } from './exit.ts';
 import type { RunningApp } from './installation.ts';
 import { offerToMove, runsFromTemporaryPlace } from './move-to-applications.ts';
 import { desktopSurroundings } from './surroundings.ts';
@@ -29,6 +30,12 @@ const running: RunningApp = {
 
 const systemLanguage = (): Language => languageOf(app.getPreferredSystemLanguages());
 
+/** Launchers settle what was open and start the app again, which a tray icon with no engine would prevent. */
+function crashed(error: Error): void {
+  console.error(error);
+  exit(1);
+}
+
 type Adapt = (surroundings: Surroundings) => Surroundings;
 
 async function start(adapt: Adapt): Promise<void> {
@@ -43,7 +50,7 @@ async function start(adapt: Adapt): Promise<void> {
   const open = async (destination?: Destination): Promise<void> => (await window).open(destination);
 
   // The engine does not wait for Chromium: a host may already be asking for its tools.
-  const engine = startEngine(adapt(desktopSurroundings(running, { language, open })));
+  const engine = startEngineThread(adapt(desktopSurroundings(running, { language, open })), crashed);
   const window = engine.then(attachDesktop);
 
   app.on('second-instance', (_event, _argv, _folder, second) => {

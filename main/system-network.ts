@@ -15,7 +15,7 @@ const PROXY_SCHEMES: Record<string, string> = {
 let settingsLoaded: Promise<void> | undefined;
 
 export const systemNetwork: Network = {
-  certificateAuthorities: () => [
+  certificateAuthorities: async () => [
     ...new Set([...getCACertificates('default'), ...getCACertificates('system')]),
   ],
 

@@ -49,23 +49,24 @@ export function readFrames(socket: Socket, maxBytes: number, handle: FrameHandle
   socket.on('data', feed);
 }
 
-const COPY_BELOW_BYTES = 16_384;
-
 export function lengthOf(pieces: (string | Buffer)[]): number {
   return pieces.reduce((size, piece) => size + piece.length, 0);
 }
 
-/** Writes pieces with one system call. Returns false if the stream wants the writer to wait. */
-export function writePieces(stream: Writable, pieces: (string | Buffer)[]): boolean {
-  if (pieces.length === 1) return stream.write(pieces[0]);
-  if (lengthOf(pieces) < COPY_BELOW_BYTES) {
-    return stream.write(
-      Buffer.concat(pieces.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece))),
-    );
-  }
-  stream.cork();
-  for (const piece of pieces) stream.write(piece);
+function flush(stream: Writable): void {
   stream.uncork();
+}
+
+/**
+ * All that is written in one turn of the event loop leaves in one system call, which is most of what a small
+ * message costs. Returns false if the stream wants the writer to wait.
+ */
+export function writePieces(stream: Writable, pieces: (string | Buffer)[]): boolean {
+  if (stream.writableCorked === 0) {
+    stream.cork();
+    setImmediate(flush, stream);
+  }
+  for (const piece of pieces) stream.write(piece);
   return !stream.writableNeedDrain;
 }
 

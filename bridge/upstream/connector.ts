@@ -99,7 +99,7 @@ export class Connector {
   }
 
   private async secure(signal: AbortSignal): Promise<Socket> {
-    this.context ??= createSecureContext({ ca: this.network.certificateAuthorities() });
+    this.context ??= createSecureContext({ ca: await this.network.certificateAuthorities() });
     const proxy = await this.network.proxyFor(this.url.href);
     const carrier = await (proxy ? this.tunnel(proxy, signal) : this.direct(signal));
     const servername = isIP(this.host) ? undefined : this.host;

@@ -35,7 +35,7 @@ export async function startBridge(overrides: Partial<Surroundings> = {}) {
       delete: async (account) => void keychain.delete(account),
     },
     notifier: { notify: (alert) => void alerts.push(alert) },
-    network: { certificateAuthorities: () => undefined, proxyFor: async () => undefined },
+    network: { certificateAuthorities: async () => undefined, proxyFor: async () => undefined },
     installation: {
       launcherScript: resolve('dist/launcher.cjs'),
       simulatorScript: resolve('dist/simulator.cjs'),

@@ -48,7 +48,7 @@ async function main() {
       delete: (account) => ask('deleteSecret', account),
     },
     notifier: { notify: (alert) => tell('notify', alert) },
-    network: { certificateAuthorities: () => undefined, proxyFor: async () => undefined },
+    network: { certificateAuthorities: async () => undefined, proxyFor: async () => undefined },
     shell: {
       locales: () => ['en'],
       setStartAtLogin: async () => {},

@@ -1,0 +1,30 @@
+import type { SecretStore } from '../../bridge/secret-store.ts';
+import type { Engine, Network, Shell, Surroundings } from '../../bridge/surroundings.ts';
+import type { Notifier } from '../../common/alerts.ts';
+import type { OperationName, Topic } from '../../common/operations.ts';
+import type { Answer, ApprovalPrompt, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
+
+/** The part of the surroundings that is plain data. */
+export type Facts = Pick<Surroundings, 'profile' | 'installation' | 'system'> & { locales: string[] };
+
+/** A prompt's context as data. Its signal and `shown` cross as calls that name the `id`. */
+export type Showing = Pick<PromptContext, 'deadline' | 'waiting'> & { id: number };
+
+export type MainFunctions = Pick<SecretStore, keyof SecretStore> &
+  Pick<Network, keyof Network> &
+  Pick<Notifier, 'notify'> &
+  Omit<Shell, 'locales'> & {
+    approve(prompt: ApprovalPrompt, showing: Showing): Promise<number[]>;
+    ask(prompt: QuestionPrompt, showing: Showing): Promise<Answer>;
+    closePrompt(id: number): void;
+    changed(topic: Topic): void;
+  };
+
+export type EngineFunctions = {
+  started(): Promise<void>;
+  run(name: OperationName, input: unknown): Promise<unknown>;
+  shown(id: number): void;
+  suspend(): Promise<void>;
+  resume(): Promise<void>;
+  stop: Engine['stop'];
+};

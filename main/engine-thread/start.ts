@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import type { Engine, Surroundings } from '../../bridge/surroundings.ts';
+import { operationInputs, type OperationName, type Operations, type Topic } from '../../common/operations.ts';
+import type { PromptContext } from '../../common/prompts.ts';
+import { appFolder } from '../app-files.ts';
+import { joinThreads } from './calls.ts';
+import type { EngineFunctions, Facts, MainFunctions, Showing } from './contract.ts';
+
+/**
+ * Runs the engine on a thread of its own. On Electron's main thread each socket event goes through a second
+ * thread and Chromium's loop, which doubles what a call costs, and a large result would hold up the dialogs.
+ */
+export async function startEngineThread(
+  surroundings: Surroundings,
+  crashed: (error: Error) => void,
+): Promise<Engine> {
+  const { profile, installation, system, secrets, person, notifier, network, shell } = surroundings;
+  const workerData: Facts = { profile, installation, system, locales: shell.locales() };
+  const worker = new Worker(join(appFolder, 'dist', 'engine.cjs'), { workerData }).on('error', crashed);
+  const listeners = new Set<(topic: Topic) => void>();
+  const prompts = new Map<number, AbortController>();
+
+  function show<Value>(
+    { id, ...rest }: Showing,
+    open: (context: PromptContext) => Promise<Value>,
+  ): Promise<Value> {
+    const closing = new AbortController();
+    prompts.set(id, closing);
+    return open({ ...rest, signal: closing.signal, shown: () => void engine('shown', id) }).finally(() =>
+      prompts.delete(id),
+    );
+  }
+
+  const engine = joinThreads<EngineFunctions>(worker, {
+    ...network,
+    ...shell,
+    get: (account) => secrets.get(account),
+    set: (account, secret) => secrets.set(account, secret),
+    delete: (account) => secrets.delete(account),
+    notify: (alert) => notifier.notify(alert),
+    approve: (prompt, showing) => show(showing, (context) => person.approve(prompt, context)),
+    ask: (prompt, showing) => show(showing, (context) => person.ask(prompt, context)),
+    closePrompt: (id) => prompts.get(id)?.abort(),
+    changed: (topic) => listeners.forEach((listener) => listener(topic)),
+  } satisfies MainFunctions);
+  await engine('started');
+
+  const names = Object.keys(operationInputs) as OperationName[];
+  return {
+    operations: Object.fromEntries(
+      names.map((name) => [name, (input: unknown) => engine('run', name, input)]),
+    ) as Operations,
+    onChange(listener): () => void {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    suspend: () => void engine('suspend'),
+    resume: () => void engine('resume'),
+    stop: (options) => engine('stop', options),
+  };
+}
