@@ -42,7 +42,10 @@ export class CallRecord {
   }
 
   ended(outcome: CallOutcome): void {
-    this.gate.log.record(this.entry(outcome));
+    const record = (): void => this.gate.log.record(this.entry(outcome));
+    // Nothing depends on a read's line, so its reply goes first.
+    if (this.toolClass === 'read' && this.decision === 'unasked') setImmediate(record);
+    else record();
   }
 
   private entry(outcome: CallOutcome): ActivityEntry {

@@ -1,6 +1,7 @@
 import {
   ExactNumber,
   isObject,
+  mayHold,
   RawJson,
   stringify,
   textOf,
@@ -8,7 +9,6 @@ import {
   type JsonObject,
 } from '../wire/json.ts';
 import type { Reply } from '../wire/rpc.ts';
-import { ASCII_ESCAPE } from '../wire/secrets.ts';
 import { bareKey, isTokenKey, keyTest, TOKEN_NAME } from './vocabulary.ts';
 
 export interface FoundToken {
@@ -34,14 +34,14 @@ const TOKEN_IN_PROSE = new RegExp(
 );
 
 /** A key's closing quote is escaped once in `content`, and never elsewhere. In a stranger's text it is escaped more. */
-const KEY_IN_CONTENT = new RegExp(String.raw`(?:${TOKEN_NAME.source})\\(?:"|u0022)|${ASCII_ESCAPE}`, 'i');
-const KEY_ELSEWHERE = new RegExp(`(?:${TOKEN_NAME.source})"|${ASCII_ESCAPE}`, 'i');
+const KEY_IN_CONTENT = new RegExp(String.raw`(?:${TOKEN_NAME.source})\\(?:"|u0022)`, 'i');
+const KEY_ELSEWHERE = new RegExp(`(?:${TOKEN_NAME.source})"`, 'i');
 
 /** Spares a read's result, which can be megabytes of rows, from being parsed. */
 export function mayHaveTokenKey(reply: Reply): boolean {
   return Object.entries(reply.result ?? reply.error).some(([key, member = null]) => {
-    const json = member instanceof RawJson ? member.bytes.toString('latin1') : stringify(member);
-    return isTokenKey(key) || (key === 'content' ? KEY_IN_CONTENT : KEY_ELSEWHERE).test(json);
+    const pattern = key === 'content' ? KEY_IN_CONTENT : KEY_ELSEWHERE;
+    return isTokenKey(key) || mayHold(member instanceof RawJson ? member : stringify(member), pattern);
   });
 }
 

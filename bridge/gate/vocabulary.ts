@@ -1,6 +1,7 @@
 import { isObject, objectOf, type Json, type JsonObject } from '../wire/json.ts';
 
 const LONGEST_KNOWN_KEY = 100;
+const REMEMBERED_KEYS = 512;
 
 /** A pattern that is any one of these, whole. */
 export function oneOf(...patterns: string[]): RegExp {
@@ -34,7 +35,16 @@ export function bareKey(key: string): string {
 /** A test of whether a key, however it is spelt, is one of these. */
 export function keyTest(...patterns: string[]): (key: string) => boolean {
   const pattern = oneOf(...patterns);
-  return (key) => key.length <= LONGEST_KNOWN_KEY && pattern.test(bareKey(key));
+  // The same few keys come with every call.
+  const verdicts = new Map<string, boolean>();
+  return (key) => {
+    if (key.length > LONGEST_KNOWN_KEY) return false;
+    let verdict = verdicts.get(key);
+    if (verdict !== undefined) return verdict;
+    verdict = pattern.test(bareKey(key));
+    if (verdicts.size < REMEMBERED_KEYS) verdicts.set(key, verdict);
+    return verdict;
+  };
 }
 
 /** How a confirm token is named, in a key or in prose. A bare `token` or a `next_page_token` is not one. */

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { LinkAttempt } from '../link/client.ts';
-import { FRAME, writeFrame, writePieces } from '../link/frames.ts';
+import { flush, FRAME, writeFrame, writePieces } from '../link/frames.ts';
 import { jsonPieces } from '../wire/json.ts';
 import { Ended } from '../wire/outcome.ts';
 import { claimedEra, LISTS, type Era } from '../wire/protocol.ts';
@@ -79,6 +79,7 @@ export class Launcher {
   private forward(link: Socket, open: OpenRequest): void {
     open.stage = 'forwarded';
     writeFrame(link, open.notified ? FRAME.replay : FRAME.request, open.number, [open.request.line]);
+    if (this.open.size === 1) flush(link);
   }
 
   private cancel(open: OpenRequest | undefined): void {
@@ -93,8 +94,9 @@ export class Launcher {
     const open = this.open.numbered(number);
     if (!open) return;
     if (kind === FRAME.reply) {
-      this.opening.remember(open.request, payload);
       this.open.settle(open, payload);
+      if (this.open.size === 0) flush(process.stdout);
+      this.opening.remember(open.request, payload);
     } else if (kind === FRAME.notification) {
       open.notified = true;
       this.toClient(payload);

@@ -40,6 +40,10 @@ export class OpenRequests {
   private bytes = 0;
   private emptied: (() => void) | undefined;
 
+  get size(): number {
+    return this.byNumber.size;
+  }
+
   refusalOf({ id, method, line }: ClientRequest): Reply | undefined {
     if (this.withId(id))
       return errorReply(ERROR.invalidRequest, 'Another open request has this id. Nothing ran.');
@@ -88,10 +92,10 @@ export class OpenRequests {
   }
 
   settle(open: OpenRequest, line?: (string | Buffer)[]): void {
+    open.respond(line);
     this.byNumber.delete(open.number);
     this.byId.delete(stringify(open.request.id));
     this.bytes -= open.request.line.length;
-    open.respond(line);
     if (this.byNumber.size === 0) this.emptied?.();
   }
 }

@@ -53,7 +53,8 @@ export function lengthOf(pieces: (string | Buffer)[]): number {
   return pieces.reduce((size, piece) => size + piece.length, 0);
 }
 
-function flush(stream: Writable): void {
+/** For a writer that has nothing more on its way, and so gains nothing by waiting for the end of the turn. */
+export function flush(stream: Writable): void {
   stream.uncork();
 }
 

@@ -7,7 +7,7 @@ import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import { Ended } from '../wire/outcome.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
-import { FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
+import { flush, FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
 import { recordLostCall } from './lost-call.ts';
 
 /**
@@ -74,6 +74,7 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
     if (!open.delete(number)) return;
     const dropped = isBehind() && !request.noted && lengthOf(jsonPieces(reply)) > LARGE_REPLY_BYTES;
     send(FRAME.reply, number, dropped ? droppedReply(message, reply) : reply);
+    if (open.size === 0) flush(socket);
   };
 
   /** A bug costs one client its link, whose launcher then says truthfully what may have run. */

@@ -44,12 +44,15 @@ const CHANGE_CONNECTION_IDLE_MS = 500;
 /** A stream that has given its reply normally ends at once, which frees its connection for reuse. */
 const STREAM_END_GRACE_MS = 1000;
 const MAX_REDIRECTS = 3;
+const LARGE_BODY_BYTES = 65_536;
 
 /** One request's progress through undici, which reports exactly when the first byte is about to leave. */
 class Transfer implements Dispatcher.DispatchHandler {
   private controller: Dispatcher.DispatchController | undefined;
   private answer: HttpAnswer | undefined;
   private chunks: Buffer[] = [];
+  /** A large body of known length is copied in as it arrives, while the server is still sending the rest. */
+  private body: Buffer | undefined;
   private size = 0;
   private feed: ((chunk: Buffer) => void) | undefined;
   private grace: NodeJS.Timeout | undefined;
@@ -83,7 +86,9 @@ class Transfer implements Dispatcher.DispatchHandler {
     const streamed = status === 200 && /^text\/event-stream/i.test(String(headers['content-type']));
     const answer = { status, headers, body: Buffer.alloc(0), streamed };
     this.answer = answer;
-    if (Number(headers['content-length']) > MAX_MESSAGE_BYTES && !streamed) return this.refuseSize();
+    const length = streamed ? 0 : Number(headers['content-length']);
+    if (length > MAX_MESSAGE_BYTES) return this.refuseSize();
+    if (length > LARGE_BODY_BYTES) this.body = Buffer.allocUnsafe(length);
     if (!streamed) return;
     const onEvent = ({ id, data }: EventSourceMessage): void => {
       this.size = 0;
@@ -104,12 +109,14 @@ class Transfer implements Dispatcher.DispatchHandler {
     this.size += chunk.length;
     if (this.size > MAX_MESSAGE_BYTES) this.refuseSize();
     else if (this.feed) this.feed(chunk);
+    else if (this.body) chunk.copy(this.body, this.size - chunk.length);
     else this.chunks.push(chunk);
   }
 
   onResponseEnd(): void {
     this.release();
-    if (this.answer) this.resolve({ ...this.answer, body: joined(this.chunks) });
+    if (this.answer)
+      this.resolve({ ...this.answer, body: this.body?.subarray(0, this.size) ?? joined(this.chunks) });
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {

@@ -7,9 +7,37 @@ export class ExactNumber {
   }
 }
 
+/** A JSON escape of a printable ASCII character, which could spell a word that a scan would miss. */
+const ASCII_ESCAPE = /\\u00(?:2[dDeE]|3[0-9]|[4-7])/;
+
+const WINDOW_BYTES = 32_768;
+const LONGEST_MATCH_BYTES = 128;
+
 /** Valid JSON that was not parsed, because relaying it needs no more than its bytes. */
 export class RawJson {
+  #escapesAscii: boolean | undefined;
+
   constructor(readonly bytes: Buffer) {}
+
+  /** False only if parsing could not bring out a match. For patterns that match short runs of ASCII. */
+  mayHold(pattern: RegExp): boolean {
+    this.#escapesAscii ??= this.bytes.includes('u00') && this.matches(ASCII_ESCAPE);
+    return this.#escapesAscii || this.matches(pattern);
+  }
+
+  /** A window at a time, since making a 10 MB string costs more than scanning it. */
+  private matches(pattern: RegExp): boolean {
+    for (let start = 0; start < this.bytes.length; start += WINDOW_BYTES) {
+      if (pattern.test(this.bytes.toString('latin1', start, start + WINDOW_BYTES + LONGEST_MATCH_BYTES)))
+        return true;
+    }
+    return false;
+  }
+}
+
+/** Whether a text, or JSON within it, may hold a match. */
+export function mayHold(text: string | RawJson, pattern: RegExp): boolean {
+  return text instanceof RawJson ? text.mayHold(pattern) : pattern.test(text) || ASCII_ESCAPE.test(text);
 }
 
 export type Json = null | boolean | number | string | ExactNumber | RawJson | Json[] | JsonObject;
@@ -42,7 +70,9 @@ export function listOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** The very same object if it has nothing to lose. */
 export function without(object: JsonObject, unwanted: (key: string) => boolean): JsonObject {
+  if (!Object.keys(object).some((key) => unwanted(key))) return object;
   return Object.fromEntries(Object.entries(object).filter(([key]) => !unwanted(key)));
 }
 
@@ -84,7 +114,7 @@ export function jsonPieces(value: Json, suffix = ''): (string | Buffer)[] {
 }
 
 export function stringify(value: Json): string {
-  return jsonPieces(value).join('');
+  return typeof value === 'object' ? jsonPieces(value).join('') : JSON.stringify(value);
 }
 
 /** Writes a value once, for replies that are sent many times. */

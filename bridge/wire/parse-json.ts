@@ -1,5 +1,6 @@
 import { ExactNumber, isObject, RawJson, type Json, type JsonObject } from './json.ts';
 import { MAX_NESTING, MAX_VALUES } from './limits.ts';
+import { skipPlainText } from './plain-run.ts';
 
 export class JsonError extends Error {}
 /** The text may be valid, but is more than we read. */
@@ -13,6 +14,7 @@ interface ParseOptions {
   maxValues?: number;
 }
 
+const LONG_STRING_BYTES = 256;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const COMMA = 0x2c;
@@ -41,6 +43,7 @@ class Reader {
   private escaped = false;
   private lineBreaks = 0;
   private values = 0;
+  private view: DataView | undefined;
 
   constructor(
     private readonly bytes: Buffer,
@@ -125,13 +128,17 @@ class Reader {
     return JSON.parse(this.bytes.toString('utf8', start, this.at)) as string;
   }
 
-  /** Large results spend their time in this loop, so it touches only locals. */
   private skipString(): void {
     const { bytes } = this;
     const end = bytes.length;
     let escaped = false;
     let at = this.at + 1;
-    while (at < end) {
+    for (let leapAt = at + LONG_STRING_BYTES; at < end;) {
+      if (at >= leapAt) {
+        at = skipPlainText((this.view ??= new DataView(bytes.buffer, bytes.byteOffset, end)), at);
+        leapAt = at + 8;
+        escaped = true;
+      }
       const byte = bytes[at++] as number;
       if (byte > QUOTE && byte !== BACKSLASH) continue;
       if (byte === QUOTE) {

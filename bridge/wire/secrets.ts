@@ -1,10 +1,7 @@
-import { ExactNumber, isObject, RawJson, type Json } from './json.ts';
+import { ExactNumber, isObject, mayHold, RawJson, type Json } from './json.ts';
 import { opened } from './parse-json.ts';
 
 export const HIDDEN = '[hidden]';
-
-/** A JSON escape of a printable ASCII character, which could spell a word that a byte scan would miss. */
-export const ASCII_ESCAPE = String.raw`\\u00(?:2[dDeE]|3[0-9]|[4-7])`;
 
 /** `\u0041` or `\/`, with the further backslashes that JSON inside JSON gives them. */
 const ESCAPE = /(?<!\\)\\+(?:u005[cC]){0,3}(?:u([\da-fA-F]{4})|\/)/g;
@@ -81,10 +78,11 @@ export class Secrets {
   scrub<Value extends Json>(value: Value): Value {
     if (this.until.size === 0) return value;
     const { traces, secrets } = this.currentSearch();
+    if (!this.showsTrace(value, traces)) return value;
     const hideAll = (text: string): string =>
       secrets.reduce((rest, { secret, trace }) => (rest.includes(trace) ? hide(rest, secret) : rest), text);
     const visitText = (text: string): string => {
-      if (!traces.test(text)) return text;
+      if (!mayHold(text, traces)) return text;
       // Text keeps its escapes unless it holds a secret.
       const decoded = unescaped(text);
       const hidden = hideAll(decoded);
@@ -93,7 +91,7 @@ export class Secrets {
     const visit = (item: Json): Json => {
       if (typeof item === 'string') return visitText(item);
       if (item instanceof RawJson) {
-        if (!traces.test(item.bytes.toString('latin1'))) return item;
+        if (!mayHold(item, traces)) return item;
         const whole = opened(item);
         const scrubbed = visit(whole);
         return scrubbed === whole ? item : scrubbed;
@@ -117,6 +115,14 @@ export class Secrets {
     return visit(value) as Value;
   }
 
+  /** Nearly every value holds no secret, and this finds that out without building anything. */
+  private showsTrace(item: Json | undefined, traces: RegExp): boolean {
+    if (typeof item === 'string' || item instanceof RawJson) return mayHold(item, traces);
+    if (Array.isArray(item)) return item.some((element) => this.showsTrace(element, traces));
+    if (!isObject(item)) return this.until.has(String(item));
+    return Object.keys(item).some((key) => mayHold(key, traces) || this.showsTrace(item[key], traces));
+  }
+
   private currentSearch(): Search {
     const now = Date.now();
     if (this.search && now < this.search.validUntil) return this.search;
@@ -124,7 +130,7 @@ export class Secrets {
     const secrets = [...this.until.keys()]
       .toSorted((a, b) => b.length - a.length)
       .map((secret) => ({ secret, trace: traceOf(secret) }));
-    const traces = new RegExp([ASCII_ESCAPE, ...secrets.map(({ trace }) => literal(trace))].join('|'));
+    const traces = new RegExp(secrets.map(({ trace }) => literal(trace)).join('|'));
     this.search = { traces, secrets, validUntil: Math.min(...this.until.values()) };
     return this.search;
   }
