@@ -78,5 +78,10 @@ export function writeFrame(
   number: number,
   payload: (string | Buffer)[] = ['\n'],
 ): boolean {
-  return writePieces(socket, [`${kind}${number} `, ...payload]);
+  const header = `${kind}${number} `;
+  const [first] = payload;
+  return writePieces(
+    socket,
+    typeof first === 'string' ? payload.with(0, header + first) : [header, ...payload],
+  );
 }

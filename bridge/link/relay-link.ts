@@ -5,6 +5,7 @@ import { Session } from '../relay/session.ts';
 import { jsonPieces, objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
+import { OpenTable } from '../wire/open-table.ts';
 import { Ended } from '../wire/outcome.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 import { flush, FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
@@ -38,7 +39,7 @@ function droppedReply(request: Buffer, reply: JsonObject): JsonObject {
 
 /** The app's end of one launcher's link: frames in, a session's messages out. */
 export function relayLink(socket: Socket, served: Served): FrameHandler {
-  const open = new Map<number, Pending>();
+  const open = new OpenTable<Pending>();
   const isBehind = (): boolean => socket.writableLength > BEHIND_BYTES;
 
   const send = (kind: FrameKind, number: number, message?: JsonObject): void => {
@@ -61,11 +62,11 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
     const exchange: Exchange = {
       signal: request.controller.signal,
       replayed,
-      notify: (notice) => void (open.has(number) && send(FRAME.notification, number, notice)),
+      notify: (notice) => void (open.get(number) && send(FRAME.notification, number, notice)),
       waiting: () => send(FRAME.waiting, number),
       sending: () =>
         new Promise((resolve) => {
-          if (!open.has(number)) return resolve();
+          if (!open.get(number)) return resolve();
           request.noted = resolve;
           send(FRAME.sending, number);
         }),
@@ -87,7 +88,7 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
   served.closed.addEventListener('abort', hangUp);
   socket.once('close', () => {
     served.closed.removeEventListener('abort', hangUp);
-    for (const number of open.keys()) cancel(number);
+    for (const number of open.numbers()) cancel(number);
     session.close();
   });
 

@@ -1,4 +1,5 @@
 import { objectOf, stringify, type JsonObject } from '../wire/json.ts';
+import { OpenTable } from '../wire/open-table.ts';
 import { ERROR, errorReply, isRequestId, replyMessage, type Reply } from '../wire/rpc.ts';
 import type { Connection } from './handshake.ts';
 import { postOneWay } from './post.ts';
@@ -25,7 +26,7 @@ export function tell(connection: Connection, message: JsonObject): void {
 /** Takes a server's own requests and notifications, from any of its streams, to the request that each is about. */
 export class ServerMessages {
   /** By the id of our request, which is also its progress token. */
-  private readonly audiences = new Map<unknown, Audience>();
+  private readonly audiences = new OpenTable<Audience>();
   private readonly questions = new Map<OpenQuestion, string>();
 
   begin(id: number, audience: Audience): void {
@@ -68,7 +69,7 @@ export class ServerMessages {
 
   /** Many servers ask on their own stream. With one call open, the question is about it, and must end with it. */
   private onlyAsker(): number | undefined {
-    const askers = [...this.audiences].filter(([, { onQuestion }]) => onQuestion);
-    return askers.length === 1 ? Number(askers[0]?.[0]) : undefined;
+    const askers = this.audiences.numbers().filter((id) => this.audiences.get(id)?.onQuestion);
+    return askers.length === 1 ? askers[0] : undefined;
   }
 }

@@ -53,7 +53,7 @@ export function row(...cells: string[]) {
 export function compare(
   measure: string,
   unit: string,
-  samples: { bridge: number[]; rival: number[]; direct?: number[] },
+  samples: { bridge: number[]; rival: number[]; bare?: number[]; direct?: number[] },
   target?: number,
 ) {
   const ratio = median(samples.rival) / median(samples.bridge);
@@ -63,6 +63,7 @@ export function compare(
     measure,
     spread(samples.bridge, unit),
     spread(samples.rival, unit),
+    spread(samples.bare, unit),
     spread(samples.direct, unit),
     Number.isFinite(times) ? `${times.toFixed(1)}×` : '',
     verdict,

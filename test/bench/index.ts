@@ -50,7 +50,7 @@ console.log(
 const allMeasures = Object.keys({ ...relayMeasures, ...appMeasures });
 const measures = chosen(Object.keys(relayMeasures), allMeasures);
 for (const era of measures.length > 0 ? chosen(ERAS) : []) {
-  heading(`${era} server`, 'Measure', 'Bridge', 'mcp-remote', 'Direct HTTP', 'Ratio', 'Target');
+  heading(`${era} server`, 'Measure', 'Bridge', 'mcp-remote', 'Bare relay', 'Direct HTTP', 'Ratio', 'Target');
   await onStage(async (stage) => {
     const server = await stage.startServer(era);
     await stage.startApp();

@@ -22,19 +22,25 @@ export async function timeStart(command: Command) {
 }
 
 async function withClients(
-  commands: { bridge: Command; rival: Command },
+  commands: Record<string, Command | false>,
   server: Server,
   measure: (clients) => Promise<void>,
 ) {
+  const given = Object.entries(commands).filter(([, command]) => command);
   const clients = {
-    bridge: new StdioClient(commands.bridge),
-    rival: new StdioClient(commands.rival),
+    ...Object.fromEntries(given.map(([name, command]) => [name, new StdioClient(command)])),
     direct: new DirectClient(server),
   };
   await Promise.all([clients.bridge.open(), clients.rival.open()]);
   await measure(clients);
   await Promise.all(Object.values(clients).map((client) => client.close()));
 }
+
+const contenders = async (stage: Stage, server: Server, bridge: Command) => ({
+  bridge,
+  rival: stage.rival(server),
+  bare: server.era === 'legacy' && (await stage.bareRelay(server)),
+});
 
 async function callsPerSecond(client: BenchClient, calls: number) {
   const start = performance.now();
@@ -88,8 +94,8 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
       );
     },
 
-    calls: (stage, server, bridge) =>
-      withClients({ bridge, rival: stage.rival(server) }, server, async (clients) => {
+    calls: async (stage, server, bridge) =>
+      withClients(await contenders(stage, server, bridge), server, async (clients) => {
         const rates = await interleaved(
           11,
           forEach(clients, (client) => callsPerSecond(client, 1000)),
@@ -104,9 +110,14 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
           return median(times);
         };
         const times = await interleaved(21, forEach(clients, typicalCall));
-        const added = (name: string) => times[name].map((time, round) => time - times.direct[round]);
+        const added = (name: string) => times[name]?.map((time, round) => time - times.direct[round]);
         compare('Small call, p50', 'ms', times);
-        compare('Latency added to it', 'ms', { bridge: added('bridge'), rival: added('rival') }, 2);
+        compare(
+          'Latency added to it',
+          'ms',
+          { bridge: added('bridge'), rival: added('rival'), bare: added('bare') },
+          2,
+        );
         compare(
           'Calls a second, 32 open',
           '/s',
@@ -120,12 +131,12 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
         compare('Memory per launcher after those (RSS)', 'MB', memory, 3);
       }),
 
-    sizes: (stage, server, bridge) =>
-      withClients({ bridge, rival: stage.rival(server) }, server, async (clients) => {
+    sizes: async (stage, server, bridge) =>
+      withClients(await contenders(stage, server, bridge), server, async (clients) => {
         for (const [size, limit] of Object.entries({ '100 kB': 400, '1 MB': 4000, '10 MB': 40_000 })) {
-          const contenders = forEach(clients, (client) => timeCall(client, 'list_clicks', { limit }));
-          await interleaved(2, contenders);
-          compare(`${size} result`, 'ms', await interleaved(21, contenders), limit > 400 ? 2 : undefined);
+          const reads = forEach(clients, (client) => timeCall(client, 'list_clicks', { limit }));
+          await interleaved(2, reads);
+          compare(`${size} result`, 'ms', await interleaved(21, reads), limit > 400 ? 2 : undefined);
         }
       }),
 

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { linkToApp } from '../../bridge/link/client.ts';
+import { electronBinary } from '../support/desktop-needs.ts';
 import { until } from '../support/desktop-session.ts';
 import { Desktop } from '../support/desktop.ts';
 import type { Command } from './clients.ts';
@@ -60,6 +61,20 @@ export class Stage extends Desktop {
     mkdirSync(dirname(config), { recursive: true });
     await this.run(process.execPath, cli, 'connect', 'claude-desktop');
     return JSON.parse(readFileSync(config, 'utf8')).mcpServers[name];
+  }
+
+  /** Shows how much of the cost is the two processes themselves. It speaks the legacy era only. */
+  async bareRelay({ url, token }: Server): Promise<Command> {
+    const [script, socket] = [
+      resolve('test/bench/bare-relay.cjs'),
+      join(this.folder, `bare-${++this.instances}`),
+    ];
+    const env = { ELECTRON_RUN_AS_NODE: '1' };
+    await once(
+      this.spawn(electronBinary(), [script, 'app', socket, url, token], { env, stdio: 'pipe' }).stdout,
+      'data',
+    );
+    return { command: process.execPath, args: [script, 'launcher', socket] };
   }
 
   /** mcp-remote with its best flags, straight on Node unless `npx` is asked for. */

@@ -72,3 +72,49 @@ test('nesting is refused beyond 256 levels, parsed or not', () => {
   for (const depth of [1, Infinity])
     expect(() => parseJson(nested(257), { levels: depth })).toThrow('256 levels');
 });
+
+test('a long string is judged as JSON.parse judges it, wherever an escape or a fault falls in a word', () => {
+  const piece = fc.constantFrom(
+    'a',
+    'abc',
+    'é',
+    '\\"',
+    '\\"\\"',
+    '\\\\',
+    '\\n',
+    '\\u00e9',
+    '!',
+    '#',
+    '[',
+    ']',
+  );
+  const fault = fc.constantFrom('', '', '"', '\\', '\n', '\u001f', '\\x', '\\\\"');
+  const run = fc.array(piece, { maxLength: 12 }).map((pieces) => pieces.join(''));
+  fc.assert(
+    fc.property(
+      fc.nat(40),
+      run,
+      fault,
+      run,
+      fc.constantFrom('"]', '"', '', '","b"]'),
+      levels,
+      (pad, before, odd, after, end, depth) => {
+        const text = `["${'x'.repeat(240 + pad)}${before}${odd}${after}${end}`;
+        const value = tryParseJson(text, { levels: depth });
+        expect(value && JSON.parse(stringify(value))).toEqual(builtIn(text));
+      },
+    ),
+    { ...seeded, numRuns: 20_000 },
+  );
+});
+
+test('unparsed JSON is searched across the joins of its windows', () => {
+  for (let pad = 32_750; pad < 32_780; pad++) {
+    const rawWith = (word) => parseJson(`["${'x'.repeat(pad)}${word}${'x'.repeat(200)}"]`, { levels: 0 });
+    expect(['needle', 'n\\u0065edle', 'noodle'].map((word) => rawWith(word).mayHold(/needle/))).toEqual([
+      true,
+      true,
+      false,
+    ]);
+  }
+});
