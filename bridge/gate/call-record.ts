@@ -36,19 +36,20 @@ export class CallRecord {
 
   /** Resolves once the approval is on disk. */
   async saveApproval(): Promise<void> {
-    await this.gate.log.recordApproval(this.entry('running')).catch(() => {
+    await this.gate.log.recordApproval(this.entry('running', Date.now())).catch(() => {
       throw ended('approvalNotSaved');
     });
   }
 
   ended(outcome: CallOutcome): void {
-    const record = (): void => this.gate.log.record(this.entry(outcome));
-    // Nothing depends on a read's line, so its reply goes first.
-    if (this.toolClass === 'read' && this.decision === 'unasked') setImmediate(record);
-    else record();
+    const { log } = this.gate;
+    const now = Date.now();
+    if (this.toolClass === 'read' && this.decision === 'unasked')
+      log.recordLater(() => this.entry(outcome, now));
+    else log.record(this.entry(outcome, now));
   }
 
-  private entry(outcome: CallOutcome): ActivityEntry {
+  private entry(outcome: CallOutcome, now: number): ActivityEntry {
     const { gate, caller } = this;
     const entry: ActivityEntry = {
       id: this.id,
@@ -62,7 +63,7 @@ export class CallRecord {
       digest: this.digest,
       decision: this.decision,
       outcome,
-      durationMs: Math.max(0, Date.now() - caller.arrived),
+      durationMs: Math.max(0, now - caller.arrived),
     };
     gate.recent.note(entry);
     return entry;

@@ -19,7 +19,7 @@ export interface GateSetting {
   readonly rulebook: Rulebook;
   readonly prompts: PromptQueue;
   readonly secrets: Secrets;
-  readonly log: Pick<ActivityLog, 'record' | 'recordApproval'>;
+  readonly log: Pick<ActivityLog, 'record' | 'recordLater' | 'recordApproval'>;
   readonly recent: RecentRuns;
   readonly report: Report;
   /** Calls whose reply may hold a token that is not known yet. What the server says meanwhile waits for them. */

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { LinkAttempt } from '../link/client.ts';
-import { flush, FRAME, writeFrame, writePieces } from '../link/frames.ts';
+import { FRAME, writeFrame, writePieces } from '../link/frames.ts';
 import { jsonPieces } from '../wire/json.ts';
 import { Ended } from '../wire/outcome.ts';
 import { claimedEra, LISTS, type Era } from '../wire/protocol.ts';
@@ -42,7 +42,7 @@ export class Launcher {
   }
 
   readonly toClient: Respond = (line) => {
-    if (line && !writePieces(process.stdout, line)) this.link?.pause();
+    if (line && !writePieces(process.stdout, line, this.open.size <= 1)) this.link?.pause();
   };
 
   fromClient(message: ClientMessage | ClientMessage[], respond: Respond = this.toClient): void {
@@ -78,8 +78,13 @@ export class Launcher {
 
   private forward(link: Socket, open: OpenRequest): void {
     open.stage = 'forwarded';
-    writeFrame(link, open.notified ? FRAME.replay : FRAME.request, open.number, [open.request.line]);
-    if (this.open.size === 1) flush(link);
+    writeFrame(
+      link,
+      open.notified ? FRAME.replay : FRAME.request,
+      open.number,
+      [open.request.line],
+      this.open.size === 1,
+    );
   }
 
   private cancel(open: OpenRequest | undefined): void {
@@ -95,7 +100,6 @@ export class Launcher {
     if (!open) return;
     if (kind === FRAME.reply) {
       this.open.settle(open, payload);
-      if (this.open.size === 0) flush(process.stdout);
       this.opening.remember(open.request, payload);
     } else if (kind === FRAME.notification) {
       open.notified = true;

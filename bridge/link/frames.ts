@@ -53,21 +53,21 @@ export function lengthOf(pieces: (string | Buffer)[]): number {
   return pieces.reduce((size, piece) => size + piece.length, 0);
 }
 
-/** For a writer that has nothing more on its way, and so gains nothing by waiting for the end of the turn. */
-export function flush(stream: Writable): void {
+function uncork(stream: Writable): void {
   stream.uncork();
 }
 
 /**
- * All that is written in one turn of the event loop leaves in one system call, which is most of what a small
- * message costs. Returns false if the stream wants the writer to wait.
+ * A system call is most of what a small message costs, so all that is written in one turn of the event loop leaves
+ * together, unless the writer knows that it is `alone`. Returns false if the stream wants the writer to wait.
  */
-export function writePieces(stream: Writable, pieces: (string | Buffer)[]): boolean {
-  if (stream.writableCorked === 0) {
-    stream.cork();
-    setImmediate(flush, stream);
-  }
+export function writePieces(stream: Writable, pieces: (string | Buffer)[], alone = false): boolean {
+  const first = stream.writableCorked === 0;
+  if (first && alone && pieces.length === 1) return stream.write(pieces[0]);
+  if (first) stream.cork();
   for (const piece of pieces) stream.write(piece);
+  if (first && alone) stream.uncork();
+  else if (first) setImmediate(uncork, stream);
   return !stream.writableNeedDrain;
 }
 
@@ -77,11 +77,13 @@ export function writeFrame(
   kind: FrameKind,
   number: number,
   payload: (string | Buffer)[] = ['\n'],
+  alone = false,
 ): boolean {
   const header = `${kind}${number} `;
   const [first] = payload;
   return writePieces(
     socket,
     typeof first === 'string' ? payload.with(0, header + first) : [header, ...payload],
+    alone,
   );
 }

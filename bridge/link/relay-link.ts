@@ -8,7 +8,7 @@ import { joined } from '../wire/lines.ts';
 import { OpenTable } from '../wire/open-table.ts';
 import { Ended } from '../wire/outcome.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
-import { flush, FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
+import { FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
 import { recordLostCall } from './lost-call.ts';
 
 /**
@@ -45,7 +45,7 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
   const send = (kind: FrameKind, number: number, message?: JsonObject): void => {
     if (!socket.writable || (kind === FRAME.notification && isBehind())) return;
     if (socket.writableLength > MAX_UNREAD_BYTES) return void socket.destroy();
-    writeFrame(socket, kind, number, message && jsonPieces(message, '\n'));
+    writeFrame(socket, kind, number, message && jsonPieces(message, '\n'), open.size === 0);
   };
   const session = new Session(served, (message) => send(FRAME.notification, 0, message));
 
@@ -75,7 +75,6 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
     if (!open.delete(number)) return;
     const dropped = isBehind() && !request.noted && lengthOf(jsonPieces(reply)) > LARGE_REPLY_BYTES;
     send(FRAME.reply, number, dropped ? droppedReply(message, reply) : reply);
-    if (open.size === 0) flush(socket);
   };
 
   /** A bug costs one client its link, whose launcher then says truthfully what may have run. */

@@ -8,6 +8,7 @@ import { ActivitySeries, DAY_MS, SEGMENT_BYTES } from './activity-series.ts';
 import type { DamageListener } from './stored-file.ts';
 
 const WRITE_DELAY_MS = 100;
+const MAX_UNMADE = 16;
 const RECENT_MS = 10 * 60_000;
 /** Per series. It is reached only when the disk is full or stalled. */
 const MAX_WAITING_LENGTH = 48 * 1024 * 1024;
@@ -33,6 +34,7 @@ export class ActivityLog {
   private readonly running = new Map<string, string>();
   private queue: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
+  private readonly unmade: (() => ActivityEntry)[] = [];
   private pruneDue = false;
   private closed = false;
 
@@ -71,6 +73,17 @@ export class ActivityLog {
     const approved = this.running.delete(entry.id) || entry.decision === 'approved';
     this.enqueue(approved ? approvals : entry.digest === undefined ? reads : changes, lineOf(entry));
     this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS);
+  }
+
+  /** For a read, whose line nothing depends on: it is made with the others of its batch, off its reply's way. */
+  recordLater(entry: () => ActivityEntry): void {
+    if (this.closed) return;
+    if (this.unmade.push(entry) >= MAX_UNMADE) this.makeEntries();
+    this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS);
+  }
+
+  private makeEntries(): void {
+    for (const entry of this.unmade.splice(0)) this.enqueue(this.lanes.reads, lineOf(entry()));
   }
 
   /** Resolves once the entry would survive a power cut. If it rejects, the call must not be sent. */
@@ -143,6 +156,7 @@ export class ActivityLog {
   private flush(): Promise<unknown> {
     clearTimeout(this.timer);
     this.timer = undefined;
+    this.makeEntries();
     const lanes = Object.values(this.lanes).reverse();
     return Promise.allSettled(lanes.map((lane) => this.inTurn(() => this.drain(lane))));
   }

@@ -132,7 +132,7 @@ export class Catalogue {
 
   /** For a client's `tools/list`. */
   current(): ToolList | Promise<ToolList> {
-    const list = this.within(this.unclaimed ? JUST_FETCHED_MS : 0);
+    const list = this.within(this.unclaimed && !this.fetching ? JUST_FETCHED_MS : 0);
     this.unclaimed = false;
     return list ?? this.refresh();
   }

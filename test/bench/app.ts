@@ -23,6 +23,15 @@ function cpuMs(pids: number[]) {
   return pids.flatMap(ticks).reduce((sum, count) => sum + Number(count) * 10, 0);
 }
 
+/** Once the collections that follow a start are over. */
+async function idleCost(pid: number) {
+  await sleep(40_000);
+  const pids = withDescendants(pid);
+  const before = cpuMs(pids);
+  await sleep(30_000);
+  return { cpu: cpuMs(pids) - before, memory: memoryMb(pids, 'Pss') };
+}
+
 async function fillLog(profile: string, entries: number) {
   rmSync(join(profile, 'activity'), { recursive: true, force: true });
   const log = new ActivityLog({ profile, retentionDays: () => 90, changed() {}, onDamage() {} });
@@ -121,24 +130,20 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
     );
     // One at a time: two running at once would share pages, and halve each other's figure.
     const emptyApp = stage.spawn(electronBinary(), [...sandboxArguments(), empty]);
-    await sleep(20_000);
-    const floor = memoryMb(withDescendants(emptyApp.pid), 'Pss');
+    const floor = await idleCost(emptyApp.pid);
     emptyApp.kill();
     await once(emptyApp, 'exit');
 
     await stage.startApp();
     const client = new StdioClient(await stage.bridge(await stage.startServer('legacy')));
     await client.open();
-    await sleep(20_000);
-    const pids = withDescendants(stage.app.pid);
-    const [memory, before] = [memoryMb(pids, 'Pss'), cpuMs(pids)];
-    await sleep(30_000);
+    const { memory, cpu } = await idleCost(stage.app.pid);
     row(
       'Memory with no window (PSS, all processes)',
-      `${figure(memory)} MB; an empty tray app ${figure(floor)} MB`,
-      verdict('within 25%', memory <= floor * 1.25),
+      `${figure(memory)} MB; an empty tray app ${figure(floor.memory)} MB`,
+      verdict('within 25%', memory <= floor.memory * 1.25),
     );
-    row('CPU time in 30 idle seconds, a host connected', `${cpuMs(pids) - before} ms`, '');
+    row('CPU time in 30 idle seconds, a host connected', `${cpu} ms; an empty tray app ${floor.cpu} ms`, '');
     await client.close();
   },
 

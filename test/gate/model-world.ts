@@ -38,6 +38,7 @@ export class World {
     changed() {},
     log: {
       record: (entry) => this.logged.push(entry),
+      recordLater: (entry) => this.logged.push(entry()),
       recordApproval: async (entry) => {
         if ((await this.later()) === 'disk full') throw new Error('ENOSPC');
         this.saved.push(entry);
