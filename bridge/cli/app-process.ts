@@ -62,7 +62,9 @@ export function spawnApp(
 /** Runs the app for as long as the command does, and gives its exit code. */
 export async function runApp(profile: string, hidden: boolean): Promise<number> {
   const app = spawnApp(profile, hidden, { stdio: 'inherit' });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.kill(signal));
+  // Electron dies on the spot if it gets one signal twice, and a terminal has already sent it ours.
+  const stop = (): void => void (app.killed || app.kill('SIGTERM'));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, stop);
   const [code] = (await once(app, 'exit')) as [number | null];
   return code ?? 1;
 }

@@ -85,10 +85,11 @@ test('the main job runs through the unpacked package, with no Node on PATH', asy
 
   const read = (path) => readFileSync(join(folder, 'resources', path), 'utf8');
   expect(read('node/LICENSE')).toContain('Node.js is licensed');
-  expect(read('licenses/main.md')).toMatch(/## undici.*## zod/s);
+  expect(read('licenses/engine.md')).toMatch(/## undici.*## zod/s);
   expect(read('licenses/pages.md')).toContain('## preact');
   // Only what is inside the archive is checked for integrity.
-  expect(readdirSync(join(folder, 'resources/app.asar.unpacked/dist'))).not.toContain('main.cjs');
+  for (const name of ['main.cjs', 'engine.cjs'])
+    expect(readdirSync(join(folder, 'resources/app.asar.unpacked/dist'))).not.toContain(name);
   const prebuilds = join(folder, 'resources/app.asar.unpacked/node_modules/@github/keytar/prebuilds');
   expect(readdirSync(prebuilds)).toEqual([`linux-${process.arch}`]);
 });

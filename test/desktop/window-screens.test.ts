@@ -78,7 +78,7 @@ test.each([
       await look(`empty-${screen}`);
     }
     const { id: instanceId } = await run('instances.add', { address: trackily.url, token: trackily.token });
-    await lookAtDialog('unasked', page.locator('.step .link').first());
+    await lookAtDialog('unasked', page.locator('.step:first-child .link'));
     await look('checked');
     await button(setup.connect).click();
     await see(setup.added('Claude Desktop'));

@@ -56,6 +56,7 @@ test('however bytes are cut, frames are read as they were written', () => {
     fc.property(fc.array(frame, { minLength: 1 }), chunkSizes, (frames, sizes) => {
       const [written, read, seen] = [new PassThrough({ highWaterMark: 1e6 }), new PassThrough(), []];
       for (const [kind, number, json] of frames) writeFrame(written, kind, number, [Buffer.from(json), '\n']);
+      written.uncork();
       readFrames(read, 1e6, (kind, number, payload) =>
         seen.push([kind, number, Buffer.concat(payload).toString().slice(0, -1)]),
       );
