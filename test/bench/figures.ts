@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-export function quantile(samples: number[], share: number) {
+function quantile(samples: number[], share: number) {
   const sorted = samples.toSorted((a, b) => a - b);
   const at = (sorted.length - 1) * share;
   return sorted[Math.floor(at)] + (sorted[Math.ceil(at)] - sorted[Math.floor(at)]) * (at % 1);
