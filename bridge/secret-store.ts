@@ -6,4 +6,6 @@ export interface SecretStore {
   get(account: string): Promise<string | null>;
   set(account: string, secret: string): Promise<void>;
   delete(account: string): Promise<void>;
+  /** Those of every profile. */
+  accounts(): Promise<string[]>;
 }

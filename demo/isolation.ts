@@ -10,6 +10,7 @@ export function isolated({ installation, shell, ...others }: Omit<Surroundings, 
       get: async (account) => secrets.get(account) ?? null,
       set: async (account, secret) => void secrets.set(account, secret),
       delete: async (account) => void secrets.delete(account),
+      accounts: async () => [...secrets.keys()],
     },
     system: { platform: process.platform, env: {}, home: join(others.profile, 'home') },
     // Or a launcher would start the ordinary app on this profile.

@@ -51,6 +51,14 @@ class Keychain implements SecretStore {
     await this.inTurn(PATIENCE_MS.write, (keytar) => keytar.deletePassword(SERVICE, account));
   }
 
+  accounts(): Promise<string[]> {
+    return this.inTurn(PATIENCE_MS.write, async (keytar) => {
+      // On Linux, keytar crashes if it lists an item that stays locked. Such an item reads as null.
+      if ((await keytar.findPassword(SERVICE)) === null) return [];
+      return (await keytar.findCredentials(SERVICE)).map(({ account }) => account);
+    });
+  }
+
   /**
    * A call to a locked keyring holds a thread until the unlock prompt is answered, and four held threads
    * freeze file access and DNS. So calls take turns, and one whose time ran out in the queue is never made.

@@ -17,6 +17,10 @@ export function keychainAccount(profile: string, { id, url }: InstanceRecord): s
   return `${new URL(url).origin} ${id} ${profile}`;
 }
 
+export function isAccountOf(profile: string, account: string): boolean {
+  return account.split(' ').slice(2).join(' ') === profile;
+}
+
 export function keychainAccess({ secrets, profile }: Surroundings): Access {
   return {
     async target(record): Promise<Target> {

@@ -41,6 +41,7 @@ const engine = startEngine({
     get: (account) => main('get', account),
     set: (account, secret) => main('set', account, secret),
     delete: (account) => main('delete', account),
+    accounts: () => main('accounts'),
   },
   person: {
     approve: (prompt, context) => show(context, (showing) => main('approve', prompt, showing)),

@@ -44,6 +44,7 @@ export async function startEngineThread(
     get: (account) => secrets.get(account),
     set: (account, secret) => secrets.set(account, secret),
     delete: (account) => secrets.delete(account),
+    accounts: () => secrets.accounts(),
     notify: (alert) => notifier.notify(alert),
     approve: (prompt, showing) => show(showing, (context) => person.approve(prompt, context)),
     ask: (prompt, showing) => show(showing, (context) => person.ask(prompt, context)),

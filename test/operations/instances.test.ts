@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { askApp } from '../../bridge/cli/app-link.ts';
@@ -8,7 +8,15 @@ import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
-import { claudeConfig, clearTextEntry, codeOf, filesHolding, simulated, toolNames } from './setting.ts';
+import {
+  claudeConfig,
+  clearTextEntry,
+  codeOf,
+  filesHolding,
+  simulated,
+  toolNames,
+  whileStopped,
+} from './setting.ts';
 
 const namesOf = async (bridge) => (await bridge.run('state')).instances.map(({ name }) => name);
 const connectClaude = (bridge, { id }) =>
@@ -215,6 +223,27 @@ describe('removing', () => {
     expect(existsSync(bridge.profile) && readdirSync(bridge.profile)).toEqual(foreign.length > 0 && foreign);
     expect([bridge.keychain.size, config.servers()]).toEqual([0, { files: { command: 'files' } }]);
     expect([login.mock.calls, quit.mock.calls]).toEqual([[[true], [false]], [[]]]);
+  });
+
+  test.each([
+    ['was set aside', () => '{'],
+    ['had its address edited', (text) => text.replace('127.0.0.1', 'localhost')],
+  ])('everything takes the token of a record that %s, and none of another profile', async (_, edit) => {
+    const { bridge } = await startBridgeOnSimulator();
+    const foreign = `https://other.test 00a1 /Volumes/My ${bridge.profile}`;
+    bridge.keychain.set(foreign, 'theirs');
+    const path = join(bridge.profile, 'instances.json');
+    await whileStopped(bridge, () => writeFileSync(path, edit(readFileSync(path, 'utf8'))));
+
+    await bridge.run('removeEverything');
+    expect([...bridge.keychain.keys()]).toEqual([foreign]);
+  });
+
+  test('everything works on a system that has no keychain', async () => {
+    const missing = () => Promise.reject(new Problem('keychain-missing', { en: '', fr: '' }));
+    const bridge = await startBridge({ secrets: { delete: missing, accounts: missing } });
+    await bridge.run('removeEverything');
+    expect(existsSync(bridge.profile)).toBe(false);
   });
 });
 

@@ -33,6 +33,7 @@ export async function startBridge(overrides: Partial<Surroundings> = {}) {
       get: async (account) => keychain.get(account) ?? null,
       set: async (account, secret) => void keychain.set(account, secret),
       delete: async (account) => void keychain.delete(account),
+      accounts: async () => [...keychain.keys()],
     },
     notifier: { notify: (alert) => void alerts.push(alert) },
     network: { certificateAuthorities: async () => undefined, proxyFor: async () => undefined },

@@ -89,6 +89,7 @@ export async function startEngineProcess({ profileName = 'profile', startable = 
       getSecret: (account) => keychain.get(account) ?? null,
       setSecret: (account, secret) => void keychain.set(account, secret),
       deleteSecret: (account) => void keychain.delete(account),
+      secretAccounts: () => [...keychain.keys()],
       notify: (alert) => app.alerts.push(alert),
       closePrompt: (number) => prompts.get(number)?.abort(),
       prompt(kind, number, shown) {

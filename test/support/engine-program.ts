@@ -46,6 +46,7 @@ async function main() {
       get: (account) => ask('getSecret', account),
       set: (account, secret) => ask('setSecret', account, secret),
       delete: (account) => ask('deleteSecret', account),
+      accounts: () => ask('secretAccounts'),
     },
     notifier: { notify: (alert) => tell('notify', alert) },
     network: { certificateAuthorities: async () => undefined, proxyFor: async () => undefined },
