@@ -5,6 +5,8 @@ import type { InstanceRecord } from '../store/settings.ts';
 import type { Surroundings } from '../surroundings.ts';
 import type { Target } from '../upstream/address.ts';
 import { failure, Failure } from '../upstream/failure.ts';
+import { objectOf } from '../wire/json.ts';
+import { tryParseJson } from '../wire/parse-json.ts';
 
 /** Where an instance's address and token come from. */
 export interface Access {
@@ -46,15 +48,22 @@ export function demoAccess({ installation }: Surroundings, exited: () => void): 
       windowsHide: true,
     });
     const target = new Promise<Target>((resolve, reject) => {
-      createInterface(child.stdout).once('line', (line) => resolve(JSON.parse(line) as Target));
+      let served = false;
       child
         .on('error', () => undefined)
         .once('close', () => {
           reject(failure('demo-failed', (say) => say.demoFailed));
           if (running?.child !== child) return;
           running = undefined;
-          exited();
+          // Reconnecting to one that cannot start would start it again at once, for ever.
+          if (served) exited();
         });
+      createInterface(child.stdout).once('line', (line) => {
+        const { url, token } = objectOf(tryParseJson(line));
+        if (typeof url !== 'string' || typeof token !== 'string') return void child.kill();
+        served = true;
+        resolve({ url, token });
+      });
     });
     return { child, target };
   };

@@ -91,6 +91,23 @@ describe('adding', () => {
     expect(JSON.stringify(other.requests)).not.toContain(simulator.token);
   });
 
+  test.each([
+    ['ends at once', 'process.exit(1)'],
+    ['prints something else', 'console.log("Warning"); process.stdin.resume()'],
+  ])(
+    'a demo that %s is reported, and not started over and over',
+    async (_, program) => {
+      const bridge = await startBridge();
+      const [script, starts] = [join(bridge.home, 'broken.cjs'), join(bridge.home, 'starts')];
+      writeFileSync(script, `require('fs').appendFileSync(${JSON.stringify(starts)}, '.'); ${program}`);
+      bridge.surroundings.installation.simulatorScript = script;
+
+      expect(await codeOf(bridge.run('instances.addDemo'))).toBe('demo-failed');
+      expect([readFileSync(starts, 'utf8'), await namesOf(bridge)]).toEqual(['.', []]);
+    },
+    5000,
+  );
+
   test('the demo instance needs no keychain, is added once, and works after a restart', async () => {
     const bridge = await startBridge();
     const demo = await bridge.run('instances.addDemo');
