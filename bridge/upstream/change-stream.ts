@@ -4,7 +4,9 @@ import { Failure } from './failure.ts';
 import type { Connection, ServerDescription } from './handshake.ts';
 import { listen, offeredLists, offersResources, subscribeLegacy, type Interests } from './listen.ts';
 import type { Audience } from './server-messages.ts';
+import { LONGEST_WAIT_MS, StreamBackoff } from './stream-backoff.ts';
 import type { Upstream } from './upstream.ts';
+import { WantedUris } from './wanted-uris.ts';
 
 /** `params` are the server's own, where it really announced the change. */
 export type Change = ({ list: ListName; uri?: undefined } | { uri: string; list?: undefined }) & {
@@ -22,13 +24,11 @@ interface Stream {
   wanted: Interests;
   controller: AbortController;
   honoured?: Interests;
+  /** A later listen was refused, perhaps over one of this one's resources. Asking for them again tells. */
+  doubted?: boolean;
 }
 
 const NOTHING: Interests = { lists: [], uris: [] };
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 60_000;
-/** A rejected token will not heal, and a fresh one restarts the stream anyway. */
-const REJECTED_RETRY_MS = 15 * 60_000;
 /** A stream that lasted this long was healthy, so the backoff starts over. */
 const HEALTHY_MS = 10_000;
 const SETTLE_TIMEOUT_MS = 2000;
@@ -37,14 +37,13 @@ const ACKNOWLEDGEMENT_MS = 15_000;
 
 /** The one stream of changes from an instance. Clients' subscriptions and the person's watches all ride on it. */
 export class ChangeStream {
-  private readonly wantedUris = new Map<string, number>();
+  private readonly wantedUris = new WantedUris();
+  private readonly backoff = new StreamBackoff();
   /** The stream in force, and the one about to replace it: they overlap so that nothing falls between. */
   private live: Stream | undefined;
   private next: Stream | undefined;
   private unoffered: string | undefined;
   private interrupted = false;
-  private failures = 0;
-  private waitsLong = false;
   private timer: NodeJS.Timeout | undefined;
   private running = false;
   private attended = false;
@@ -56,12 +55,16 @@ export class ChangeStream {
     private readonly server: () => ServerDescription | undefined,
     private readonly listener: ChangeListener,
   ) {
-    upstream.on('opened', () => this.schedule(0));
+    upstream.on('opened', () => {
+      this.wantedUris.startOver();
+      this.schedule(0);
+    });
   }
 
   start(): void {
     this.running = true;
-    this.waitsLong = false;
+    this.backoff.mayBeCutShort = false;
+    this.wantedUris.forgive();
     clearTimeout(this.timer);
     this.timer = undefined;
     this.schedule(0);
@@ -69,7 +72,7 @@ export class ChangeStream {
 
   /** Another request has got through, so a long wait to reconnect would be for nothing. */
   serverIsBack(): void {
-    if (this.running && !this.live && !this.next && this.waitsLong) this.start();
+    if (this.running && !this.live && !this.next && this.backoff.mayBeCutShort) this.start();
   }
 
   stop(): void {
@@ -91,10 +94,8 @@ export class ChangeStream {
 
   /** Returns a function that withdraws the interest. */
   want(uri: string): () => void {
-    const count = (step: number): void => {
-      const total = (this.wantedUris.get(uri) ?? 0) + step;
-      if (total > 0) this.wantedUris.set(uri, total);
-      else this.wantedUris.delete(uri);
+    const count = (step: 1 | -1): void => {
+      this.wantedUris.count(uri, step);
       this.schedule(0);
     };
     count(1);
@@ -108,7 +109,7 @@ export class ChangeStream {
   /** Whether changes to a resource will be heard of, now or once the server is back. */
   accepts(uri: string): boolean {
     if (this.live?.wanted.uris.includes(uri)) return this.pushes(uri);
-    return this.unoffered === undefined && offersResources(this.server());
+    return this.unoffered === undefined && !this.wantedUris.isBlamed(uri) && offersResources(this.server());
   }
 
   /** Resolves once the server has answered what is now wanted, or has taken too long to. */
@@ -133,7 +134,7 @@ export class ChangeStream {
     const server = this.server();
     return {
       lists: offeredLists(server),
-      uris: offersResources(server) ? [...this.wantedUris.keys()].toSorted() : [],
+      uris: offersResources(server) ? this.wantedUris.toAskFor() : [],
     };
   }
 
@@ -153,7 +154,7 @@ export class ChangeStream {
         return this.settle();
       }
       const current = this.next ?? this.live;
-      if (current?.connection !== connection) return this.open(connection, wanted);
+      if (current?.connection !== connection || current.doubted) return this.open(connection, wanted);
       if (JSON.stringify(current.wanted) === JSON.stringify(wanted)) return current.honoured && this.settle();
       if (connection.server.era === 'modern') return this.open(connection, wanted);
       if (!current.honoured) return;
@@ -181,16 +182,20 @@ export class ChangeStream {
       if (stream.controller.signal.aborted) return;
       stream.controller.abort();
       if (this.next === stream) this.next = undefined;
-      if (this.live === stream) this.replaceLive(undefined);
+      if (this.live === stream) {
+        this.replaceLive(undefined);
+        this.wantedUris.forgive();
+      }
       if (end === 'unoffered') return this.giveUp(stream);
+      if (end === 'refused' && !stream.honoured) return this.refused(stream);
       const wasHealthy = stream.honoured !== undefined && Date.now() - startedAt > HEALTHY_MS;
-      if (wasHealthy) this.failures = 0;
+      if (wasHealthy) this.backoff.reset();
       // One break of a stream that worked is no sign of trouble; failing to get it back is.
       if (end instanceof Failure && !stream.honoured) this.upstream.emit('contact', end);
       if (end !== 'ended' || !wasHealthy) return this.retryLater(end, retryHintMs);
       // The server is only renewing its streams.
       this.interrupted = true;
-      this.schedule(Math.min(retryHintMs, REJECTED_RETRY_MS));
+      this.schedule(Math.min(retryHintMs, LONGEST_WAIT_MS));
     };
     if (connection.server.era === 'modern') {
       setTimeout(() => stream.honoured ?? finish('broken'), ACKNOWLEDGEMENT_MS).unref();
@@ -215,6 +220,8 @@ export class ChangeStream {
       lists: wanted.lists.filter((list) => offered.lists.includes(list)),
       uris: wanted.uris.filter((uri) => offered.uris.includes(uri)),
     };
+    const { inTrial } = this.wantedUris;
+    this.wantedUris.accepted(wanted.uris);
     this.next = undefined;
     this.upstream.emit('contact');
     if (isEmpty(honoured) && stream.connection.server.era === 'modern') {
@@ -224,12 +231,19 @@ export class ChangeStream {
     const missed =
       this.interrupted || (this.live && this.live.connection !== stream.connection) ? honoured : NOTHING;
     stream.honoured = honoured;
-    this.interrupted = false;
+    this.interrupted &&= inTrial;
     this.unoffered = undefined;
     this.replaceLive(stream);
     // Nothing is replayed after a gap, so everything may have changed.
     for (const list of missed.lists) this.listener.changed({ list });
     for (const uri of missed.uris) this.listener.changed({ uri });
+    this.schedule(0);
+  }
+
+  private refused({ wanted }: Stream): void {
+    this.wantedUris.refused(wanted.uris);
+    if (wanted.uris.length === 0) return this.retryLater('refused');
+    if (this.live) this.live.doubted = true;
     this.schedule(0);
   }
 
@@ -262,18 +276,9 @@ export class ChangeStream {
   private retryLater(cause: unknown, hintMs = 0): void {
     this.interrupted = true;
     this.settle();
-    const rejected = cause instanceof Failure && cause.facts.outcome === 'token-rejected';
-    const ceiling = rejected
-      ? REJECTED_RETRY_MS
-      : Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
-    const asked = Math.min(
-      (cause instanceof Failure && cause.facts.retryAfterMs) || hintMs,
-      REJECTED_RETRY_MS,
-    );
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.waitsLong = ceiling > HEALTHY_MS && asked === 0;
-    this.schedule(Math.max(asked, ceiling * (0.5 + Math.random() / 2)));
+    this.schedule(this.backoff.waitAfter(cause, hintMs));
   }
 
   private settle(): void {

@@ -23,8 +23,11 @@ export interface Listening {
   onRetryHint(milliseconds: number): void;
 }
 
-/** `ended`: the server closed the stream in good order. `unoffered`: it has no such stream. A failure rejects. */
-export type StreamEnd = 'ended' | 'broken' | 'unoffered';
+/**
+ * `ended`: the server closed the stream in good order. `unoffered`: it has no such stream. `refused`: it answered this
+ * filter with an error. A failure rejects.
+ */
+export type StreamEnd = 'ended' | 'broken' | 'unoffered' | 'refused';
 
 const CONTROL: RequestOptions = { effect: 'read', silenceMs: 20_000 };
 
@@ -78,7 +81,7 @@ async function listenModern(
   await upstream.reopen(connection);
   if (posted.reply?.error?.['code'] === ERROR.methodNotFound) return 'unoffered';
   // The server is there, so this says nothing of its health.
-  return 'broken';
+  return posted.reply && upstream.connection === connection ? 'refused' : 'broken';
 }
 
 /** What each legacy session has subscribed to, so that only differences are sent. */

@@ -244,6 +244,62 @@ describe.each(ERAS)('the stream from a %s instance', (era) => {
   });
 });
 
+describe('an instance that refuses a whole listen over one resource', () => {
+  async function startStrict() {
+    const relay = await startPushing('modern', 'modern');
+    const unknown = new Set([REFUSED]);
+    const accept = relay.server.on['subscriptions/listen'];
+    relay.server.on['subscriptions/listen'] = (received) =>
+      received.params.notifications.resourceSubscriptions?.some((uri) => unknown.has(uri))
+        ? received.fail(-32602, 'Unknown resource')
+        : accept(received);
+    const carried = () =>
+      relay
+        .streams()
+        .map(({ params }) =>
+          params.notifications.resourceSubscriptions?.filter((uri) => uri.startsWith('x:')),
+        );
+    return { ...relay, unknown, accept, carried };
+  }
+
+  test('still pushes the others, also after a break, and is not asked again meanwhile', async () => {
+    const { client, streams, attempts, push, carried } = await startStrict();
+    const uris = ['x://a', REFUSED, 'x://z'];
+    const { id } = client.request('subscriptions/listen', { notifications: { resourceSubscriptions: uris } });
+    await expect.poll(carried).toEqual([['x://a', 'x://z']]);
+    await expect
+      .poll(() => client.notifications(ACKNOWLEDGED)[0]?.params.notifications)
+      .toEqual({ resourceSubscriptions: ['x://a', 'x://z'] });
+
+    streams()[0].reset();
+    await expect.poll(() => heard(client)).toContainEqual(['x://z', id]);
+    await expect.poll(carried).toEqual([['x://a', 'x://z']]);
+    await sleep(200);
+    const [asked, told] = [attempts().length, heard(client).length];
+    push(UPDATED, { uri: 'x://a' });
+    await sleep(1000);
+    expect([attempts().length, heard(client).slice(told)]).toEqual([asked, [['x://a', id]]]);
+  });
+
+  test('does not have a new resource blamed for one that was deleted', async () => {
+    const { client, unknown, carried } = await startStrict();
+    await subscribe(client, 'x://a');
+    unknown.add('x://a');
+    await subscribe(client, 'x://b');
+    await expect.poll(carried).toEqual([['x://b']]);
+  });
+
+  test('pushes everything again after refusing every listen for a while', async () => {
+    const { client, server, streams, attempts, accept, carried } = await startStrict();
+    await subscribe(client, 'x://a');
+    server.on['subscriptions/listen'] = (received) => received.fail(-32603);
+    streams()[0].reset();
+    await expect.poll(() => attempts().at(-1).params.notifications.resourceSubscriptions).toBeUndefined();
+    server.on['subscriptions/listen'] = accept;
+    await expect.poll(carried).toEqual([['x://a']]);
+  });
+});
+
 test('a listen that the instance never acknowledges is given up and asked for again', async () => {
   const { server, streams, attempts } = await startPushing('modern', 'legacy');
   const before = attempts().length;
