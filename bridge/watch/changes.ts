@@ -55,6 +55,13 @@ export function changesBetween(earlier: Field[], later: Field[]): Change[] {
   return [...changes, ...[...left.values()].map((before) => ({ field: before, before }))];
 }
 
+/** Whether these rows account for the changes. Totals, and other rows' places in a ranking, follow from them. */
+export function stemFrom(rows: string[], changes: Change[]): boolean {
+  const ofRows = changes.filter(({ field }) => field.row !== '');
+  const others = ofRows.filter(({ field }) => !rows.includes(field.row));
+  return others.length < ofRows.length && !others.some(({ before, after }) => before && after);
+}
+
 function valueText(field: Field | undefined, language: Language): string {
   if (!field) return '—';
   const bare = field.number !== undefined && /^-?[\d.]+$/.test(field.value);

@@ -1,7 +1,7 @@
 import { alertText, plain, type Words } from './alert-text.ts';
 import type { Alerts } from './alerts.ts';
+import { stemFrom } from './changes.ts';
 import { Feed } from './feed.ts';
-import type { Field } from './fields.ts';
 import { AnyChange, Threshold, type Lines, type Observer, type Watch } from './observers.ts';
 import { DASHBOARD_URI } from './resources.ts';
 import type { WatchSource } from './source.ts';
@@ -20,6 +20,8 @@ interface Followed {
   feed: Feed;
   /** By watch. The one that needs no set-up has the key undefined. */
   observers: Map<Watch | undefined, Observer>;
+  /** What the resource last called itself, which is also the name of its row in a list. */
+  ownName?: string;
 }
 
 /** One instance's resources that are watched, or listened to with no set-up. */
@@ -68,14 +70,16 @@ export class InstanceFeeds {
     const observers: Followed['observers'] = new Map();
     const feed = new Feed(this.source, uri, {
       read: (fields) => {
+        followed.ownName = fields.find(({ name, row }) => name === 'name' && row === '')?.value;
         for (const observer of observers.values()) if (observer.observe(fields)) this.owner.save();
       },
       stateChanged: () => observers.has(undefined) || this.owner.changed(),
     });
-    this.followed.set(uri, { feed, observers });
+    const followed: Followed = { feed, observers };
+    this.followed.set(uri, followed);
     if (this.asleep) feed.pause();
     feed.listen();
-    return { feed, observers };
+    return followed;
   }
 
   private drop(uri: string): void {
@@ -87,7 +91,7 @@ export class InstanceFeeds {
 
   private watching(watch: Watch): Observer {
     const announce = (lines: Lines): void => {
-      this.announce(() => watch.resource.name, lines, watch);
+      this.announce(() => watch.resource.name, lines, { watch, muted: watch.muted });
       this.owner.save();
     };
     return watch.threshold && watch.condition.kind !== 'any-change'
@@ -96,15 +100,25 @@ export class InstanceFeeds {
   }
 
   private listening(uri: string): Observer {
-    const state: { seen?: Field[] } = {};
     const name = (words: Words): string =>
-      uri === DASHBOARD_URI
-        ? words.dashboard
-        : (state.seen?.find((field) => field.name === 'name' && field.row === '')?.value ?? uri);
-    return new AnyChange(state, UNWATCHED_GAPS_SECONDS, (lines) => this.announce(name, lines));
+      uri === DASHBOARD_URI ? words.dashboard : (this.followed.get(uri)?.ownName ?? uri);
+    // A watch speaks for its campaign, so the dashboard's account of the same change only enters the history.
+    return new AnyChange({}, UNWATCHED_GAPS_SECONDS, (lines, changes) =>
+      this.announce(name, lines, { muted: stemFrom(this.watchedNames(), changes) }),
+    );
   }
 
-  private announce(name: (words: Words) => string, lines: Lines, watch?: Watch): void {
+  private watchedNames(): string[] {
+    return [...this.followed.values()].flatMap(({ observers, ownName }) =>
+      [...observers.keys()].flatMap((watch) => (watch ? [ownName ?? watch.resource.name] : [])),
+    );
+  }
+
+  private announce(
+    name: (words: Words) => string,
+    lines: Lines,
+    { watch, muted }: { watch?: Watch; muted: boolean },
+  ): void {
     const text = alertText((words, language) => [
       words.labelled(plain(this.source.name), plain(name(words))),
       ...lines(name(words), words, language),
@@ -112,6 +126,6 @@ export class InstanceFeeds {
     const about = watch
       ? { kind: 'watch' as const, watchId: watch.id }
       : { kind: 'resource-changed' as const };
-    this.owner.alerts.raise({ ...about, instanceId: this.source.id, ...text }, { muted: watch?.muted });
+    this.owner.alerts.raise({ ...about, instanceId: this.source.id, ...text }, { muted });
   }
 }

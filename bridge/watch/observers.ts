@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Language, Localized } from '../../common/language.ts';
 import { operationInputs } from '../../common/operations.ts';
 import { sentence, type Words } from './alert-text.ts';
-import { absentFrom, changeLines, changesBetween, identityOf } from './changes.ts';
+import { absentFrom, changeLines, changesBetween, identityOf, type Change } from './changes.ts';
 import { resourceField, storedField, type Field } from './fields.ts';
 import { figureText } from './figures.ts';
 import { Pace } from './pace.ts';
@@ -46,12 +46,12 @@ export class AnyChange implements Observer {
   constructor(
     private readonly state: { seen?: Field[] },
     gapsSeconds: readonly number[],
-    announce: (lines: Lines) => void,
+    announce: (lines: Lines, changes: Change[]) => void,
   ) {
     this.pace = new Pace(gapsSeconds, () => {
       const changes = changesBetween(state.seen ?? [], this.latest);
       state.seen = this.latest;
-      if (changes.length > 0) announce((...setting) => changeLines(changes, ...setting));
+      if (changes.length > 0) announce((...setting) => changeLines(changes, ...setting), changes);
     });
   }
 
