@@ -1,7 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
-import type { Health } from '../../common/app-state.ts';
-import type { Localized } from '../../common/language.ts';
 import { visibleText } from '../../common/plain-text.ts';
 import type { PromptOrigin } from '../../common/prompts.ts';
 import { Rulebook } from '../gate/rulebook.ts';
@@ -16,7 +14,6 @@ import type { InstanceRecord } from '../store/settings.ts';
 import type { Target } from '../upstream/address.ts';
 import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
 import { ChangeStream, type Change } from '../upstream/change-stream.ts';
-import type { Failure } from '../upstream/failure.ts';
 import type { Connection } from '../upstream/handshake.ts';
 import { offeredLists } from '../upstream/listen.ts';
 import type { MirroredArgument } from '../upstream/mirrored-headers.ts';
@@ -27,7 +24,7 @@ import type { JsonObject } from '../wire/json.ts';
 import type { Reply } from '../wire/rpc.ts';
 import { Secrets } from '../wire/secrets.ts';
 import { demoAccess, keychainAccess, type Access } from './access.ts';
-import { healthAfter } from './health.ts';
+import { InstanceHealth } from './health.ts';
 import type { Shared } from './shared.ts';
 import { InstanceWatchSource } from './watch-source.ts';
 
@@ -37,13 +34,12 @@ const UNATTACHED_QUESTION_SECONDS = 220;
 
 /** One Trackily, and the wiring between the parts that serve it. */
 export class Instance implements Served {
-  health: Health = 'idle';
-  problem: Localized | undefined;
   readonly secrets = new Secrets();
   readonly cache = new ResultCache();
   readonly attendees = new Set<Attendee>();
   readonly unreadReplies = new Set<Promise<unknown>>();
   readonly upstream: Upstream;
+  readonly health: InstanceHealth;
   readonly saved: SavedServer;
   readonly catalogue: Catalogue;
   readonly changes: ChangeStream;
@@ -86,9 +82,8 @@ export class Instance implements Served {
       this.toolsFetched(list, isNews),
     );
     this.toolView = new ToolView(this.rulebook, () => identityOf(this));
-    this.upstream
-      .on('opened', (connection) => this.opened(connection))
-      .on('contact', (failure) => this.contacted(failure));
+    this.health = new InstanceHealth(this.upstream, this.secrets, () => this.healthChanged());
+    this.upstream.on('opened', (connection) => this.opened(connection));
     this.changes = new ChangeStream(this.upstream, () => this.saved.description, {
       changed: (change) => this.changed(change),
       coverageChanged: () => this.watchSource.coverageChanged(),
@@ -171,6 +166,7 @@ export class Instance implements Served {
   async close(): Promise<void> {
     this.refuseCalls();
     this.closing.abort();
+    this.health.stop();
     this.changes.stop();
     if (this.saveTimer) await this.saveReplies();
     await this.upstream.close();
@@ -220,12 +216,9 @@ export class Instance implements Served {
     this.attendeesChanged();
   }
 
-  private contacted(failure: Failure | undefined): void {
-    const health = healthAfter(failure, this.health);
-    if (health === this.health || this.closed.aborted) return;
-    this.health = health;
-    this.problem = health === 'connected' ? undefined : failure && this.secrets.scrub(failure.report.text);
-    this.report({ kind: 'health', instanceId: this.id, instance: this.name, health, problem: this.problem });
+  private healthChanged(): void {
+    const { status: health, problem } = this.health;
+    this.report({ kind: 'health', instanceId: this.id, instance: this.name, health, problem });
     if (health === 'connected') this.changes.serverIsBack();
     this.shared.changed('state');
   }

@@ -14,6 +14,8 @@ interface FailureFacts {
   delivered?: boolean;
   /** Trying again soon may work. */
   passing?: boolean;
+  /** We stopped waiting, so the server may still be at work on it. */
+  abandoned?: boolean;
   retryAfterMs?: number;
   fingerprint?: string;
 }

@@ -154,7 +154,11 @@ async function connect(http: HttpLeg, nextId: () => number, keep?: Connection): 
     return NEWEST_LEGACY_VERSION;
   });
   if (typeof probed !== 'string') return probed;
-  if (keep?.headers['mcp-session-id']) return keep;
+  if (keep?.headers['mcp-session-id']) {
+    // A server that is down fails the probe in the same way, and must not pass for one that is as it was.
+    if (fault) await ask(http, nextId(), 'ping', {}, keep.headers);
+    return keep;
+  }
   return initialize(http, nextId(), probed).catch((error: unknown) => {
     // A modern server that stumbled on the probe refuses `initialize` too, but that is not what is wrong with it.
     throw fault && error instanceof Failure && error.report.code === 'protocol-refused' ? fault : error;

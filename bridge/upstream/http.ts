@@ -125,7 +125,7 @@ class Transfer implements Dispatcher.DispatchHandler {
     if (error instanceof Failure) this.reject(error);
     else if (!delivered && this.request.signal?.aborted) this.reject(this.request.signal.reason);
     else if (/TIMEOUT/.test(error.code ?? ''))
-      this.reject(failure('no-answer', (say) => say.silent(this.host), { delivered }));
+      this.reject(failure('no-answer', (say) => say.silent(this.host), { delivered, abandoned: delivered }));
     else
       this.reject(
         failure('connection-lost', (say) => say.connectionLost(this.host), { delivered, passing: true }),

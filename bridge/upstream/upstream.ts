@@ -5,6 +5,7 @@ import { textOf, type JsonObject } from '../wire/json.ts';
 import { LOG_LEVELS, metaOf } from '../wire/protocol.ts';
 import { ERROR, notification, type Reply } from '../wire/rpc.ts';
 import type { Target } from './address.ts';
+import { castsDoubt, lostSession } from './doubtful-answers.ts';
 import { failure, Failure } from './failure.ts';
 import { envelope, handshake, type Connection, type Requester } from './handshake.ts';
 import { HttpLeg } from './http.ts';
@@ -21,6 +22,8 @@ export interface RequestOptions extends Audience {
   /** Once it has left, the request runs to its end whatever the signal says. */
   finishOnceSent?: boolean;
   silenceMs?: number;
+  /** The wait before each further try. */
+  retryDelaysMs?: number[];
   requester?: Requester;
   mirrored?: MirroredArgument[];
 }
@@ -37,27 +40,7 @@ const SILENCE_MS = 10 * 60_000;
 const RETRY_DELAYS_MS = [100, 400];
 const LONGEST_RETRY_WAIT_MS = 10_000;
 const RECHECK_AFTER_MS = 60_000;
-const MODERN_REQUEST_FAULTS: unknown[] = [
-  ERROR.headerMismatch,
-  ERROR.missingCapability,
-  ERROR.invalidParams,
-  ERROR.methodNotFound,
-];
-const LEGACY_COMPLAINTS: unknown[] = [
-  ERROR.invalidRequest,
-  ERROR.methodNotFound,
-  ERROR.legacyResourceMissing,
-  -32000,
-];
-
-/** Whether an answer suggests that the server has changed era, or forgotten our session. */
-function castsDoubt({ server }: Connection, { status, reply }: Posted): boolean {
-  const code = reply?.error?.['code'];
-  if (code === ERROR.unsupportedVersion) return true;
-  const refused = status === 400 || status === 404;
-  if (server.era === 'legacy') return refused;
-  return refused ? !MODERN_REQUEST_FAULTS.includes(code) : LEGACY_COMPLAINTS.includes(code);
-}
+const PROBE_SILENCE_MS = 8000;
 
 /** One instance's MCP connection, in whichever era it speaks. Every client shares it. */
 export class Upstream extends EventEmitter<UpstreamEvents> {
@@ -122,6 +105,13 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     this.reopen(this.connection).catch(() => undefined);
   }
 
+  /** One harmless exchange, for the `contact` event that it brings. */
+  async probe(): Promise<void> {
+    if (!this.connection) return void (await this.reopen());
+    const method = this.connection.server.era === 'modern' ? 'server/discover' : 'ping';
+    await this.request(method, {}, { effect: 'read', silenceMs: PROBE_SILENCE_MS, retryDelaysMs: [] });
+  }
+
   /** Rejects with a `Failure`, or with the signal's reason. */
   async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
     for (let attempt = 0; ; attempt++) {
@@ -132,7 +122,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         const { passing, delivered, retryAfterMs } = error.facts;
-        const backoff = RETRY_DELAYS_MS[attempt];
+        const backoff = (options.retryDelaysMs ?? RETRY_DELAYS_MS)[attempt];
         const wait = Math.max(backoff ?? Infinity, retryAfterMs ?? 0);
         if (!passing || (delivered && options.effect === 'change') || wait > LONGEST_RETRY_WAIT_MS) {
           this.emit('contact', error);
@@ -168,9 +158,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   /** After a doubtful answer: the connection on which to repeat the request, if that is both useful and safe. */
   private async movedFrom(used: Connection, posted: Posted, effect: Effect): Promise<Connection | undefined> {
     const { status, reply } = posted;
-    const sessionLost =
-      'mcp-session-id' in used.headers &&
-      (status === 404 || !reply || /session/i.test(textOf(reply.error?.['message'])));
+    const sessionLost = lostSession(used, posted);
     const checking = this.connection === used ? this.reopen(sessionLost ? undefined : used) : this.open();
     const refused = status >= 400 || reply?.error?.['code'] === ERROR.unsupportedVersion;
     // A change that was not refused may have run, so its answer stands whatever becomes of the check.
@@ -212,10 +200,10 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
         },
       );
     } catch (error) {
-      // Closing the response cancels in the modern era only.
-      if (!modern && signal?.aborted && !(error instanceof Failure)) {
-        tell(connection, notification('notifications/cancelled', { requestId: id }));
-      }
+      // Closing the response cancels in the modern era only. A slow change is left to finish.
+      const cancels =
+        error instanceof Failure ? error.facts.abandoned && options.effect === 'read' : signal?.aborted;
+      if (!modern && cancels) tell(connection, notification('notifications/cancelled', { requestId: id }));
       throw error;
     } finally {
       this.messages.end(id);

@@ -69,5 +69,8 @@ test(
 
     expect((await replies).map(outcomeOf)).toEqual(['unreachable', 'outcome-unknown']);
     expect(server.received('tools/call')).toHaveLength(2);
+    // Cancelling the change could leave it half done.
+    const cancelled = () => server.received('notifications/cancelled').map(({ params }) => params.requestId);
+    await expect.poll(cancelled).toEqual([server.calls('get_echo')[0].message.id]);
   },
 );

@@ -4,6 +4,7 @@ import { setTimeout as realSleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startSimulator } from '../../demo/server/simulator.ts';
 import { startBridge } from '../support/bridge.ts';
+import { connected } from '../support/tracker.ts';
 
 const resource = { uri: 'trackily://campaign/1', name: 'FR Nutra' };
 
@@ -99,6 +100,19 @@ test.each(['legacy', 'modern'])('what a %s client subscribed to is shown with no
   await expect
     .poll(() => said('resource-changed'))
     .toEqual([expect.stringMatching(/^FR Nutra: daily budget \d+ → 999$/)]);
+});
+
+test('a change to a watched campaign is shown once, though the dashboard lists it too', async () => {
+  const skip = skippableClock();
+  const { bridge, simulator, watch, said } = await start('modern');
+  await watch(3600);
+  simulator.updateCampaign(1, { roi: -4 });
+  await expect.poll(() => bridge.run('alerts.list')).toHaveLength(2);
+  expect(bridge.alerts.map(({ body }) => body.en)).toEqual(['FR Nutra: roi 12 → −4']);
+
+  simulator.updateCampaign(2, { roi: 777 });
+  await skip(10);
+  await expect.poll(() => said('resource-changed')).toEqual([expect.stringContaining('→ 777')]);
 });
 
 test('1,000 updates in a second give a handful of notifications and reads, ending on the last state', async () => {
@@ -230,4 +244,55 @@ test('with no watch and no push on offer, an idle app sends nothing, across a re
   await vi.advanceTimersByTimeAsync(3_600_000);
   await skip(30);
   expect(simulator.requests).toEqual([]);
+});
+
+const healthOf = async (app) => (await app.run('state')).instances[0].health;
+
+test.each(['legacy', 'modern'])(
+  'a %s server that is back within the minute after one failed call is not announced as unreachable',
+  async (era) => {
+    const skip = skippableClock();
+    const { app, server, client } = await connected(startBridge(), { era });
+    await client.call('get_echo');
+    await server.stop();
+    await client.call('get_echo');
+    await skip(30);
+    expect(await healthOf(app)).toBe('unreachable');
+    await server.start();
+    server.requests.length = 0;
+    await skip(120);
+
+    expect([await healthOf(app), app.alerts, server.requests.length]).toEqual(['connected', [], 1]);
+  },
+);
+
+/** Answers everything as a gateway does when the server behind it is down. */
+function breakDown(server) {
+  server.sessions = false;
+  server.on = new Proxy({}, { get: () => (received) => received.send('', 502) });
+}
+
+test('a server that stays down is tried three times, announced, and then left alone', async () => {
+  const skip = skippableClock();
+  const { app, server, client } = await connected(startBridge());
+  await client.call('get_echo');
+  breakDown(server);
+  await client.call('get_echo');
+  server.requests.length = 0;
+  await skip(300);
+
+  expect([app.alerts.map(({ kind }) => kind), server.requests.length]).toEqual([['unreachable'], 3]);
+});
+
+test('a client that connects during an outage does not have it announced as over', async () => {
+  const skip = skippableClock();
+  const { app, server, client } = await connected(startBridge(), { sessions: true });
+  await client.call('get_echo');
+  await expect.poll(() => server.received('ping')).toHaveLength(1);
+  breakDown(server);
+  await client.call('get_echo');
+  await skip(70);
+  await (await app.connect()).call('get_echo');
+
+  expect(app.alerts.map(({ kind }) => kind)).toEqual(['unreachable']);
 });
