@@ -73,6 +73,9 @@ export type Answer =
   | { action: 'decline' }
   | { action: 'cancel' };
 
+/** Prompts take the focus while people type. A yes that comes sooner than this was not meant, and asks again. */
+export const HASTY_MS = 500;
+
 export interface PromptContext {
   /** Aborts when the prompt must close: the caller left or the deadline passed. */
   signal: AbortSignal;
@@ -80,7 +83,7 @@ export interface PromptContext {
   deadline: number;
   /** How many other prompts are queued behind this one. */
   waiting: number;
-  /** To call when the prompt has become visible: an approval within 500 ms of that asks again. */
+  /** To call when the prompt has become visible, which is when `HASTY_MS` starts. */
   shown(): void;
 }
 

@@ -1,8 +1,15 @@
 import { shell } from 'electron';
 import { questionText } from '../../common/approval-text.ts';
 import { defaultEntry, readForm, type Entry } from '../../common/form.ts';
+import type { PromptReply } from '../../common/ipc.ts';
 import type { Language } from '../../common/language.ts';
-import type { Answer, FormField, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
+import {
+  HASTY_MS,
+  type Answer,
+  type FormField,
+  type PromptContext,
+  type QuestionPrompt,
+} from '../../common/prompts.ts';
 import { showDialog } from './native-dialog.ts';
 import { showPromptWindow } from './prompt-window.ts';
 
@@ -10,6 +17,29 @@ const MAX_DRAFTS = 20;
 
 /** What was typed in forms that closed before the person answered, oldest first. In memory only. */
 const drafts = new Map<string, Entry[]>();
+
+/** The engine cannot take back a hasty yes to a link: the browser is open by the time that it hears of it. */
+async function showUntilMeant(
+  prompt: QuestionPrompt,
+  entries: Entry[],
+  context: PromptContext,
+  language: Language,
+  keep?: (entries: Entry[]) => void,
+): Promise<PromptReply> {
+  let shownAt = Infinity;
+  const shown = (): void => {
+    shownAt = performance.now();
+    context.shown();
+  };
+  const reply = await showPromptWindow(
+    { kind: 'question', prompt, entries },
+    language,
+    { ...context, shown },
+    keep,
+  );
+  const hasty = reply.action === 'accept' && performance.now() - shownAt < HASTY_MS;
+  return hasty ? showUntilMeant(prompt, reply.entries, context, language, keep) : reply;
+}
 
 async function askForm(
   prompt: QuestionPrompt,
@@ -19,9 +49,7 @@ async function askForm(
 ): Promise<Answer> {
   const key = JSON.stringify([prompt.instance, prompt.domain, prompt.subject, prompt.question]);
   const entries = drafts.get(key) ?? fields.map((field) => defaultEntry(field, language));
-  const reply = await showPromptWindow({ kind: 'question', prompt, entries }, language, context, (typed) =>
-    drafts.set(key, typed),
-  );
+  const reply = await showUntilMeant(prompt, entries, context, language, (typed) => drafts.set(key, typed));
   if (!context.signal.aborted) drafts.delete(key);
   for (const oldest of [...drafts.keys()].slice(0, -MAX_DRAFTS)) drafts.delete(oldest);
 
@@ -36,7 +64,7 @@ async function askToOpen(
   context: PromptContext,
   language: Language,
 ): Promise<Answer> {
-  const { action } = await showPromptWindow({ kind: 'question', prompt, entries: [] }, language, context);
+  const { action } = await showUntilMeant(prompt, [], context, language);
   if (action !== 'accept') return { action: action === 'decline' ? action : 'cancel' };
   await shell.openExternal(url);
   return { action };

@@ -130,9 +130,9 @@ test('what was typed before the deadline is there when the question returns, and
   expect(trackily.data.campaigns[0]).toMatchObject({ report_email: 'me@example.com', daily_budget: 80 });
 });
 
-test('an address is shown whole, and reaches the browser only after consent', async () => {
+/** The app on a desktop whose browser writes down what it is asked to open. */
+async function appWithBrowser() {
   const [desktop, trackily] = await Promise.all([startDesktop(), simulatedTrackily(modern)]);
-  // This desktop's browser writes down what it is asked to open.
   const opened = join(desktop.folder, 'opened');
   writeFileSync(opened, '');
   mkdirSync(join(desktop.folder, 'bin'));
@@ -141,7 +141,11 @@ test('an address is shown whole, and reaches the browser only after consent', as
   const app = await desktop.launchApp('--hidden');
   const claude = await setUp(desktop, trackily);
   const address = (id) => `http://127.0.0.1:${trackily.port}/admin/connect?traffic_source=${id}`;
+  return { desktop, trackily, app, claude, address, browsed: () => readFileSync(opened, 'utf8') };
+}
 
+test('an address is shown whole, and reaches the browser only after consent', async () => {
+  const { desktop, trackily, app, claude, address, browsed } = await appWithBrowser();
   const { page, result } = await promptOpenedBy(app, () =>
     claude.call('connect_traffic_source', { traffic_source_id: 1 }),
   );
@@ -155,7 +159,33 @@ test('an address is shown whole, and reaches the browser only after consent', as
   const consented = claude.call('connect_traffic_source', { traffic_source_id: 2 });
   await answer(desktop, QUESTION, 'Tab', 'Tab', 'Return');
   expect(endOf(await consented)).toBe('done');
-  await expect.poll(() => readFileSync(opened, 'utf8')).toBe(`${address(2)}\n`);
+  await expect.poll(browsed).toBe(`${address(2)}\n`);
+});
+
+test('keys that were meant for another window open no address', async () => {
+  const { desktop, trackily, app, claude, address, browsed } = await appWithBrowser();
+  const ask = (traffic_source_id) => claude.call('connect_traffic_source', { traffic_source_id });
+  for (const key of ['Return', 'space']) {
+    const result = ask(1);
+    await answer(desktop, QUESTION, key);
+    await result;
+  }
+
+  // While the main thread's clock stands still, every answer comes in the first half second.
+  await app.evaluate(() => void (performance.now = () => 0));
+  const { page, result } = await promptOpenedBy(app, () => ask(1));
+  const again = await promptOpenedBy(app, () => answer(desktop, QUESTION, 'Tab', 'Tab', 'space'));
+  await again.result;
+  expect(page.isClosed()).toBe(true);
+  await answer(desktop, QUESTION, 'space');
+  await result;
+  expect(trackily.executions).toEqual([]);
+
+  await app.evaluate(() => delete performance.now);
+  const meant = ask(2);
+  await answer(desktop, QUESTION, 'Tab', 'Tab', 'space');
+  await meant;
+  await expect.poll(browsed).toBe(`${address(2)}\n`);
 });
 
 /** A server whose one tool asks `params`, and then returns the action that it was given. */
