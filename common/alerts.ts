@@ -30,6 +30,11 @@ export interface Alert {
   body: Localized;
 }
 
+/** The history, without "a request is waiting" once none is. */
+export function stillTrue(alerts: Alert[], waiting: number): Alert[] {
+  return alerts.filter(({ kind }) => kind !== 'approval-waiting' || waiting > 0);
+}
+
 export interface Notifier {
   notify(alert: Alert): void;
 }

@@ -10,7 +10,6 @@ const ICON_SUFFIXES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'Templ
 export class TrayIcon {
   private tray: Tray | undefined;
   private drawn = '';
-  private endOfMute: NodeJS.Timeout | undefined;
   private readonly actions: TrayActions;
 
   constructor(
@@ -27,9 +26,6 @@ export class TrayIcon {
   async refresh(): Promise<void> {
     const state = await this.operations.state({});
     const view = trayView(state, await this.operations['alerts.list']({}), this.actions);
-    clearTimeout(this.endOfMute);
-    const muteLeft = (state.mutedUntil ?? 0) - Date.now();
-    if (muteLeft > 0) this.endOfMute = setTimeout(() => void this.refresh(), muteLeft);
 
     // Replacing the menu closes it under the person's pointer, so that is done only when it would differ.
     const drawing = JSON.stringify(view);

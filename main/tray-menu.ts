@@ -1,5 +1,5 @@
 import type { MenuItemConstructorOptions } from 'electron';
-import type { Alert } from '../common/alerts.ts';
+import { stillTrue, type Alert } from '../common/alerts.ts';
 import type { AppState, InstanceState } from '../common/app-state.ts';
 import { clockTime } from '../common/approval-text.ts';
 import type { Destination } from '../common/ipc.ts';
@@ -49,12 +49,14 @@ export function trayView(state: AppState, alerts: Alert[], actions: TrayActions)
     ...(paused ? [words.paused] : []),
     ...(instances.length === 0 ? [words.noInstance] : []),
   ];
-  const recent = alerts.slice(0, RECENT_ALERTS).map((alert) => ({
-    label: asLabel(
-      `${clockTime(alert.time)}  ${alert.title[language]} — ${alert.body[language].replaceAll('\n', ', ')}`,
-    ),
-    click: () => actions.open(destinationOf(alert)),
-  }));
+  const recent = stillTrue(alerts, waiting)
+    .slice(0, RECENT_ALERTS)
+    .map((alert) => ({
+      label: asLabel(
+        `${clockTime(alert.time)}  ${alert.title[language]} — ${alert.body[language].replaceAll('\n', ' · ')}`,
+      ),
+      click: () => actions.open(destinationOf(alert)),
+    }));
   const muted = mutedUntil !== null && mutedUntil > Date.now();
   return {
     icon: iconOf(state),

@@ -33,7 +33,7 @@ test('a recent alert stays text, and a rejected token opens the field that repla
   const [item] = trayView(calm, [alert], { open }).menu.find(
     ({ label }) => label === 'Recent alerts',
   ).submenu;
-  expect(item.label).toBe('09:05  R&&D⟨U+202E⟩ — a, b');
+  expect(item.label).toBe('09:05  R&&D⟨U+202E⟩ — a · b');
   item.click();
   expect(open).toHaveBeenCalledWith({ screen: 'overview', replaceTokenOf: 'i' });
 });

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { stillTrue } from '../../../common/alerts.ts';
 import { alertScreenMessages } from '../../../common/messages/window-alerts.ts';
 import { useApp, useMessages } from '../context.ts';
 import { useQuery } from '../engine.ts';
 import { formatMoment } from '../format.ts';
+import { ReplaceTokenButton } from '../overview/replace-token-dialog.tsx';
 import { Pending } from '../parts/notice.tsx';
 import { Section } from '../parts/page.tsx';
 
@@ -12,7 +14,8 @@ export function History(): VNode {
   const words = useMessages(alertScreenMessages);
   const query = useQuery('alerts.list', {}, ['alerts']);
   const list = useRef<HTMLUListElement>(null);
-  const alerts = query.value ?? [];
+  const alerts = stillTrue(query.value ?? [], state.waiting);
+  const rejected = state.instances.filter(({ health }) => health === 'token-rejected');
   const found = alerts.some(({ id }) => id === destination.alertId);
 
   useEffect(() => list.current?.querySelector<HTMLElement>('[aria-current]')?.focus(), [destination, found]);
@@ -20,16 +23,19 @@ export function History(): VNode {
   return (
     <Section title={words.history}>
       <Pending query={query} />
-      {query.value?.length === 0 && <p class="card row muted">{words.noHistory}</p>}
+      {query.value && alerts.length === 0 && <p class="card row muted">{words.noHistory}</p>}
       {alerts.length > 0 && (
         <ul class="card history" ref={list}>
-          {alerts.map(({ id, time, title, body }) => (
+          {alerts.map(({ id, kind, instanceId, time, title, body }) => (
             <li key={id} class="row" tabIndex={-1} aria-current={id === destination.alertId || undefined}>
               <div class="line">
                 <strong class="grow">{title[state.language]}</strong>
                 <small class="muted figure">{formatMoment(time, state.language)}</small>
               </div>
               <p>{body[state.language]}</p>
+              {kind === 'token-rejected' && rejected.some((instance) => instance.id === instanceId) && (
+                <ReplaceTokenButton class="link" instanceId={instanceId} />
+              )}
             </li>
           ))}
         </ul>

@@ -11,7 +11,7 @@ import { Badge, type Tone } from '../parts/badge.tsx';
 import { Field, TextInput } from '../parts/controls.tsx';
 import { OperationDialog } from '../parts/dialog.tsx';
 import { InstanceNotices } from './instance-notices.tsx';
-import { ReplaceTokenDialog } from './replace-token-dialog.tsx';
+import { ReplaceTokenButton, ReplaceTokenDialog } from './replace-token-dialog.tsx';
 
 const TONES: Record<Health, Tone> = {
   idle: 'neutral',
@@ -63,11 +63,7 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
           <button class="link" onClick={() => setDialog('rename')}>
             {words.rename}
           </button>
-          {!instance.demo && (
-            <button class="link" onClick={() => go({ screen: 'overview', replaceTokenOf: instance.id })}>
-              {words.replaceToken}
-            </button>
-          )}
+          {!instance.demo && <ReplaceTokenButton class="link" instanceId={instance.id} />}
           <button class="link" onClick={() => setDialog('remove')}>
             {words.remove}
           </button>

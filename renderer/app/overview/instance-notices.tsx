@@ -8,6 +8,7 @@ import { optionsOf } from '../parts/controls.tsx';
 import { OperationDialog } from '../parts/dialog.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { ToolNames } from '../parts/tool-names.tsx';
+import { ReplaceTokenButton } from './replace-token-dialog.tsx';
 
 /** What needs the person's attention about one instance, each with the button that deals with it. */
 export function InstanceNotices({ instance }: { instance: InstanceState }): VNode {
@@ -18,9 +19,7 @@ export function InstanceNotices({ instance }: { instance: InstanceState }): VNod
   const toolsChanged = Object.values(instance.toolChanges).some((names) => names.length > 0);
   const fix =
     instance.health === 'token-rejected' ? (
-      <button onClick={() => go({ screen: 'overview', replaceTokenOf: instance.id })}>
-        {words.replaceToken}
-      </button>
+      <ReplaceTokenButton instanceId={instance.id} />
     ) : (
       <button onClick={() => go({ screen: 'doctor' })}>{words.runDoctor}</button>
     );

@@ -3,12 +3,22 @@ import { useState } from 'preact/hooks';
 import type { InstanceState } from '../../../common/app-state.ts';
 import { overviewMessages } from '../../../common/messages/window-overview.ts';
 import type { OperationOutputs } from '../../../common/operations.ts';
-import { useMessages } from '../context.ts';
+import { useApp, useMessages } from '../context.ts';
 import { useAction } from '../engine.ts';
 import { Field, TextInput } from '../parts/controls.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 import { Notice, ProblemNotice, type Trust } from '../parts/notice.tsx';
 import { ToolNames } from '../parts/tool-names.tsx';
+
+/** Opens the dialog from any screen, as the notification of a rejected token does. */
+export function ReplaceTokenButton(props: { instanceId: string | undefined; class?: string }): VNode {
+  const { go } = useApp();
+  return (
+    <button class={props.class} onClick={() => go({ screen: 'overview', replaceTokenOf: props.instanceId })}>
+      {useMessages(overviewMessages).replaceToken}
+    </button>
+  );
+}
 
 export function ReplaceTokenDialog({
   instance,
