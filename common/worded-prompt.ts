@@ -36,7 +36,11 @@ function actionInFrench(action: string): string | undefined {
 
 function labelInFrench(label: string): string | undefined {
   const known = FRENCH_LABELS.get(label.toLowerCase());
-  const thing = thingInFrench(label.toLowerCase().split(' '))?.replace(/^(?:les? |la |l’)/, '');
+  // "Campaign ids" are of several campaigns, which French must say.
+  const thing = thingInFrench(label.toLowerCase().replace(/ ids$/, 's id').split(' '))?.replace(
+    /^(?:les? |la |l’)/,
+    '',
+  );
   return known ?? (thing && thing.charAt(0).toUpperCase() + thing.slice(1));
 }
 

@@ -16,8 +16,7 @@ export const FRENCH_THINGS = glossary(`alert = l’alerte; audience = l’audien
   landing = la landing; network = le réseau; offer = l’offre; offers = les offres; payout = le payout
   pixel = le pixel; postback = le postback; report = le rapport; rule = la règle; saved report = le rapport enregistré
   settings = les réglages; stats = les statistiques; tag = l’étiquette; token = le jeton
-  traffic source = la source de trafic; url = l’URL; webhook = le webhook; weights = les poids; id = l’identifiant
-  ids = les identifiants`);
+  traffic source = la source de trafic; url = l’URL; webhook = le webhook; weights = les poids; id = l’ID`);
 
 export const FRENCH_LABELS =
   glossary(`amount = Montant; bid = Enchère; campaigns = Campagnes; changes = Modifications

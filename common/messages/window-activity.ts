@@ -92,7 +92,7 @@ export const activityMessages = defineMessages(
       'token-rejected': 'Jeton refusé',
       forbidden: 'Non autorisé',
       'rate-limited': 'Trop d’appels',
-      'app-not-running': 'Passerelle arrêtée',
+      'app-not-running': 'Bridge arrêté',
       'keychain-locked': 'Trousseau verrouillé',
       'outcome-unknown': 'Peut-être exécuté',
     },

@@ -6,6 +6,7 @@ export const doctorScreenMessages = defineMessages(
     running: 'Checking…',
     again: 'Check again',
     copy: 'Copy the report',
+    code: 'Code:',
     statuses: { ok: 'OK', fault: 'To fix', skipped: 'Skipped' },
   },
   {
@@ -14,6 +15,7 @@ export const doctorScreenMessages = defineMessages(
     running: 'Vérification…',
     again: 'Revérifier',
     copy: 'Copier le rapport',
+    code: 'Code :',
     statuses: { ok: 'OK', fault: 'À corriger', skipped: 'Non vérifié' },
   },
 );

@@ -39,7 +39,7 @@ export const hostMessages = defineMessages(
       connected: 'Configuré',
       absent: 'Présent sur cet ordinateur',
       missing: 'Trackily a disparu de ses réglages',
-      outdated: 'Ses réglages pointent vers une ancienne copie de la passerelle',
+      outdated: 'Ses réglages pointent vers une ancienne copie de Trackily Bridge',
     },
     notFound: 'Introuvable sur cet ordinateur',
     connect: 'Connecter',

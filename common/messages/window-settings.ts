@@ -42,7 +42,7 @@ export const settingsMessages = defineMessages(
     deadlineHint: 'Passé ce délai, rien ne s’exécute. En automatique, il suit celui de l’application.',
     automatic: 'Automatique',
     startAtLogin: 'Lancer à l’ouverture de session',
-    startAtLoginHint: 'Claude n’accède à Trackily que si la passerelle est lancée.',
+    startAtLoginHint: 'Claude n’accède à Trackily que si Trackily Bridge est ouvert.',
     language: 'Langue',
     systemLanguage: 'Celle du système',
     retention: 'Conserver l’activité pendant',
@@ -56,7 +56,7 @@ export const settingsMessages = defineMessages(
     removeButton: 'Supprimer…',
     removeTitle: 'Tout supprimer de cet ordinateur ?',
     removeDetail:
-      'Vos applications d’IA sont déconnectées, les jetons, règles, surveillances et l’activité sont effacés, puis la passerelle se ferme. C’est irréversible. Rien ne change dans Trackily.',
+      'Vos applications d’IA sont déconnectées, les jetons, règles, surveillances et l’activité sont effacés, puis Trackily Bridge se ferme. C’est irréversible. Rien ne change dans Trackily.',
     removeConfirm: 'Tout supprimer et quitter',
   },
 );

@@ -73,7 +73,7 @@ export const setupMessages = defineMessages(
       `Voir ce qui s’exécute sans demander (${countFr(count, 'modification', 'modifications')})`,
     unaskedTitle: 'Modifications qui s’exécutent sans demander',
     unaskedHint:
-      'Votre accord reste demandé dès qu’un appel touche à un budget, une enchère ou une commission. Dans Outils, vous pouvez l’exiger à chaque fois.',
+      'Votre accord reste demandé dès qu’un appel touche à un budget, une enchère ou un payout. Dans Outils, vous pouvez l’exiger à chaque fois.',
     stepConnect: 'Votre application d’IA',
     connect: 'Connecter Claude Desktop',
     connectHint: 'Ajoute Trackily à Claude Desktop, sans aucun fichier à modifier.',

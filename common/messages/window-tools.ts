@@ -38,7 +38,7 @@ export const toolMessages = defineMessages(
   {
     search: 'Rechercher un outil',
     cost: (exposed, total, tokens) =>
-      `Claude voit ${countFr(exposed, 'outil', 'outils')} sur ${total}, soit environ ${countFr(tokens, 'token', 'tokens')} de son contexte. En bloquer libère de la place.`,
+      `Claude voit ${countFr(exposed, 'outil', 'outils')} sur ${total}, soit environ ${countFr(tokens, 'token', 'tokens')}. En bloquer allège son contexte.`,
     tool: 'Outil',
     tokens: 'Tokens',
     treatment: 'À l’appel',

@@ -3,11 +3,15 @@ import { useState } from 'preact/hooks';
 import { repeatWarning } from '../../common/approval-text.ts';
 import type { PromptPage } from '../../common/ipc.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
-import type { CallSummary } from '../../common/prompts.ts';
+import type { CallSummary, Line } from '../../common/prompts.ts';
 import { Frame } from './frame.tsx';
 import { Lines } from './lines.tsx';
 
 type ApprovalPage = Extract<PromptPage, { kind: 'approval' }>;
+
+/** Roughly, in rows: one line can hold a thousand names. */
+const lengthOf = (lines: Line[]): number =>
+  lines.reduce((rows, { value }) => rows + 1 + Math.floor(value.length / 80), 0);
 
 function Call({ call, page: { language, prompt } }: { call: CallSummary; page: ApprovalPage }): VNode {
   const words = promptMessages[language];
@@ -17,7 +21,7 @@ function Call({ call, page: { language, prompt } }: { call: CallSummary; page: A
     { heading: call.arguments.length > 0 ? words.arguments : words.noArguments, lines: call.arguments },
   ];
   // A checklist has them side by side. Here the shorter comes first, so that it is not buried.
-  if (prompt.layout === 'dialog') parts.sort((one, other) => one.lines.length - other.lines.length);
+  if (prompt.layout === 'dialog') parts.sort((one, other) => lengthOf(one.lines) - lengthOf(other.lines));
   return (
     <div class="call">
       {warning && <p class="warning">{warning}</p>}

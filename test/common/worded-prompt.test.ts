@@ -27,12 +27,14 @@ test('known labels and booleans are put in the person’s words, and every other
     { depth: 0, label: 'Is active', before: 'true', value: 'false' },
     { depth: 1, label: 'Sub source', value: '“true”' },
     { depth: 0, label: 'Name', value: 'campaign' },
+    { depth: 0, label: 'Campaign ids', value: '1, 2' },
   ];
   expect(worded('fr', 'x', lines).arguments).toEqual([
-    { depth: 0, label: 'Identifiant de la campagne', value: '120210458812345671' },
+    { depth: 0, label: 'ID de la campagne', value: '120210458812345671' },
     { depth: 0, label: 'Actif', before: 'oui', value: 'non' },
     lines[2],
     { depth: 0, label: 'Nom', value: 'campaign' },
+    { depth: 0, label: 'ID des campagnes', value: '1, 2' },
   ]);
   expect(worded('en', 'x', lines).arguments[1]).toEqual({
     depth: 0,

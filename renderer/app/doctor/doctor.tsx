@@ -38,7 +38,9 @@ export function Doctor(): VNode {
                   <p class="caption grow">
                     <strong>{title[language]}</strong>
                     {detail[language]}
-                    <code class="muted">{code}</code>
+                    <small class="muted">
+                      {words.code} <code>{code}</code>
+                    </small>
                   </p>
                 ) : (
                   <Caption title={title[language]} hint={detail[language]} />

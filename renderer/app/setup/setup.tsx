@@ -1,7 +1,7 @@
 import './setup.css';
 import type { VNode } from 'preact';
-import { setupMessages } from '../../../common/messages/window-setup.ts';
 import { useState } from 'preact/hooks';
+import { setupMessages } from '../../../common/messages/window-setup.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
 import { useApp, useMessages } from '../context.ts';
 import { useAction, useQuery } from '../engine.ts';
