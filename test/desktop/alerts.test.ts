@@ -1,22 +1,17 @@
-import { expect, onTestFinished, test } from 'vitest';
-import { startSimulator } from '../../demo/server/simulator.ts';
-import { startDesktop } from '../support/desktop.ts';
+import { expect, test } from 'vitest';
+import { simulatedTrackily } from '../support/desktop-bridge.ts';
+import { openWindow } from './window-driver.ts';
 
 const uri = 'trackily://campaign/1';
 
 /** The real app, with the simulated instance added and its first campaign watched through the window's own channel. */
 async function watchingApp({ era, name = 'FR Nutra', language = 'en' }) {
-  const [desktop, trackily] = await Promise.all([startDesktop({ language }), startSimulator({ era })]);
-  onTestFinished(() => trackily.stop());
+  const [{ desktop, page, run }, trackily] = await Promise.all([
+    openWindow({ language }),
+    simulatedTrackily({ era }),
+  ]);
   const setRoi = (roi) => trackily.updateCampaign(1, { name, roi });
   setRoi(12);
-  const page = await (await desktop.launchApp()).firstWindow();
-  await page.waitForFunction(() => window.bridge);
-  const run = async (...request) => {
-    const result = await page.evaluate((args) => window.bridge.run(...args), request);
-    expect(result.problem).toBeUndefined();
-    return result.value;
-  };
   const { id: instanceId } = await run('instances.add', { address: trackily.url, token: trackily.token });
   const resource = (await run('watches.resources', { instanceId })).find((each) => each.uri === uri);
   // By push, the interval is too long for a poll to pass the test.

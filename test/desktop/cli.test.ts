@@ -1,13 +1,11 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { installedPackage, runCli, startCli, startCliInTerminal } from '../cli/run.ts';
 import { simulated } from '../operations/setting.ts';
+import { APPROVAL, readPrompt } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
-import { READING_MS } from '../support/person.ts';
 
-const APPROVAL = 'Trackily: approval needed';
 const appRuns = (desktop) => existsSync(join(desktop.profile, 'run', 'link.json'));
 const keychainItems = (desktop) =>
   desktop.run('secret-tool', 'search', '--all', 'service', 'Trackily Bridge');
@@ -78,9 +76,8 @@ describe('the demo', () => {
       ['Cancel', 'Escape'],
     ]) {
       await demo.shows(`click ${instruction}`);
-      const dialog = await desktop.window(APPROVAL);
+      const dialog = await readPrompt(desktop, APPROVAL);
       expect(await keychainItems(desktop)).toBe('');
-      await sleep(READING_MS);
       await desktop.keys(dialog, ...keys);
     }
     const { code, stdout } = await demo.ended;

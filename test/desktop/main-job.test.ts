@@ -5,8 +5,10 @@ import {
   answer,
   APPROVAL,
   appPid,
+  connectedApp,
   connectedDesktop,
   endOf,
+  processEnded,
   readPrompt,
   stopApp,
 } from '../support/desktop-bridge.ts';
@@ -94,4 +96,26 @@ test('the launcher outlives a killed app, and the next call works', async () => 
   await answer(desktop, APPROVAL, 'Tab', 'Return');
   expect(endOf(await result)).toBe('done');
   expect(trackily.executions).toEqual([deletion]);
+});
+
+test('an engine that crashes under an open dialog ends the app, and the launcher starts it again', async () => {
+  const { desktop, trackily, app, claude } = await connectedApp();
+  const interrupted = claude.call(deletion.tool, deletion.arguments);
+  await desktop.window(APPROVAL);
+  const pid = await appPid(desktop);
+  // The app has no way to fail on request, so the debugger throws on the engine's thread.
+  await app.evaluate(() => {
+    const session = new (process.getBuiltinModule('node:inspector').Session)();
+    const expression = 'setTimeout(() => { throw new Error("A bug in the engine"); }, 200)';
+    const message = JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression } });
+    session.connect();
+    session.on('NodeWorker.attachedToWorker', ({ params: { sessionId } }) =>
+      session.post('NodeWorker.sendMessageToWorker', { sessionId, message }),
+    );
+    session.post('NodeWorker.enable', { waitForDebuggerOnStart: false });
+  });
+  await processEnded(pid);
+  expect(endOf(await interrupted)).toBe('app-not-running');
+  expect(endOf(await claude.call('list_campaigns'))).toBe('done');
+  expect(trackily.executions).toEqual([]);
 });

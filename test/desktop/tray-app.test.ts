@@ -67,6 +67,18 @@ test('the launcher starts the app again after SIGTERM, but not after Quit', asyn
   expect(endOf(await claude.call('list_campaigns'))).toBe('app-not-running');
 });
 
+test('Quit under an open dialog ends the app, answers the caller and runs nothing', async () => {
+  const { desktop, trackily, claude } = await connectedDesktop();
+  const interrupted = claude.call('delete_campaign', { campaign_id: 1 });
+  await desktop.window(APPROVAL);
+  await expect.poll(() => iconState(desktop)).toBe('waiting');
+  const pid = await appPid(desktop);
+  await chooseInTrayMenu(desktop, 'Up');
+  await processEnded(pid);
+  expect(endOf(await interrupted)).toBe('blocked');
+  expect(trackily.executions).toEqual([]);
+});
+
 test('a second start opens the window unless it is hidden, and closing the window leaves the app running', async () => {
   const desktop = await startDesktop();
   const app = await desktop.launchApp('--hidden');

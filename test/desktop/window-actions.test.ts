@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { until } from '../support/desktop-session.ts';
 import { outcomeOf } from '../support/raw-client.ts';
-import { openWindow, startTrackily } from './window-driver.ts';
+import { openWindow } from './window-driver.ts';
 
 async function openOn(screen: string, era: 'legacy' | 'modern' = 'legacy') {
-  const trackily = await startTrackily({ era });
+  const trackily = await simulatedTrackily({ era });
   const window = await openWindow();
   const { id: instanceId } = await window.add(trackily);
   await window.goTo(screen);
@@ -83,6 +84,16 @@ test('Activity is live, pages, filters, keeps long ids exact and exports what is
   }
 });
 
+test('Activity says when arguments were cut, and shows what is left even though it is no longer JSON', async () => {
+  const { button, dialog, see, startClaude } = await openOn('Activity');
+  const filters = Array.from({ length: 40 }, (_, at) => [`filter_${at}`, 'x'.repeat(900)]);
+  await (await startClaude()).call('list_offers', Object.fromEntries(filters));
+  await see('filter_0: "xxx');
+  await button('list_offers').click();
+  await see('too long to keep whole', dialog);
+  expect(await dialog.locator('pre').textContent()).toMatch(/^{\n {2}"filter_0": "x{900}",\n.*x…$/s);
+});
+
 test('a threshold typed with a decimal comma alerts, and the notification leads to its entry', async () => {
   const { desktop, page, button, dialog, see, run, goTo, trackily } = await openOn('Alerts', 'modern');
   await button('New watch').click();
@@ -154,9 +165,7 @@ test('Remove everything asks, then leaves no entry and no data, and quits', asyn
   ]);
   await closed;
   expect(entries()).toEqual({});
-  // Chromium writes a few files of its own as it exits.
-  const left = existsSync(desktop.profile) ? readdirSync(desktop.profile) : [];
-  expect(left.filter((name) => name !== 'electron')).toEqual([]);
+  await expect.poll(() => existsSync(desktop.profile)).toBe(false);
 });
 
 test('Doctor names a fault, and copies a report with no secret', async () => {

@@ -1,16 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { startSimulator } from '../../demo/server/simulator.ts';
 import { launcherEntry } from '../support/bridge.ts';
 import { startDesktop, type DesktopOptions } from '../support/desktop.ts';
 import { RawClient } from '../support/raw-client.ts';
-
-export async function startTrackily(options: Parameters<typeof startSimulator>[0] = { era: 'legacy' }) {
-  const simulator = await startSimulator(options);
-  onTestFinished(() => simulator.stop());
-  return simulator;
-}
 
 /** The real app on a desktop of its own, with its window open and Claude Desktop's config in place. */
 export async function openWindow({

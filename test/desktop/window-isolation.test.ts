@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { launcherEntry } from '../support/bridge.ts';
-import { openWindow, startTrackily } from './window-driver.ts';
+import { simulatedTrackily } from '../support/desktop-bridge.ts';
+import { openWindow } from './window-driver.ts';
 
 test('the page has no Node, and can neither run inline code, fetch, open a window nor navigate', async () => {
-  const elsewhere = await startTrackily();
+  const elsewhere = await simulatedTrackily();
   const { app, page } = await openWindow();
   const home = page.url();
   const found = await page.evaluate(async (url) => {
@@ -46,7 +47,7 @@ test('the page has no Node, and can neither run inline code, fetch, open a windo
 
 test('a malformed request is refused and changes nothing', async () => {
   const { page, add, run } = await openWindow();
-  const { id: instanceId } = await add(await startTrackily());
+  const { id: instanceId } = await add(await simulatedTrackily());
   const before = await run('state');
   for (const request of [
     ['noSuchOperation', {}],
@@ -71,7 +72,7 @@ test('a malformed request is refused and changes nothing', async () => {
 });
 
 test('the token goes in once and never comes back', async () => {
-  const trackily = await startTrackily();
+  const trackily = await simulatedTrackily();
   const { page, button, run, startClaude } = await openWindow();
   await page.getByLabel('Address').fill(`${trackily.url}?token=${trackily.token}`);
   await button('Check and save').click();
@@ -93,7 +94,7 @@ test('the token goes in once and never comes back', async () => {
 
 test('markup and direction marks in names stay text', async () => {
   const [name, shown] = ['<b>x</b>\u202Egnp', '<b>x</b>⟨U+202E⟩gnp'];
-  const trackily = await startTrackily({ era: 'modern' });
+  const trackily = await simulatedTrackily({ era: 'modern' });
   trackily.updateCampaign(1, { name });
   const { desktop, page, add, run, goTo, see, startClaude } = await openWindow();
   const { id: instanceId } = await add(trackily);

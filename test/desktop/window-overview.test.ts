@@ -1,14 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { outcomeOf } from '../support/raw-client.ts';
-import { openWindow, startTrackily } from './window-driver.ts';
+import { openWindow } from './window-driver.ts';
 
 test('a host is previewed, connected, undone, repaired and disconnected', async () => {
   const { page, add, button, dialog, see, entries, configPath, clipboard, goTo } = await openWindow({
     claudeConfig: { mcpServers: { notes: { command: 'notes' } } },
   });
   const original = readFileSync(configPath, 'utf8');
-  await add(await startTrackily());
+  await add(await simulatedTrackily());
   const row = page.getByRole('listitem', { name: 'Claude Desktop' });
   async function connect() {
     await button('Connect…', row).click();
@@ -39,7 +40,7 @@ test('a host is previewed, connected, undone, repaired and disconnected', async 
 });
 
 test('instances are added, renamed and removed, and their host entries follow', async () => {
-  const [first, second] = [await startTrackily(), await startTrackily()];
+  const [first, second] = [await simulatedTrackily(), await simulatedTrackily()];
   const { page, add, run, button, dialog, see, entries } = await openWindow();
   await add(first);
   await button('Add an instance').click();
@@ -73,7 +74,7 @@ test('instances are added, renamed and removed, and their host entries follow', 
 });
 
 test('a rejected token is replaced under a running Claude, showing the tools lost', async () => {
-  const trackily = await startTrackily();
+  const trackily = await simulatedTrackily();
   const { page, add, button, dialog, see, startClaude } = await openWindow();
   await add(trackily);
   const claude = await startClaude();
@@ -90,7 +91,7 @@ test('a rejected token is replaced under a running Claude, showing the tools los
 });
 
 test('changed tools are reviewed and accepted, and pausing refuses calls', async () => {
-  const trackily = await startTrackily();
+  const trackily = await simulatedTrackily();
   const { add, button, dialog, see, startClaude } = await openWindow();
   await add(trackily);
   trackily.setToolEnabled('list_offers', false);

@@ -9,7 +9,8 @@ import { overviewMessages } from '../../common/messages/window-overview.ts';
 import { settingsMessages } from '../../common/messages/window-settings.ts';
 import { setupMessages } from '../../common/messages/window-setup.ts';
 import { windowMessages } from '../../common/messages/window.ts';
-import { openWindow, startTrackily } from './window-driver.ts';
+import { answer, simulatedTrackily } from '../support/desktop-bridge.ts';
+import { openWindow } from './window-driver.ts';
 
 /** A folder in which to keep a picture of each screen. */
 const pictures = process.env['SCREENSHOTS'];
@@ -43,7 +44,7 @@ test.each([
   'every screen is accessible and fits the window (%s, %s)',
   { timeout: 180_000 },
   async (language, theme) => {
-    const trackily = await startTrackily({ era: 'modern' });
+    const trackily = await simulatedTrackily({ era: 'modern' });
     const { desktop, page, run, button, dialog, see, goTo, startClaude } = await openWindow({
       language,
       dark: theme === 'dark',
@@ -98,10 +99,7 @@ test.each([
       [10, ['Escape']],
     ]) {
       const reply = claude.call('pause_campaign', { campaign_id });
-      const prompt = await desktop.window(promptMessages[language].approvalTitle);
-      // An approval in the first half second asks again.
-      await page.waitForTimeout(1000);
-      await desktop.keys(prompt, ...keys);
+      await answer(desktop, promptMessages[language].approvalTitle, ...keys);
       await reply;
     }
     await claude.call('list_clicks', { limit: 20 });

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { textOf } from '../support/raw-client.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
-import { openWindow, startTrackily } from './window-driver.ts';
+import { openWindow } from './window-driver.ts';
 
 test.each([
   {
@@ -23,7 +24,7 @@ test.each([
 ])(
   'first run leads to a relayed call, by keyboard alone ($language)',
   async ({ language, summary, money, login, green }) => {
-    const trackily = await startTrackily();
+    const trackily = await simulatedTrackily();
     const { desktop, page, see, entries, startClaude } = await openWindow({ language });
     await page.locator('input:focus').waitFor();
     await page.keyboard.type(`127.0.0.1:${trackily.port}`);
@@ -64,7 +65,7 @@ test('the demo connects Claude Desktop with no account, and lists the changes th
 });
 
 test('a wrong token is explained and nothing is stored; an address that holds the token is enough', async () => {
-  const trackily = await startTrackily();
+  const trackily = await simulatedTrackily();
   const { page, button, see, run } = await openWindow();
   await page.getByLabel('Address').fill(trackily.url);
   await page.getByLabel('Autopilot token').fill('tly_ap_0123456789abcdef');
@@ -82,7 +83,7 @@ test('a wrong token is explained and nothing is stored; an address that holds th
 
 test('a self-signed certificate gets the token only once its fingerprint is accepted', async () => {
   const tls = makeCertificate();
-  const trackily = await startTrackily({ era: 'legacy', tls });
+  const trackily = await simulatedTrackily({ era: 'legacy', tls });
   const { page, button, see } = await openWindow();
   const trust = button('It matches: trust this certificate');
   await page.getByLabel('Address').fill(trackily.url);
@@ -101,7 +102,7 @@ test('a self-signed certificate gets the token only once its fingerprint is acce
 });
 
 test('an entry with a clear-text token is imported and replaced', async () => {
-  const trackily = await startTrackily();
+  const trackily = await simulatedTrackily();
   const tracker = {
     command: 'npx',
     args: ['mcp-remote', trackily.url, '--header', `Authorization: Bearer ${trackily.token}`],

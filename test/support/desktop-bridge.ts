@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { onTestFinished } from 'vitest';
+import { HASTY_MS } from '../../common/prompts.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
 import { until } from './desktop-session.ts';
 import { startDesktop, type Desktop, type DesktopOptions } from './desktop.ts';
@@ -13,6 +14,9 @@ import { outcomeOf, RawClient } from './raw-client.ts';
 
 export const APPROVAL = 'Trackily: approval needed';
 export const QUESTION = 'Trackily: question';
+
+/** A prompt is on screen a moment before the engine hears of it, and longer before on a busy machine. */
+const READING_MS = 2 * HASTY_MS;
 
 export async function runCli(desktop: Desktop, args: string[], input = '') {
   const [command, ...first] = desktop.cli;
@@ -83,7 +87,7 @@ export async function stopApp(desktop: Desktop, signal = 'SIGTERM') {
 /** Waits for a prompt, then for long enough that an approval counts as read. */
 export async function readPrompt(desktop: Desktop, title: string) {
   const window = await desktop.window(title);
-  await sleep(700);
+  await sleep(READING_MS);
   return window;
 }
 
