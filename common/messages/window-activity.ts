@@ -60,7 +60,7 @@ export const activityMessages = defineMessages(
     search: 'Rechercher un appel',
     exportAs: (format) => `Exporter en ${format}`,
     exported: (path) => `Enregistré sous ${path}`,
-    allInstances: 'Toutes les instances',
+    allInstances: 'Toute instance',
     allDecisions: 'Toute décision',
     allOutcomes: 'Tout résultat',
     time: 'Heure',

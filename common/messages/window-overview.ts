@@ -86,6 +86,6 @@ export const overviewMessages = defineMessages(
     remove: 'Retirer',
     removeTitle: (name) => `Retirer ${name} ?`,
     removeHint:
-      'Son jeton est effacé du trousseau et elle est déconnectée de vos applications d’IA. Rien ne change dans Trackily.',
+      'L’instance est déconnectée de vos applications d’IA, et son jeton effacé du trousseau. Rien ne change dans Trackily.',
   },
 );
