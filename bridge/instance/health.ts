@@ -1,5 +1,6 @@
 import type { Health } from '../../common/app-state.ts';
 import type { Localized } from '../../common/language.ts';
+import type { ChangeStream } from '../upstream/change-stream.ts';
 import type { Failure } from '../upstream/failure.ts';
 import type { Upstream } from '../upstream/upstream.ts';
 import type { Secrets } from '../wire/secrets.ts';
@@ -25,6 +26,7 @@ export class InstanceHealth {
 
   constructor(
     private readonly upstream: Upstream,
+    private readonly changes: Pick<ChangeStream, 'reconnecting'>,
     private readonly secrets: Secrets,
     private readonly changed: () => void,
   ) {
@@ -47,8 +49,12 @@ export class InstanceHealth {
   }
 
   private probeAt(delaysMs: number[]): void {
-    const probe = (): void => void this.upstream.probe().catch(() => undefined);
     for (const timer of this.probes) clearTimeout(timer);
-    this.probes = delaysMs.map((delay) => setTimeout(probe, delay).unref());
+    this.probes = delaysMs.map((delay) => setTimeout(() => this.probe(), delay).unref());
+  }
+
+  /** The stream's own tries tell as much. And if only the stream is failing, a probe would undo its backoff. */
+  private probe(): void {
+    if (!this.changes.reconnecting) this.upstream.probe().catch(() => undefined);
   }
 }

@@ -82,7 +82,6 @@ export class Instance implements Served {
       this.toolsFetched(list, isNews),
     );
     this.toolView = new ToolView(this.rulebook, () => identityOf(this));
-    this.health = new InstanceHealth(this.upstream, this.secrets, () => this.healthChanged());
     this.upstream.on('opened', (connection) => this.opened(connection));
     this.changes = new ChangeStream(this.upstream, () => this.saved.description, {
       changed: (change) => this.changed(change),
@@ -90,6 +89,7 @@ export class Instance implements Served {
       onNotification: (method, params) => void this.announce(method, params),
       onQuestion: (params, withdrawn) => this.askUnattached(params, withdrawn),
     });
+    this.health = new InstanceHealth(this.upstream, this.changes, this.secrets, () => this.healthChanged());
   }
 
   get id(): string {

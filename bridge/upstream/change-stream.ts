@@ -75,6 +75,11 @@ export class ChangeStream {
     if (this.running && !this.live && !this.next && this.backoff.mayBeCutShort) this.start();
   }
 
+  /** A try is under way or due. */
+  get reconnecting(): boolean {
+    return this.syncing || this.next !== undefined || this.timer !== undefined;
+  }
+
   stop(): void {
     this.running = false;
     clearTimeout(this.timer);

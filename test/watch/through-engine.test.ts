@@ -296,3 +296,18 @@ test('a client that connects during an outage does not have it announced as over
 
   expect(app.alerts.map(({ kind }) => kind)).toEqual(['unreachable']);
 });
+
+test('a server that fails only its stream is asked ever more slowly, with no probes in between', async () => {
+  const skip = skippableClock();
+  const { server } = await connected(startBridge(), {
+    era: 'modern',
+    capabilities: { tools: { listChanged: true } },
+    on: { 'subscriptions/listen': (received) => received.send('', 503) },
+  });
+  await skip(150);
+  server.requests.length = 0;
+  await skip(150);
+
+  expect(server.requests.length).toBeGreaterThan(0);
+  expect(server.requests.length).toBeLessThanOrEqual(6);
+});
