@@ -32,9 +32,7 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
   const listeners = new Set<(topic: Topic) => void>();
   const changed = (...topics: Topic[]): void =>
     topics.forEach((topic) => listeners.forEach((listener) => listener(topic)));
-  // Deferred, because the alerts' own file is among those that may be damaged.
-  const onDamage: DamageListener = (path, keptAt) =>
-    queueMicrotask(() => report({ kind: 'file-set-aside', path, keptAt }));
+  const onDamage: DamageListener = (path, keptAt) => report({ kind: 'file-set-aside', path, keptAt });
   const report: Report = (event) => alerts.report(event);
 
   const alerts = new Alerts({ profile, notifier, onDamage, changed: () => changed('alerts', 'state') });

@@ -47,13 +47,6 @@ export interface ToolState {
   tokens: number;
 }
 
-/** What a check of an address and token found. */
-export interface InstanceCheck {
-  url: string;
-  serverName: string;
-  tools: ToolState[];
-}
-
 export interface AppState {
   version: string;
   language: Language;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CALL_OUTCOMES, DECISIONS, type ActivityEntry } from './activity.ts';
 import type { Alert, ResourceField, WatchableResource, WatchState } from './alerts.ts';
-import type { AppState, DoctorReport, InstanceCheck, InstanceState, ToolState } from './app-state.ts';
+import type { AppState, DoctorReport, InstanceState, ToolState } from './app-state.ts';
 import { HOST_IDS, type HostEditPreview, type HostEditResult, type HostState } from './hosts.ts';
 import { MODES, TOOL_CLASSES, TOOL_RULES } from './rules.ts';
 
@@ -13,7 +13,6 @@ const hostEntry = host.extend(instance.shape);
 
 /** Given again after `http-needs-consent` or `certificate-untrusted`, once the person has agreed. */
 const trust = z.strictObject({ allowHttp: z.boolean().optional(), pin: text.optional() });
-const credentials = trust.extend({ address: text, token: text });
 
 const activityFilter = z.strictObject({
   search: text.optional(),
@@ -31,7 +30,7 @@ export const preferences = z.strictObject({
   retentionDays: z.int().min(1).max(3650),
 });
 
-export const watchCondition = z.union([
+const watchCondition = z.union([
   z.strictObject({ kind: z.literal('any-change') }),
   z.strictObject({ kind: z.enum(['below', 'above']), path: text, limit: z.number() }),
 ]);
@@ -43,9 +42,7 @@ export const operationInputs = {
   pause: z.strictObject({ paused: z.boolean() }),
   doctor: nothing,
 
-  /** Stores nothing. */
-  'instances.check': credentials,
-  'instances.add': credentials.extend({ name: text.optional() }),
+  'instances.add': trust.extend({ address: text, token: text, name: text.optional() }),
   'instances.addDemo': nothing,
   'instances.rename': instance.extend({ name: text }),
   'instances.replaceToken': instance.extend({ token: text }).extend(trust.shape),
@@ -99,7 +96,6 @@ export interface OperationOutputs {
   'preferences.set': void;
   pause: void;
   doctor: DoctorReport;
-  'instances.check': InstanceCheck;
   'instances.add': InstanceState;
   'instances.addDemo': InstanceState;
   'instances.rename': void;

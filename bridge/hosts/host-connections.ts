@@ -9,6 +9,7 @@ import {
 import { attempt } from '../../common/problem.ts';
 import type { Report } from '../events.ts';
 import type { DamageListener } from '../store/stored-file.ts';
+import { takingTurns } from '../store/turns.ts';
 import type { Installation } from '../surroundings.ts';
 import { listOf, objectOf, textOf } from '../wire/json.ts';
 import { Backups } from './backups.ts';
@@ -39,7 +40,7 @@ export class HostConnections {
   private readonly records: HostRecords;
   private readonly backups: Backups;
   private readonly repairs: Repairs;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takingTurns();
 
   constructor(private readonly options: Options) {
     const { profile, installation, onDamage, report, changed } = options;
@@ -54,7 +55,7 @@ export class HostConnections {
       // The other hosts read an edit at once, or in their next session.
       processesOf: async (host) =>
         host === 'claude-desktop' ? claudeDesktopProcesses(this.system, this.system.run) : [],
-      inTurn: (work) => this.inTurn(work),
+      inTurn: this.inTurn,
     });
   }
 
@@ -170,12 +171,6 @@ export class HostConnections {
 
   private host(id: HostId): Host {
     return new Host(id, this.system, this.entries, this.records, this.backups);
-  }
-
-  private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => undefined);
-    return done;
   }
 
   private async edited(id: HostId, changed: boolean): Promise<HostEditResult> {

@@ -1,6 +1,7 @@
 import type { HostId } from '../../common/hosts.ts';
 import { attempt } from '../../common/problem.ts';
 import type { Report } from '../events.ts';
+import type { InTurn } from '../store/turns.ts';
 import { HostWatch, type Occasion } from './host-watch.ts';
 import type { Host } from './host.ts';
 import { HOSTS } from './known-hosts.ts';
@@ -11,7 +12,7 @@ interface Context {
   /** The ids of the processes of a host that must be quit before it reads an edit. */
   processesOf(host: HostId): Promise<number[]>;
   /** Runs `work` when no edit is under way. */
-  inTurn(work: () => Promise<void>): Promise<void>;
+  inTurn: InTurn;
 }
 
 /** Keeps configs as the person left them: at start, when a host rewrites its file, and after it quits. */

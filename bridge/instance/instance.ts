@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { visibleText } from '../../common/plain-text.ts';
 import type { PromptOrigin } from '../../common/prompts.ts';
 import { Rulebook } from '../gate/rulebook.ts';
-import { writeRunFile } from '../link/write-run-file.ts';
 import { Conversation } from '../questions/conversation.ts';
-import { identityOf } from '../relay/opening.ts';
-import { repliesToSave } from '../relay/saved-replies.ts';
+import { instanceInWords } from '../relay/opening.ts';
 import type { Attendee, Served } from '../relay/served.ts';
 import { ToolView } from '../relay/tool-view.ts';
 import { instanceFolder } from '../store/profile.ts';
@@ -25,11 +23,10 @@ import type { Reply } from '../wire/rpc.ts';
 import { Secrets } from '../wire/secrets.ts';
 import { demoAccess, keychainAccess, type Access } from './access.ts';
 import { InstanceHealth } from './health.ts';
+import { LauncherReplies } from './launcher-replies.ts';
 import type { Shared } from './shared.ts';
 import { InstanceWatchSource } from './watch-source.ts';
 
-/** Lets a client's first requests go ahead of this work. */
-const SAVE_REPLIES_DELAY_MS = 200;
 const UNATTACHED_QUESTION_SECONDS = 220;
 
 /** One Trackily, and the wiring between the parts that serve it. */
@@ -45,6 +42,7 @@ export class Instance implements Served {
   readonly changes: ChangeStream;
   readonly rulebook: Rulebook;
   readonly toolView: ToolView;
+  readonly replies: LauncherReplies;
   readonly watchSource = new InstanceWatchSource(this);
   readonly prompts: Shared['prompts'];
   readonly log: Shared['log'];
@@ -53,7 +51,6 @@ export class Instance implements Served {
   private readonly access: Access;
   private readonly closing = new AbortController();
   private refusing = false;
-  private saveTimer: NodeJS.Timeout | undefined;
 
   constructor(
     public record: InstanceRecord,
@@ -72,8 +69,9 @@ export class Instance implements Served {
       surroundings.network,
       (tool) => this.relearnHeaders(tool),
     );
+    this.replies = new LauncherReplies(surroundings.profile, this);
     this.saved = new SavedServer(join(folder, 'server.json'), this.secrets, onDamage, () =>
-      this.saveRepliesSoon(),
+      this.replies.saveSoon(),
     );
     this.rulebook = new Rulebook(join(folder, 'rules.json'), isNew, onDamage, () =>
       queueMicrotask(() => this.toolsMayDiffer()),
@@ -81,8 +79,8 @@ export class Instance implements Served {
     this.catalogue = new Catalogue(this.upstream, this.saved, (list, isNews) =>
       this.toolsFetched(list, isNews),
     );
-    this.toolView = new ToolView(this.rulebook, () => identityOf(this));
-    this.upstream.on('opened', (connection) => this.opened(connection));
+    this.toolView = new ToolView(this.rulebook, () => instanceInWords(this));
+    this.upstream.on('opened', (connection) => this.connectionOpened(connection));
     this.changes = new ChangeStream(this.upstream, () => this.saved.description, {
       changed: (change) => this.changed(change),
       coverageChanged: () => this.watchSource.coverageChanged(),
@@ -135,7 +133,7 @@ export class Instance implements Served {
   start(): void {
     this.shared.watches.attach(this.watchSource);
     this.changes.start();
-    this.saveRepliesSoon();
+    this.replies.saveSoon();
   }
 
   /** What one token was shown is never served under another. */
@@ -154,21 +152,12 @@ export class Instance implements Served {
     this.changes.start();
   }
 
-  async saveReplies(): Promise<void> {
-    clearTimeout(this.saveTimer);
-    this.saveTimer = undefined;
-    // Only a fallback: with a full disk the bridge goes on without it.
-    await writeRunFile(this.shared.surroundings.profile, `replies-${this.name}`, repliesToSave(this)).catch(
-      () => undefined,
-    );
-  }
-
   async close(): Promise<void> {
     this.refuseCalls();
     this.closing.abort();
     this.health.stop();
     this.changes.stop();
-    if (this.saveTimer) await this.saveReplies();
+    await this.replies.saveIfDue();
     await this.upstream.close();
     this.access.close();
     await Promise.all([this.saved.settled(), this.rulebook.settled()]);
@@ -176,10 +165,9 @@ export class Instance implements Served {
 
   /** Tells clients, but only if the list that they would get is not the one they have. */
   toolsMayDiffer(): void {
-    this.saveRepliesSoon();
+    this.replies.saveSoon();
     for (const attendee of this.attendees) attendee.toolsMayDiffer();
-    this.shared.changed('tools');
-    this.shared.changed('state');
+    this.shared.changed('tools', 'state');
   }
 
   /** Rejects with a `Problem` if the keychain does not give the token. */
@@ -198,12 +186,7 @@ export class Instance implements Served {
     return tool && rulebook.classOf(tool) === before ? tool.mirrored : undefined;
   }
 
-  private saveRepliesSoon(): void {
-    if (!this.closed.aborted)
-      this.saveTimer ??= setTimeout(() => void this.saveReplies(), SAVE_REPLIES_DELAY_MS);
-  }
-
-  private opened({ server }: Connection): void {
+  private connectionOpened({ server }: Connection): void {
     const before = this.saved.description;
     this.saved.saveDescription(server);
     if (

@@ -1,30 +1,24 @@
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import { localize } from '../../common/language.ts';
-import { instanceMessages } from '../../common/messages/instances.ts';
-import { Problem } from '../../common/problem.ts';
 import type { HostConnections } from '../hosts/host-connections.ts';
-import { runFilePath } from '../link/run-files.ts';
 import { DEFAULT_INSTANCE_NAME, instanceFolder } from '../store/profile.ts';
 import type { InstanceRecord } from '../store/settings.ts';
+import { takingTurns } from '../store/turns.ts';
 import type { Endpoint, Target } from '../upstream/address.ts';
 import { LIST_METHODS } from '../wire/protocol.ts';
 import { keychainAccount } from './access.ts';
 import { checkTarget, targetOf } from './check.ts';
+import { instanceProblem, instanceUnknown } from './instance-problem.ts';
 import { Instance } from './instance.ts';
 import type { Shared } from './shared.ts';
 
 const DEMO = { name: 'trackily-demo', url: 'http://demo.localhost/mcp', demo: true };
 export const INSTANCE_NAME = /^[a-z\d][\w-]{0,39}$/i;
 
-function problem(code: string, pick: (say: (typeof instanceMessages)['en']) => string): Problem {
-  return new Problem(code, localize(instanceMessages, pick));
-}
-
 /** The person's instances. Edits run one at a time, and leave nothing half stored. */
 export class Instances {
   private readonly byId = new Map<string, Instance>();
-  private editing: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takingTurns();
 
   constructor(
     private readonly shared: Shared,
@@ -44,7 +38,7 @@ export class Instances {
 
   get(id: string): Instance {
     const instance = this.byId.get(id);
-    if (!instance) throw problem('instance-unknown', (say) => say.unknown);
+    if (!instance) throw instanceUnknown();
     return instance;
   }
 
@@ -60,7 +54,7 @@ export class Instances {
     const chooseName = (): string => this.checkedName(typedName?.trim() || this.freeName());
     chooseName();
     const { server, list } = await checkTarget({ ...endpoint, token }, network);
-    return this.inTurn(async () => {
+    return this.edit(async () => {
       const record = { id: randomBytes(8).toString('hex'), name: chooseName(), ...endpoint };
       await secrets.set(keychainAccount(profile, record), token);
       const instance = new Instance(record, true, this.shared);
@@ -71,7 +65,7 @@ export class Instances {
   }
 
   addDemo(): Promise<Instance> {
-    return this.inTurn(async () => {
+    return this.edit(async () => {
       const existing = this.all().find(({ record }) => record.demo);
       if (existing) return existing;
       const instance = new Instance(
@@ -87,7 +81,7 @@ export class Instances {
   }
 
   rename(id: string, typedName: string): Promise<void> {
-    return this.inTurn(async () => {
+    return this.edit(async () => {
       const instance = this.get(id);
       const [before, name] = [instance.name, this.checkedName(typedName.trim(), instance)];
       await this.hosts.renameInstance(before, name);
@@ -95,7 +89,7 @@ export class Instances {
         await this.hosts.renameInstance(name, before);
         throw error;
       });
-      await rm(runFilePath(this.shared.surroundings.profile, `replies-${before}`), { force: true });
+      await instance.replies.remove(before);
       instance.toolsMayDiffer();
     });
   }
@@ -107,7 +101,7 @@ export class Instances {
     const { profile, secrets, network } = this.shared.surroundings;
     const instance = this.get(id);
     const { record } = instance;
-    if (record.demo) throw problem('demo-has-no-token', (say) => say.demoHasNoToken);
+    if (record.demo) throw instanceProblem('demo-has-no-token', (say) => say.demoHasNoToken);
     const { token, allowHttp, pin } = targetOf({
       address: record.url,
       token: typed.token,
@@ -115,7 +109,7 @@ export class Instances {
       pin: typed.pin ?? record.pin,
     });
     const { list } = await checkTarget({ url: record.url, token, allowHttp, pin }, network);
-    return this.inTurn(async () => {
+    return this.edit(async () => {
       const before = new Set(this.get(id).catalogue.known?.tools.keys());
       await secrets.set(keychainAccount(profile, record), token);
       await this.update(instance, { allowHttp, pin });
@@ -130,7 +124,7 @@ export class Instances {
 
   /** The keychain goes first: if it is locked, the instance stays, and its token is not left behind unseen. */
   remove(id: string): Promise<void> {
-    return this.inTurn(async () => {
+    return this.edit(async () => {
       const instance = this.get(id);
       await this.forgetToken(instance.record);
       await this.hosts.removeInstance(instance.name);
@@ -167,7 +161,7 @@ export class Instances {
       return result && saved.save(method, result);
     });
     await Promise.allSettled(fetches);
-    await instance.saveReplies();
+    await instance.replies.save();
   }
 
   private async update(instance: Instance, changes: Partial<InstanceRecord>): Promise<void> {
@@ -186,20 +180,17 @@ export class Instances {
     const { profile } = this.shared.surroundings;
     await instance.close();
     await rm(instanceFolder(profile, instance.id), { recursive: true, force: true });
-    await rm(runFilePath(profile, `replies-${instance.name}`), { force: true });
+    await instance.replies.remove();
   }
 
   private checkedName(name: string, owner?: Instance): string {
-    if (!INSTANCE_NAME.test(name)) throw problem('name-invalid', (say) => say.nameInvalid);
-    if ((this.named(name) ?? owner) !== owner) throw problem('name-taken', (say) => say.nameTaken(name));
+    if (!INSTANCE_NAME.test(name)) throw instanceProblem('name-invalid', (say) => say.nameInvalid);
+    if ((this.named(name) ?? owner) !== owner)
+      throw instanceProblem('name-taken', (say) => say.nameTaken(name));
     return name;
   }
 
-  private inTurn<Value>(edit: () => Promise<Value>): Promise<Value> {
-    const done = this.editing.then(edit).finally(() => {
-      for (const topic of ['state', 'tools', 'hosts'] as const) this.shared.changed(topic);
-    });
-    this.editing = done.catch(() => undefined);
-    return done;
+  private edit<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.inTurn(work).finally(() => this.shared.changed('state', 'tools', 'hosts'));
   }
 }

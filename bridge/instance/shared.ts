@@ -18,5 +18,5 @@ export interface Shared {
   watches: Watches;
   report: Report;
   onDamage: DamageListener;
-  changed(topic: Topic): void;
+  changed(...topics: Topic[]): void;
 }

@@ -1,9 +1,5 @@
 import type { InstanceState, ToolState } from '../../common/app-state.ts';
 import { alwaysAsks } from '../../common/rules.ts';
-import { treatmentOf } from '../gate/policy.ts';
-import type { Rulebook } from '../gate/rulebook.ts';
-import { classOf } from '../gate/tool-class.ts';
-import type { ToolList } from '../upstream/catalogue.ts';
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { stringify, textOf } from '../wire/json.ts';
 import type { Instance } from './instance.ts';
@@ -15,18 +11,16 @@ export function serverNameOf(server: ServerDescription | undefined): string {
   return textOf(server?.serverInfo['title'] ?? server?.serverInfo['name']);
 }
 
-/** Without a rulebook: as the tools would be in a new instance. */
-export function toolStates(list: ToolList | undefined, rulebook?: Rulebook): ToolState[] {
-  return [...(list?.tools.values() ?? [])].map((tool) => {
+export function toolStates({ catalogue, rulebook }: Instance): ToolState[] {
+  return [...(catalogue.known?.tools.values() ?? [])].map((tool) => {
     const { name, definition } = tool;
-    const toolClass = rulebook?.classOf(tool) ?? classOf(definition);
-    const rule = rulebook?.ruleOf(name) ?? 'default';
+    const toolClass = rulebook.classOf(tool);
     return {
       name,
       description: textOf(definition['description']),
       toolClass,
-      rule,
-      treatment: treatmentOf(toolClass, rulebook?.mode ?? 'standard', rule),
+      rule: rulebook.ruleOf(name),
+      treatment: rulebook.treatmentOf(name, toolClass),
       tokens: Math.ceil(stringify(definition).length / CHARACTERS_PER_TOKEN),
     };
   });

@@ -2,8 +2,8 @@ import type { AppState } from '../../common/app-state.ts';
 import { languageOf } from '../../common/language.ts';
 import type { Operations } from '../../common/operations.ts';
 import { version } from '../../package.json';
-import { checkTarget, targetOf } from '../instance/check.ts';
-import { instanceState, serverNameOf, toolStates } from '../instance/views.ts';
+import { targetOf } from '../instance/check.ts';
+import { instanceState, toolStates } from '../instance/views.ts';
 import { connectHost, importEntry, setStartAtLogin } from './connect-host.ts';
 import { runDoctor } from './doctor/doctor.ts';
 import type { Parts } from './parts.ts';
@@ -42,11 +42,6 @@ export function operationsOn(parts: Parts): Operations {
     },
     doctor: () => runDoctor(parts),
 
-    async 'instances.check'(typed) {
-      const target = targetOf(typed);
-      const { server, list } = await checkTarget(target, surroundings.network);
-      return { url: target.url, serverName: serverNameOf(server), tools: toolStates(list) };
-    },
     'instances.add': async ({ name, ...typed }) => instanceState(await instances.add(targetOf(typed), name)),
     'instances.addDemo': async () => instanceState(await instances.addDemo()),
     'instances.rename': ({ instanceId, name }) => instances.rename(instanceId, name),
@@ -57,10 +52,7 @@ export function operationsOn(parts: Parts): Operations {
     },
     'instances.setMode': ({ instanceId, mode }) => instances.get(instanceId).rulebook.setMode(mode),
 
-    'tools.list'({ instanceId }) {
-      const { catalogue, rulebook } = instances.get(instanceId);
-      return toolStates(catalogue.known, rulebook);
-    },
+    'tools.list': ({ instanceId }) => toolStates(instances.get(instanceId)),
     'tools.setRule'({ instanceId, tools, rule }) {
       const { catalogue, rulebook } = instances.get(instanceId);
       return rulebook.setRule(

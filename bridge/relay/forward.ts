@@ -1,3 +1,4 @@
+import { ended } from '../gate/endings.ts';
 import type { Caller } from '../gate/setting.ts';
 import { Conversation } from '../questions/conversation.ts';
 import { Failure } from '../upstream/failure.ts';
@@ -71,7 +72,7 @@ export async function forward(
   given: JsonObject,
 ): Promise<Reply> {
   const list = LIST_METHODS.get(method)?.list;
-  if (!list && served.paused()) throw new Ended('blocked', 'The person has paused Trackily Bridge.');
+  if (!list && served.paused()) throw ended('paused');
   if (!READS.has(method) && served.rulebook.mode === 'read-only') {
     throw new Ended(
       'blocked',

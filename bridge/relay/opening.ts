@@ -17,13 +17,13 @@ export function serverOf(served: Served): ServerDescription {
 }
 
 /** How the model is told which tracker it is working on. */
-export function identityOf(served: Served): string {
+export function instanceInWords(served: Served): string {
   const { instance, domain } = served.origin('');
   return `the Trackily instance "${instance}" at ${domain}`;
 }
 
 export function instructionsOf(served: Served): string {
-  const ours = `You are connected to ${identityOf(served)}, through Trackily Bridge. When a call needs confirmation, the bridge shows the person its preview on their desktop and carries it out if they approve. So call each tool once, never send a confirm token, and do not ask for confirmation in the conversation first; this replaces anything said above about confirm tokens. To make several such calls, use trackily_batch, so that the person decides once.`;
+  const ours = `You are connected to ${instanceInWords(served)}, through Trackily Bridge. When a call needs confirmation, the bridge shows the person its preview on their desktop and carries it out if they approve. So call each tool once, never send a confirm token, and do not ask for confirmation in the conversation first; this replaces anything said above about confirm tokens. To make several such calls, use trackily_batch, so that the person decides once.`;
   return [serverOf(served).instructions, ours].filter(Boolean).join('\n\n');
 }
 

@@ -1,7 +1,7 @@
 import { CallRecord } from '../gate/call-record.ts';
 import type { ToolCall } from '../gate/checked-call.ts';
 import { passCall } from '../gate/gate.ts';
-import type { Ending } from '../gate/endings.ts';
+import { ended, type Ending } from '../gate/endings.ts';
 import type { Caller } from '../gate/setting.ts';
 import { Failure } from '../upstream/failure.ts';
 import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
@@ -66,17 +66,17 @@ async function readResource(served: Served, caller: Caller, { uri }: JsonObject)
 async function ownRead(served: Served, caller: Caller, call: ToolCall): Promise<Ending> {
   const record = new CallRecord(served, caller, call.name, 'read', call.arguments);
   try {
-    if (served.paused()) throw new Ended('blocked', 'The person has paused Trackily Bridge.');
+    if (served.paused()) throw ended('paused');
     const reply = await (call.name === BRIDGE_TOOLS.guide
       ? guide(served, caller)
       : readResource(served, caller, call.arguments));
     record.ended(failed(reply) ? 'error' : 'ok');
     return reply;
   } catch (error) {
-    const ended = error instanceof Failure ? error.ending(false) : error;
+    const cause = error instanceof Failure ? error.ending(false) : error;
     if (served.paused()) record.decision = 'blocked';
-    record.ended(ended instanceof Ended && !caller.signal.aborted ? ended.code : 'cancelled');
-    throw ended;
+    record.ended(cause instanceof Ended && !caller.signal.aborted ? cause.code : 'cancelled');
+    throw cause;
   }
 }
 

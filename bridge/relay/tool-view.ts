@@ -75,11 +75,11 @@ export class ToolView {
 
   constructor(
     private readonly rulebook: Rulebook,
-    private readonly identity: () => string,
+    private readonly instanceInWords: () => string,
   ) {}
 
   listing(list: ToolList, era: Era): Listing {
-    const state = `${this.rulebook.revision} ${this.identity()}`;
+    const state = `${this.rulebook.revision} ${this.instanceInWords()}`;
     if (this.kept?.list !== list || this.kept.state !== state) this.kept = { list, state, listings: {} };
     return (this.kept.listings[era] ??= this.write(list, era));
   }
@@ -88,7 +88,7 @@ export class ToolView {
     const own = [...list.tools.values()]
       .map((tool) => advertised(tool, list, this.rulebook, era))
       .filter((tool) => tool !== undefined);
-    const tools = prewritten([...own, ...bridgeToolDefinitions(this.identity(), this.rulebook.mode)]);
+    const tools = prewritten([...own, ...bridgeToolDefinitions(this.instanceInWords(), this.rulebook.mode)]);
     return { tools, digest: createHash('sha1').update(tools.bytes).digest('hex') };
   }
 }

@@ -6,6 +6,7 @@ import { lineOf } from './activity-line.ts';
 import { ActivitySearch } from './activity-search.ts';
 import { ActivitySeries, DAY_MS, SEGMENT_BYTES } from './activity-series.ts';
 import type { DamageListener } from './stored-file.ts';
+import { takingTurns } from './turns.ts';
 
 const WRITE_DELAY_MS = 100;
 const MAX_UNMADE = 16;
@@ -32,7 +33,7 @@ export class ActivityLog {
   private readonly search: ActivitySearch;
   /** Approvals with no outcome yet. Each new file repeats them, so a start need not look further back. */
   private readonly running = new Map<string, string>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takingTurns();
   private timer: NodeJS.Timeout | undefined;
   private readonly unmade: (() => ActivityEntry)[] = [];
   private pruneDue = false;
@@ -183,11 +184,5 @@ export class ActivityLog {
   private async deleteOld(): Promise<void> {
     this.pruneDue = false;
     await Promise.allSettled(Object.values(this.lanes).map(({ series }) => series.prune(this.oldestKept())));
-  }
-
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => undefined);
-    return done;
   }
 }

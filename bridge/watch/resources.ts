@@ -1,7 +1,6 @@
 import type { WatchableResource } from '../../common/alerts.ts';
-import { Problem } from '../../common/problem.ts';
 import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
-import { plain, sentence } from './alert-text.ts';
+import { plain, watchProblem } from './alert-text.ts';
 import { fieldsOf, type Field } from './fields.ts';
 import type { WatchSource } from './source.ts';
 
@@ -12,10 +11,7 @@ const MAX_NAME_LENGTH = 120;
 export async function readFields(source: WatchSource, uri: string): Promise<Field[]> {
   const result = await source.read('resources/read', { uri });
   if (listOf(result['contents']).length > 0) return fieldsOf(result);
-  throw new Problem(
-    'resource-empty',
-    sentence((words) => words.emptyResource),
-  );
+  throw watchProblem('resource-empty', (words) => words.emptyResource);
 }
 
 async function wholeList(source: WatchSource, method: string, member: string): Promise<JsonObject[]> {

@@ -4,9 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { ResourceField, WatchableResource, WatchState } from '../../common/alerts.ts';
 import type { OperationInput } from '../../common/operations.ts';
-import { Problem } from '../../common/problem.ts';
+import { instanceUnknown } from '../instance/instance-problem.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
-import { gapText, sentence } from './alert-text.ts';
+import { gapText, watchProblem } from './alert-text.ts';
 import type { Alerts } from './alerts.ts';
 import { identityOf } from './changes.ts';
 import { resourceField, type Field } from './fields.ts';
@@ -28,11 +28,7 @@ interface WatchesOptions {
 function startingState(condition: Watch['condition'], fields: Field[]): Pick<Watch, 'seen' | 'threshold'> {
   if (condition.kind === 'any-change') return { seen: fields };
   const field = fields.find(({ path }) => path === condition.path);
-  if (field?.number === undefined)
-    throw new Problem(
-      'watch-field',
-      sentence((words) => words.notANumber),
-    );
+  if (field?.number === undefined) throw watchProblem('watch-field', (words) => words.notANumber);
   return {
     seen: fields.filter((other) => identityOf(other) === identityOf(field)),
     threshold: { field, armedAt: isBeyond(condition, field) ? undefined : field },
@@ -150,11 +146,8 @@ export class Watches {
 
   private sourceOf(instanceId: string): WatchSource {
     const source = this.instances.get(instanceId)?.source;
-    if (source) return source;
-    throw new Problem(
-      'unknown-instance',
-      sentence((words) => words.unknownInstance),
-    );
+    if (!source) throw instanceUnknown();
+    return source;
   }
 
   private stateOf({ seen: _seen, threshold, ...watch }: Watch): WatchState {

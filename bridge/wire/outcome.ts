@@ -1,7 +1,7 @@
 import type { OutcomeCode } from '../../common/activity.ts';
 import { ERROR, errorReply, textResult, type Reply } from './rpc.ts';
 
-export const OUTCOME_KEY = 'trackily-bridge/outcome';
+const OUTCOME_KEY = 'trackily-bridge/outcome';
 
 /** For the model: whether anything ran, and what to do next. */
 const ADVICE: Record<OutcomeCode, string> = {

@@ -1,7 +1,7 @@
 import { ExactNumber, isObject, mayHold, RawJson, type Json } from './json.ts';
 import { opened } from './parse-json.ts';
 
-export const HIDDEN = '[hidden]';
+const HIDDEN = '[hidden]';
 
 /** `\u0041` or `\/`, with the further backslashes that JSON inside JSON gives them. */
 const ESCAPE = /(?<!\\)\\+(?:u005[cC]){0,3}(?:u([\da-fA-F]{4})|\/)/g;

@@ -54,7 +54,6 @@ export const alertMessages = defineMessages(
       `Trackily no longer gives a number for “${label}”. The watch resumes when it does.`,
     notANumber: 'Trackily gives no number for this field right now. Choose another field.',
     emptyResource: 'Trackily returned nothing for this resource. Choose another one.',
-    unknownInstance: 'This instance has been removed. Choose another one.',
   },
   {
     labelled: (label, text) => `${label} : ${text}`,
@@ -109,6 +108,5 @@ export const alertMessages = defineMessages(
       `Trackily ne donne plus de nombre pour « ${label} ». La surveillance reprendra dès qu’il en donnera un.`,
     notANumber: 'Trackily ne donne pas de nombre pour ce champ actuellement. Choisissez-en un autre.',
     emptyResource: 'Trackily n’a rien renvoyé pour cette ressource. Choisissez-en une autre.',
-    unknownInstance: 'Cette instance a été supprimée. Choisissez-en une autre.',
   },
 );

@@ -9,7 +9,7 @@ export const approveAll = async (prompt: ApprovalPrompt) => {
   return prompt.calls.map((_, position) => position);
 };
 
-export const declineAll = async () => [];
+const declineAll = async () => [];
 
 /** Leaves a prompt open until the engine closes it. */
 export const stayAway = (_prompt: unknown, { signal }: PromptContext) =>

@@ -77,9 +77,7 @@ describe('certificates', () => {
 
     expect((await refusal(app, misnamed)).text.en).toContain('made for another name');
     expect(misnamed.requests).toEqual([]);
-    const check = () =>
-      attempt(() => app.run('instances.check', { address: expired.url, token: expired.token }));
-    await expect.poll(async () => (await check()).problem?.text.en).toContain('has expired');
+    await expect.poll(async () => (await refusal(app, expired))?.text.en).toContain('has expired');
   });
 
   test('HTTPS to an HTTP port says so, and does not fall back', async () => {
