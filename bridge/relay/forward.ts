@@ -60,7 +60,8 @@ async function ask(
     .send(method, params, { effect, signal, requester, onProgress, onNotification })
     .catch((error: unknown) => {
       throw error instanceof Failure && effect === 'change' ? error.ending(true) : error;
-    });
+    })
+    .finally(() => effect === 'change' && served.changeSent());
   return { reply, interactive: conversation.interactive };
 }
 

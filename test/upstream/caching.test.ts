@@ -54,6 +54,15 @@ test('a change made through the bridge, or announced by the instance, empties th
   expect((await read(client)).edition).toBe(3);
 });
 
+test('a method that the bridge does not know may be a change, and empties the cache too', async () => {
+  const { client, server } = await startCounting({ ttlMs: HOUR });
+  server.on['things/rename'] = () => ({});
+  await read(client);
+  await client.request('things/rename');
+
+  expect((await read(client)).edition).toBe(2);
+});
+
 test('a result that was on its way when a change was announced is not kept', async () => {
   const { client, server } = await startCounting({ ttlMs: HOUR });
   const answer = server.on['resources/read'];
