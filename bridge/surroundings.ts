@@ -28,7 +28,7 @@ export interface Shell {
   /** Null if the person chooses none. */
   chooseFileToSave(suggestedName: string): Promise<string | null>;
   /** Called once the engine has stopped itself, after "Remove everything". */
-  quit(): void;
+  quitAndRemoveProfile(): void;
 }
 
 /** All that the engine needs from outside. main/ supplies the real ones; tests and the terminal demo, their own. */

@@ -67,7 +67,7 @@ async function startEngineHere(profile: string, trackily: Credentials): Promise<
         locales: () => [language],
         setStartAtLogin: async () => undefined,
         chooseFileToSave: async () => null,
-        quit: () => undefined,
+        quitAndRemoveProfile: () => undefined,
       },
     }),
   );

@@ -48,7 +48,7 @@ export function desktopSurroundings(running: RunningApp, display: Display): Surr
       locales: () => app.getPreferredSystemLanguages(),
       setStartAtLogin: (enabled) => setStartAtLogin(running, enabled),
       chooseFileToSave,
-      quit() {
+      quitAndRemoveProfile() {
         removeProfileLater(installation.node.path, running.profile, app.getPath('userData'));
         // Later, so that whoever asked still gets the answer.
         setTimeout(exit, 100);

@@ -10,6 +10,7 @@ import { batchResponders, type Respond } from './batch.ts';
 import type { ClientMessage, ClientRequest } from './client-messages.ts';
 import { OpenRequests, replyLine, type OpenRequest } from './open-requests.ts';
 import { OpeningState } from './opening-state.ts';
+import { watchPulse } from './pulse.ts';
 import { savedResult } from './saved-replies.ts';
 
 /** How long a handshake or a list waits for a starting app before the saved reply is given. */
@@ -146,6 +147,7 @@ export class Launcher {
     this.link = link;
     this.impatient = false;
     link.once('close', () => this.appLeft());
+    watchPulse(link, () => this.needingApp().length > 0);
     if (process.stdout.writableNeedDrain) link.pause();
     for (const line of this.opening.lines()) writeFrame(link, FRAME.replay, this.open.nextNumber(), [line]);
     for (const line of this.lost.splice(0)) writeFrame(link, FRAME.lost, 0, [line]);

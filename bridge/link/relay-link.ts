@@ -95,6 +95,7 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
     if (kind === FRAME.request || kind === FRAME.replay)
       begin(number, joined(payload), kind === FRAME.replay).catch(giveUp);
     else if (kind === FRAME.noted) open.get(number)?.noted?.();
+    else if (kind === FRAME.pulse) send(FRAME.pulse, 0);
     else if (kind === FRAME.cancel) cancel(number);
     else if (kind === FRAME.notification) session.hear(joined(payload));
     else if (kind === FRAME.lost) recordLostCall(served, session.state()?.app, joined(payload));

@@ -29,5 +29,5 @@ export async function removeEverything({ instances, hosts, surroundings, stop }:
   // Windows cannot delete the files that the app and running launchers hold open.
   await Promise.allSettled(ours.map((name) => rm(join(profile, name), { recursive: true, force: true })));
   await rmdir(profile).catch(() => undefined);
-  shell.quit();
+  shell.quitAndRemoveProfile();
 }

@@ -1,4 +1,11 @@
-import type { Answer, ApprovalPrompt, Person, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
+import {
+  HASTY_MS,
+  type Answer,
+  type ApprovalPrompt,
+  type Person,
+  type PromptContext,
+  type QuestionPrompt,
+} from '../../common/prompts.ts';
 import { MAX_WAITING_PROMPTS } from '../wire/limits.ts';
 
 export interface PromptLimits {
@@ -13,8 +20,6 @@ export type Unanswered =
   | { kind: 'failed'; cause: string };
 export type Prompted<Value> = { kind: 'answered'; value: Value } | Unanswered;
 
-/** Dialogs take the focus while people type, so a yes this soon was meant for something else. */
-const HASTY_MS = 500;
 /** Timers stand still while the computer sleeps, so the deadline is checked against the clock. */
 const CLOCK_CHECK_MS = 1000;
 const CLOSE_TIMEOUT_MS = 1000;

@@ -11,7 +11,13 @@ const CONNECT_TIMEOUT_MS = 10_000;
 /** Keeps a router from forgetting a quiet connection, and reveals one that it has forgotten. */
 const TCP_KEEP_ALIVE_MS = 30_000;
 
-const CERTIFICATE_FAULTS: Record<string, 'certificateMisnamed' | 'certificateExpired'> = {
+const CERTIFICATE_FAULTS: Record<
+  string,
+  'certificateUnsigned' | 'certificateMisnamed' | 'certificateExpired'
+> = {
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'certificateUnsigned',
+  SELF_SIGNED_CERT_IN_CHAIN: 'certificateUnsigned',
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: 'certificateUnsigned',
   ERR_TLS_CERT_ALTNAME_INVALID: 'certificateMisnamed',
   CERT_HAS_EXPIRED: 'certificateExpired',
 };

@@ -18,6 +18,8 @@ export const connectionMessages = defineMessages(
       `${host} does not speak HTTPS: use its HTTPS address, or type http:// if it is on your private network.`,
     certificateUntrusted: (host: string, cause: string) =>
       `The certificate of ${host} is not trusted (${cause}): install a valid one, or pin this one after checking its fingerprint.`,
+    certificateUnsigned: (host: string) =>
+      `The certificate of ${host} is not trusted, because no authority that this computer knows has signed it: install a valid one, or pin this one after checking its fingerprint.`,
     certificateMisnamed: (host: string) =>
       `The certificate of ${host} was made for another name: use the address that it names, or pin it after checking its fingerprint.`,
     certificateExpired: (host: string) =>
@@ -72,6 +74,8 @@ export const connectionMessages = defineMessages(
       `${host} ne parle pas HTTPS : utilisez son adresse HTTPS, ou saisissez http:// s’il est sur votre réseau privé.`,
     certificateUntrusted: (host, cause) =>
       `Le certificat de ${host} n’est pas reconnu (${cause}) : installez-en un valide, ou épinglez celui-ci après avoir vérifié son empreinte.`,
+    certificateUnsigned: (host) =>
+      `Le certificat de ${host} n’est pas reconnu, car aucune autorité connue de cet ordinateur ne l’a signé : installez-en un valide, ou épinglez celui-ci après avoir vérifié son empreinte.`,
     certificateMisnamed: (host) =>
       `Le certificat de ${host} a été émis pour un autre nom : utilisez l’adresse qu’il indique, ou épinglez-le après avoir vérifié son empreinte.`,
     certificateExpired: (host) =>

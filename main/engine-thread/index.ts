@@ -56,7 +56,7 @@ const engine = startEngine({
     locales: () => locales,
     setStartAtLogin: (enabled) => main('setStartAtLogin', enabled),
     chooseFileToSave: (name) => main('chooseFileToSave', name),
-    quit: () => void main('quit'),
+    quitAndRemoveProfile: () => void main('quitAndRemoveProfile'),
   },
 });
 // `started` reports it.

@@ -34,7 +34,7 @@ const MUTATIONS = {
     'gate/gate.ts',
     ['!verdict.value.includes(position)', 'verdict.value.length === 0'],
   ],
-  '5. a hasty approval asks again': ['questions/prompt-queue.ts', ['HASTY_MS = 500', 'HASTY_MS = 0']],
+  '5. a hasty approval asks again': ['questions/prompt-queue.ts', ['shownAt < HASTY_MS', 'shownAt < 0']],
   '6. a caller that is gone gets no action': ['gate/courier.ts', ['caller.signal.throwIfAborted();', '']],
   '6. the deadline ends a prompt': [
     'questions/prompt-queue.ts',

@@ -264,3 +264,26 @@ describe('when the app is killed', () => {
     expect(client.messages.filter(({ id }) => id === listen.id)).toEqual([]);
   });
 });
+
+test.skipIf(onWindows)(
+  'a frozen app’s calls are settled, none runs when it thaws, and a slow one is left alone',
+  { timeout: 90_000 },
+  async () => {
+    const [frozen, slow] = await Promise.all([
+      connected(startEngineProcess()),
+      connected(startEngineProcess()),
+    ]);
+    for (const { server } of [frozen, slow]) server.answerNext(stall);
+    const [sent, slowCall] = [frozen.client.call('create_note', { n: 1 }), slow.client.call('create_note')];
+    await expect.poll(() => frozen.server.calls('create_note')).toHaveLength(1);
+    frozen.app.signal('SIGSTOP');
+    const unsent = frozen.client.call('create_note', { n: 2 });
+    expect([outcomeOf(await sent), outcomeOf(await unsent)]).toEqual(['outcome-unknown', 'app-not-running']);
+
+    frozen.app.signal('SIGCONT');
+    expect(textOf(await frozen.client.call('get_echo', { n: 3 }))).toBe('{"n":3}');
+    expect(frozen.server.calls('create_note')).toHaveLength(1);
+    slow.server.calls('create_note')[0].reply({ content: [{ type: 'text', text: 'done' }] });
+    expect(textOf(await slowCall)).toBe('done');
+  },
+);

@@ -222,7 +222,7 @@ describe('removing', () => {
     const { bridge, instance } = await startBridgeOnSimulator();
     const config = claudeConfig(bridge.home);
     const { shell } = bridge.surroundings;
-    const [login, quit] = [vi.spyOn(shell, 'setStartAtLogin'), vi.spyOn(shell, 'quit')];
+    const [login, quit] = [vi.spyOn(shell, 'setStartAtLogin'), vi.spyOn(shell, 'quitAndRemoveProfile')];
     config.write({ files: { command: 'files' } });
     await connectClaude(bridge, instance);
     await connectClaude(bridge, await bridge.run('instances.addDemo'));

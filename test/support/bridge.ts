@@ -46,7 +46,7 @@ export async function startBridge(overrides: Partial<Surroundings> = {}) {
       locales: () => ['en'],
       setStartAtLogin: async () => {},
       chooseFileToSave: async (name) => join(home, name),
-      quit() {},
+      quitAndRemoveProfile() {},
     },
     system: { platform: 'linux', env: {}, home },
     ...overrides,

@@ -125,6 +125,7 @@ export async function startEngineProcess({ profileName = 'profile', startable = 
       await vi.waitUntil(app.isRunning, { timeout: 30_000, interval: 10 });
     },
     kill: () => ending(({ pid }) => process.kill(pid, 'SIGKILL')),
+    signal: (name: NodeJS.Signals) => process.kill(current.pid, name),
     stop: (options: { deliberate: boolean }) =>
       ending(({ ask }) => ask('stop', options).catch(() => undefined)),
     /** Runs `write`, and kills the app as soon as it touches a file whose name starts with `prefix`. */

@@ -54,7 +54,7 @@ async function main() {
       locales: () => ['en'],
       setStartAtLogin: async () => {},
       chooseFileToSave: async () => null,
-      quit() {},
+      quitAndRemoveProfile() {},
     },
   });
   tell('ready');
