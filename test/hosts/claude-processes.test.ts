@@ -5,10 +5,10 @@ import { claudeDesktopProcesses, isRunning } from '../../bridge/hosts/claude-pro
 
 test.each([
   ['darwin', '/Applications/Claude.app/Contents/MacOS/Claude', true],
-  ['darwin', '/Users/Zoé M/Applications/Claude.app/Contents/MacOS/Claude', true],
+  ['darwin', '/Users/Compte privé/Applications/Claude.app/Contents/MacOS/Claude', true],
   ['darwin', '/Applications/Claude.app/Contents/Helpers/chrome-native-host', false],
   ['darwin', '/Users/z/.local/bin/claude', false],
-  ['win32', 'C:\\Users\\Zoé M\\AppData\\Local\\AnthropicClaude\\app-1.1.0\\claude.exe\r', true],
+  ['win32', 'C:\\Users\\Compte privé\\AppData\\Local\\AnthropicClaude\\app-1.1.0\\claude.exe\r', true],
   ['win32', 'C:\\Program Files\\WindowsApps\\Claude_1.1.0.0_x64__pzs8sxrjxfjjc\\app\\Claude.exe\r', true],
   ['win32', 'C:\\Users\\z\\.local\\bin\\claude.exe\r', false],
   ['linux', 'claude-desktop', true],

@@ -26,7 +26,7 @@ export function save(path, content) {
 
 /** A scratch home with the app installed, and a process list of its own. */
 export function computer(platform = 'linux', environment = (_home) => ({})) {
-  const home = join(scratchFolder(), 'Zoé Martin');
+  const home = join(scratchFolder(), 'Compte privé');
   const profile = join(home, '.trackily-bridge');
   const installation = {
     launcherScript: save(join(home, 'app', 'launcher.cjs'), 'console.log(process.argv.slice(2).join("|"))'),

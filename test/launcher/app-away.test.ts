@@ -22,7 +22,7 @@ describe('starting the app', () => {
   test.skipIf(onWindows)(
     'launchers start one app between them, in a long profile path with accents, and a kill leaves no socket behind',
     async () => {
-      const profileName = join('Profil de Zoé', 'très long '.repeat(12), 'profile');
+      const profileName = join('Profil privé', 'très long '.repeat(12), 'profile');
       const { app } = await connected(startEngineProcess({ profileName }));
       const socketFolder = () => dirname(readRunFile(app.profile, 'link').address);
       const first = socketFolder();
