@@ -104,7 +104,7 @@ test.skipIf(process.platform === 'win32')(
   'it runs from a path with spaces and accents, with a broken node first on PATH',
   async () => {
     const { app } = await connected(startBridge());
-    const folder = join(app.home, 'Données de Zoé (été)');
+    const folder = join(app.home, 'Mes données (été)');
     mkdirSync(folder);
     copyFileSync('dist/launcher.cjs', join(folder, 'launcher.cjs'));
     writeFileSync(join(folder, 'node'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });

@@ -12,7 +12,7 @@ import { meta } from './rig.ts';
 
 const PROGRAM = 'node_modules/@modelcontextprotocol/server-everything/dist/index.js';
 const DOCUMENT = 'demo://resource/static/document/architecture.md';
-const ANSWER = { action: 'accept', content: { name: 'Zoé', check: true, integer: 7 } };
+const ANSWER = { action: 'accept', content: { name: 'Été', check: true, integer: 7 } };
 
 let child;
 let url;
