@@ -9,6 +9,7 @@ const START_TIMEOUT_MS = 8000;
 export class AppFinder {
   /** False once the person has quit the app on purpose. */
   mayStart = true;
+  /** An app that we started and have not yet reached. */
   private started: ChildProcess | undefined;
 
   constructor(
@@ -17,8 +18,11 @@ export class AppFinder {
     private readonly handle: FrameHandler,
   ) {}
 
-  look(): Promise<LinkAttempt> {
-    return linkToApp(this.profile, this.instance, this.handle);
+  async look(): Promise<LinkAttempt> {
+    const attempt = await linkToApp(this.profile, this.instance, this.handle);
+    // If it dies later, its link can close before its exit is reported, and it must not pass for still starting.
+    if (attempt.kind !== 'absent') this.started = undefined;
+    return attempt;
   }
 
   async start(): Promise<LinkAttempt> {
