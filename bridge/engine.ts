@@ -1,32 +1,32 @@
 import { mkdir } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Topic } from '../common/operations.ts';
-import { attempt } from '../common/problem.ts';
+import { attempt } from '../common/user-error.ts';
 import type { Report } from './events.ts';
-import { RecentRuns } from './gate/recent-runs.ts';
-import { inPlainWords } from './gate/vocabulary.ts';
+import { RecentRuns } from './history/recent-runs.ts';
+import { inPlainWords } from './classify/vocabulary.ts';
 import { HostConnections } from './hosts/host-connections.ts';
 import { Instances } from './instance/instances.ts';
-import type { Shared } from './instance/shared.ts';
+import type { Services } from './instance/services.ts';
 import { commandLink } from './link/command-link.ts';
 import { relayLink } from './link/relay-link.ts';
 import { serveLink, type Welcome } from './link/server.ts';
 import { recordStart, startHasChanged } from './link/start-record.ts';
 import { operationsOn } from './operations/operations.ts';
-import { PromptQueue } from './questions/prompt-queue.ts';
-import { ActivityLog } from './store/activity-log.ts';
+import { PromptQueue } from './gate/prompt-queue.ts';
+import { ActivityLog } from './history/activity-log.ts';
 import { Settings } from './store/settings.ts';
 import type { DamageListener } from './store/stored-file.ts';
-import { tidyProfile } from './store/whole-file.ts';
-import type { Engine, Surroundings } from './surroundings.ts';
+import { tidyProfile } from './store/atomic-write.ts';
+import type { Engine, Platform } from './platform.ts';
 import { Alerts } from './watch/alerts.ts';
 import { Watches } from './watch/watches.ts';
 
 /** How long a quit waits to learn the outcome of changes that are on their way. */
 const LAST_REPLIES_MS = 3000;
 
-export async function startEngine(surroundings: Surroundings): Promise<Engine> {
-  const { profile, person, notifier, installation } = surroundings;
+export async function startEngine(platform: Platform): Promise<Engine> {
+  const { profile, person, notifier, installation } = platform;
   await mkdir(profile, { recursive: true, mode: 0o700 });
   await tidyProfile(profile);
   const listeners = new Set<(topic: Topic) => void>();
@@ -46,14 +46,14 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
     report,
     onDamage,
     changed: () => changed('hosts'),
-    system: surroundings.system,
+    system: platform.system,
   });
   const prompts = new PromptQueue(person, (waiting) => {
     report({ kind: 'prompts', waiting });
     changed('state');
   });
-  const shared: Shared = {
-    surroundings,
+  const services: Services = {
+    platform,
     settings,
     prompts,
     log,
@@ -63,10 +63,10 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
     onDamage,
     changed,
   };
-  const instances = new Instances(shared, hosts);
+  const instances = new Instances(services, hosts);
 
   const { interrupted, recent } = await log.open();
-  for (const entry of recent) shared.recent.note(entry);
+  for (const entry of recent) services.recent.note(entry);
   for (const { instanceId, instance, tool } of interrupted)
     report({ kind: 'outcome-unknown', instanceId, instance, action: inPlainWords(tool) });
 
@@ -74,7 +74,7 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
   const shutDown = async (options: { deliberate: boolean }): Promise<void> => {
     for (const instance of instances.all()) instance.refuseCalls();
     prompts.dismissAll();
-    const underWay = instances.all().flatMap((instance) => [...instance.unreadReplies]);
+    const underWay = instances.all().flatMap((instance) => [...instance.inFlightCalls]);
     await Promise.race([Promise.allSettled(underWay), sleep(LAST_REPLIES_MS, undefined, { ref: false })]);
     // Their replies are written in this turn of the loop.
     await sleep();
@@ -83,7 +83,7 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
     await Promise.all([log.close(), alerts.stop(), settings.settled()]);
   };
   const stop: Engine['stop'] = (options) => (stopping ??= shutDown(options));
-  const operations = operationsOn({ ...shared, instances, hosts, alerts, stop });
+  const operations = operationsOn({ ...services, instances, hosts, alerts, stop });
 
   const welcome: Welcome = (socket, name) => {
     if (name === undefined) return commandLink(socket, operations);
@@ -94,7 +94,7 @@ export async function startEngine(surroundings: Surroundings): Promise<Engine> {
   for (const instance of instances.all()) instance.start();
   // Only then, so that an item which the person turned off in the system's settings stays off.
   if (settings.preferences.startAtLogin && startHasChanged(profile, installation))
-    await attempt(() => surroundings.shell.setStartAtLogin(true));
+    await attempt(() => platform.shell.setStartAtLogin(true));
   const [link] = await Promise.all([serveLink(profile, welcome), recordStart(profile, installation)]);
   void hosts.start();
 

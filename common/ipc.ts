@@ -1,7 +1,7 @@
 import type { Entry } from './form.ts';
 import type { Language } from './language.ts';
 import type { OperationInput, OperationName, OperationOutputs, Topic } from './operations.ts';
-import type { Attempt } from './problem.ts';
+import type { Attempt } from './user-error.ts';
 import type { ApprovalPrompt, QuestionPrompt } from './prompts.ts';
 
 export type Screen = 'overview' | 'tools' | 'activity' | 'alerts' | 'settings' | 'doctor';

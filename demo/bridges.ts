@@ -7,7 +7,7 @@ import { findElectron } from '../bridge/cli/electron-binary.ts';
 import { language } from '../bridge/cli/words.ts';
 import { startEngine } from '../bridge/engine.ts';
 import type { OperationInput } from '../common/operations.ts';
-import { attempt } from '../common/problem.ts';
+import { attempt } from '../common/user-error.ts';
 import { isolated } from './isolation.ts';
 import { say, tell } from './narration.ts';
 import { terminalPerson } from './terminal-person.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { language } from '../bridge/cli/words.ts';
-import { reportOf } from '../common/problem.ts';
+import { reportOf } from '../common/user-error.ts';
 import { version } from '../package.json';
 import { builtFile, startBridge } from './bridges.ts';
 import { say, tell } from './narration.ts';

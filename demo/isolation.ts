@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import type { Surroundings } from '../bridge/surroundings.ts';
+import type { Platform } from '../bridge/platform.ts';
 
 /** Keeps an engine away from all that outlives its profile: the keychain, hosts' configs and the login item. */
-export function isolated({ installation, shell, ...others }: Omit<Surroundings, 'secrets'>): Surroundings {
-  const secrets = new Map<string, string>();
+export function isolated({ installation, shell, ...others }: Omit<Platform, 'keychain'>): Platform {
+  const keychain = new Map<string, string>();
   return {
     ...others,
-    secrets: {
-      get: async (account) => secrets.get(account) ?? null,
-      set: async (account, secret) => void secrets.set(account, secret),
-      delete: async (account) => void secrets.delete(account),
-      accounts: async () => [...secrets.keys()],
+    keychain: {
+      get: async (account) => keychain.get(account) ?? null,
+      set: async (account, secret) => void keychain.set(account, secret),
+      delete: async (account) => void keychain.delete(account),
+      accounts: async () => [...keychain.keys()],
     },
     system: { platform: process.platform, env: {}, home: join(others.profile, 'home') },
     // Or a launcher would start the ordinary app on this profile.

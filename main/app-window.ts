@@ -1,7 +1,7 @@
 import { clipboard, type BrowserWindow } from 'electron';
 import type { Destination } from '../common/ipc.ts';
 import { operationInputs, type OperationName, type Operations, type Topic } from '../common/operations.ts';
-import { attempt } from '../common/problem.ts';
+import { attempt } from '../common/user-error.ts';
 import { tellPage } from './page-ipc.ts';
 import { bringForward, openPage } from './page-window.ts';
 

@@ -1,5 +1,5 @@
 import { app, powerMonitor } from 'electron';
-import type { Engine } from '../bridge/surroundings.ts';
+import type { Engine } from '../bridge/platform.ts';
 import { AppWindow } from './app-window.ts';
 import { keepMacShortcuts } from './chromium.ts';
 import { coalesce } from './coalesce.ts';

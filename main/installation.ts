@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
-import type { Installation } from '../bridge/surroundings.ts';
+import type { Installation } from '../bridge/platform.ts';
 
 export type Command = NonNullable<Installation['startCommand']>;
 

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import type * as Keytar from '@github/keytar';
-import type { SecretStore } from '../bridge/secret-store.ts';
+import type { Keychain } from '../bridge/keychain.ts';
 import { localize } from '../common/language.ts';
 import { keychainMessages } from '../common/messages/keychain.ts';
-import { Problem } from '../common/problem.ts';
+import { UserError } from '../common/user-error.ts';
 
 const SERVICE = 'Trackily Bridge';
 
@@ -15,30 +15,30 @@ function loadKeytar(): typeof Keytar {
   return createRequire(import.meta.url)('@github/keytar') as typeof Keytar;
 }
 
-function problem(code: keyof typeof keychainMessages.en): Problem {
-  return new Problem(
+function problem(code: keyof typeof keychainMessages.en): UserError {
+  return new UserError(
     code,
     localize(keychainMessages, (messages) => messages[code]),
   );
 }
 
 /** macOS and Windows always have a keychain; on Linux, libsecret or the secret service may be absent. */
-function explain(error: unknown): Problem {
+function explain(error: unknown): UserError {
   const refused = process.platform !== 'linux' || /locked|dismissed|cancel/i.test(String(error));
   return problem(refused ? 'keychain-locked' : 'keychain-missing');
 }
 
-class Keychain implements SecretStore {
+class SystemKeychain implements Keychain {
   /** A call is under way, though its caller may have given up. */
   busy = false;
   private lastCall: Promise<unknown> = Promise.resolve();
 
   get(account: string): Promise<string | null> {
-    return this.inTurn(PATIENCE_MS.read, (keytar) => keytar.getPassword(SERVICE, account));
+    return this.exclusive(PATIENCE_MS.read, (keytar) => keytar.getPassword(SERVICE, account));
   }
 
   set(account: string, secret: string): Promise<void> {
-    return this.inTurn(PATIENCE_MS.write, async (keytar, gaveUp) => {
+    return this.exclusive(PATIENCE_MS.write, async (keytar, gaveUp) => {
       const previous = await keytar.getPassword(SERVICE, account);
       gaveUp.throwIfAborted();
       await keytar.setPassword(SERVICE, account, secret);
@@ -48,11 +48,11 @@ class Keychain implements SecretStore {
   }
 
   async delete(account: string): Promise<void> {
-    await this.inTurn(PATIENCE_MS.write, (keytar) => keytar.deletePassword(SERVICE, account));
+    await this.exclusive(PATIENCE_MS.write, (keytar) => keytar.deletePassword(SERVICE, account));
   }
 
   accounts(): Promise<string[]> {
-    return this.inTurn(PATIENCE_MS.write, async (keytar) => {
+    return this.exclusive(PATIENCE_MS.write, async (keytar) => {
       // On Linux, keytar crashes if it lists an item that stays locked. Such an item reads as null.
       if ((await keytar.findPassword(SERVICE)) === null) return [];
       return (await keytar.findCredentials(SERVICE)).map(({ account }) => account);
@@ -63,7 +63,7 @@ class Keychain implements SecretStore {
    * A call to a locked keyring holds a thread until the unlock prompt is answered, and four held threads
    * freeze file access and DNS. So calls take turns, and one whose time ran out in the queue is never made.
    */
-  private inTurn<Value>(
+  private exclusive<Value>(
     patience: number,
     call: (keytar: typeof Keytar, gaveUp: AbortSignal) => Promise<Value>,
   ): Promise<Value> {
@@ -88,4 +88,4 @@ class Keychain implements SecretStore {
   }
 }
 
-export const keychain: Keychain = new Keychain();
+export const keychain: SystemKeychain = new SystemKeychain();

@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { app, dialog } from 'electron';
 import { sandboxArguments } from '../bridge/cli/electron-binary.ts';
 import { profileFolder } from '../bridge/store/profile.ts';
-import type { Surroundings } from '../bridge/surroundings.ts';
+import type { Platform } from '../bridge/platform.ts';
 import type { Destination } from '../common/ipc.ts';
 import { languageOf, type Language } from '../common/language.ts';
 import { startMessages } from '../common/messages/tray.ts';
-import { reportOf } from '../common/problem.ts';
+import { reportOf } from '../common/user-error.ts';
 import { appFolder } from './app-files.ts';
 import { configureChromium } from './chromium.ts';
 import { attachDesktop } from './desktop-app.ts';
@@ -14,7 +14,7 @@ import { startEngineThread } from './engine-thread/start.ts';
 import { exit } from './exit.ts';
 import type { RunningApp } from './installation.ts';
 import { offerToMove, runsFromTemporaryPlace } from './move-to-applications.ts';
-import { desktopSurroundings } from './surroundings.ts';
+import { desktopPlatform } from './platform.ts';
 
 const hidden = app.commandLine.hasSwitch('hidden');
 const running: RunningApp = {
@@ -36,7 +36,7 @@ function crashed(error: Error): void {
   exit(1);
 }
 
-type Adapt = (surroundings: Surroundings) => Surroundings;
+type Adapt = (platform: Platform) => Platform;
 
 async function start(adapt: Adapt): Promise<void> {
   configureChromium(running.profile);
@@ -50,7 +50,7 @@ async function start(adapt: Adapt): Promise<void> {
   const open = async (destination?: Destination): Promise<void> => (await window).open(destination);
 
   // The engine does not wait for Chromium: a host may already be asking for its tools.
-  const engine = startEngineThread(adapt(desktopSurroundings(running, { language, open })), crashed);
+  const engine = startEngineThread(adapt(desktopPlatform(running, { language, open })), crashed);
   const window = engine.then(attachDesktop);
 
   app.on('second-instance', (_event, _argv, _folder, second) => {
@@ -61,7 +61,7 @@ async function start(adapt: Adapt): Promise<void> {
 }
 
 /** `adapt` is for the demo, which runs the same app away from the person's keychain and hosts. */
-export function runApp(adapt: Adapt = (surroundings) => surroundings): void {
+export function runApp(adapt: Adapt = (platform) => platform): void {
   start(adapt).catch(async (error: unknown) => {
     const cause = reportOf(error).text[systemLanguage()];
     console.error(cause);

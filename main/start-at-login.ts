@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { app } from 'electron';
 import { profileFolder } from '../bridge/store/profile.ts';
-import { writeWhole } from '../bridge/store/whole-file.ts';
+import { writeAtomically } from '../bridge/store/atomic-write.ts';
 import { hiddenStart, type RunningApp } from './installation.ts';
 import { autostartEntry, launchAgent } from './login-file.ts';
 
@@ -23,5 +23,5 @@ export async function setStartAtLogin(running: RunningApp, enabled: boolean): Pr
   }
   const describe = running.platform === 'darwin' ? launchAgent : autostartEntry;
   const { path, text } = describe(name, start, homedir(), running.env);
-  await (enabled ? writeWhole(path, text, { mode: 0o644 }) : rm(path, { force: true }));
+  await (enabled ? writeAtomically(path, text, { mode: 0o644 }) : rm(path, { force: true }));
 }

@@ -1,5 +1,5 @@
 import type { OperationInput } from '../../common/operations.ts';
-import { attempt, type ProblemReport } from '../../common/problem.ts';
+import { attempt, type ErrorReport } from '../../common/user-error.ts';
 import { readAddress, type Endpoint } from '../upstream/address.ts';
 import { askApp } from './app-link.ts';
 import { confirm, readToken } from './terminal.ts';
@@ -11,7 +11,7 @@ type Trust = Omit<Endpoint, 'url'>;
 function wayPast({
   code,
   fingerprint,
-}: ProblemReport): { question: string; option: string; trust: Trust } | undefined {
+}: ErrorReport): { question: string; option: string; trust: Trust } | undefined {
   if (code === 'http-needs-consent')
     return { question: words.askHttp, option: '--allow-http', trust: { allowHttp: true } };
   if (code === 'certificate-untrusted' && fingerprint)

@@ -1,13 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { homedir } from 'node:os';
 import type { OperationInput, OperationOutputs } from '../../common/operations.ts';
-import { Problem, type Attempt } from '../../common/problem.ts';
+import { UserError, type Attempt } from '../../common/user-error.ts';
 import { linkToApp, linkWhenUp, type LinkAttempt } from '../link/client.ts';
 import type { Command } from '../link/command-link.ts';
 import { FRAME, writeFrame } from '../link/frames.ts';
 import { joined } from '../wire/lines.ts';
 import { spawnApp } from './app-process.ts';
-import { cliProblem } from './words.ts';
+import { cliError } from './words.ts';
 
 const START_TIMEOUT_MS = 30_000;
 
@@ -37,17 +37,17 @@ export async function askApp<Name extends Command>(
     linkToApp(profile, undefined, (kind, _number, payload) => kind === FRAME.reply && onReply?.(payload));
   let link = await look();
   if (link.kind === 'absent') link = await onceStarted(start(profile), look);
-  if (link.kind === 'absent') throw cliProblem('app-did-not-start', (say) => say.appDidNotStart);
-  if (link.kind === 'refused') throw cliProblem('app-other-version', (say) => say.appOtherVersion);
+  if (link.kind === 'absent') throw cliError('app-did-not-start', (say) => say.appDidNotStart);
+  if (link.kind === 'refused') throw cliError('app-other-version', (say) => say.appOtherVersion);
 
   const { socket } = link;
   const reply = await new Promise<Buffer[]>((resolve, reject) => {
     onReply = resolve;
-    socket.once('close', () => reject(cliProblem('app-went-away', (say) => say.appWentAway)));
+    socket.once('close', () => reject(cliError('app-went-away', (say) => say.appWentAway)));
     writeFrame(socket, FRAME.request, 1, [`${JSON.stringify({ name, input })}\n`]);
   }).finally(() => socket.destroy());
   const result = JSON.parse(joined(reply).toString()) as Attempt<OperationOutputs[Name]>;
   if (result.ok) return result.value;
   const { code, text, fingerprint } = result.problem;
-  throw new Problem(code, text, { fingerprint });
+  throw new UserError(code, text, { fingerprint });
 }

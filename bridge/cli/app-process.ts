@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { basename, dirname, join } from 'node:path';
 import { findElectron, sandboxArguments } from './electron-binary.ts';
-import { cliProblem, words } from './words.ts';
+import { cliError, words } from './words.ts';
 
 /** This code runs from a file in dist/. */
 export const packageFolder: string = dirname(dirname(fileURLToPath(import.meta.url)));
@@ -39,11 +39,11 @@ function downloadElectron(): void {
 }
 
 function requireElectron(): string {
-  if (!hasDisplay()) throw cliProblem('display-missing', (say) => say.displayMissing);
+  if (!hasDisplay()) throw cliError('display-missing', (say) => say.displayMissing);
   if (installedApp) return installedApp;
   if (!findElectron()) downloadElectron();
   const electron = findElectron();
-  if (!electron) throw cliProblem('electron-missing', (say) => say.electronMissing(packageFolder));
+  if (!electron) throw cliError('electron-missing', (say) => say.electronMissing(packageFolder));
   return electron;
 }
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { HOST_IDS } from '../../common/hosts.ts';
-import { reportOf } from '../../common/problem.ts';
+import { reportOf } from '../../common/user-error.ts';
 import { version } from '../../package.json';
 import { runLauncher } from '../launcher/stdio.ts';
 import { DEFAULT_INSTANCE_NAME } from '../store/profile.ts';
@@ -9,7 +9,7 @@ import { add } from './add.ts';
 import { runApp } from './app-process.ts';
 import { editHost } from './connect.ts';
 import { printDoctor } from './doctor.ts';
-import { cliProblem, language, words } from './words.ts';
+import { cliError, language, words } from './words.ts';
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 type Values<Given extends Options> = ReturnType<typeof parseArgs<{ options: Given }>>['values'];
@@ -34,7 +34,7 @@ function command<const Given extends Options>(
       // An unknown option, or one without its value.
     }
     const holdsToken = args.some((arg) => /^(?:--token|tly_)/i.test(arg));
-    throw cliProblem('usage', (say) => (holdsToken ? say.tokenAsArgument : say.usage(usage)));
+    throw cliError('usage', (say) => (holdsToken ? say.tokenAsArgument : say.usage(usage)));
   };
 }
 
@@ -75,7 +75,7 @@ async function dispatch(profile: string, args: string[]): Promise<number | undef
   if (args.includes('--version') || args.includes('-v')) return void console.log(version);
   const [name = 'start', ...rest] = args[0]?.startsWith('-') ? ['start', ...args] : args;
   const run = COMMANDS.get(name);
-  if (!run) throw cliProblem('usage', (say) => say.unknownCommand);
+  if (!run) throw cliError('usage', (say) => say.unknownCommand);
   return run(profile, rest);
 }
 

@@ -1,9 +1,9 @@
 import type { InstanceState } from '../../common/app-state.ts';
 import { HOST_IDS, type HostEditResult } from '../../common/hosts.ts';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 import { HOSTS } from '../hosts/known-hosts.ts';
 import { askApp } from './app-link.ts';
-import { cliProblem, language, words } from './words.ts';
+import { cliError, language, words } from './words.ts';
 
 const OUTCOMES = {
   connect: { changed: words.connected, unchanged: words.alreadyConnected },
@@ -11,12 +11,12 @@ const OUTCOMES = {
 };
 
 function chosen(instances: InstanceState[], wanted: string | undefined): InstanceState[] {
-  if (instances.length === 0) throw cliProblem('no-instance', (say) => say.noInstance);
+  if (instances.length === 0) throw cliError('no-instance', (say) => say.noInstance);
   if (wanted === undefined) return instances;
   const instance = instances.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
   if (instance) return [instance];
   const names = instances.map(({ name }) => name).join(', ');
-  throw cliProblem('instance-unknown', (say) => say.noSuchInstance(wanted, names));
+  throw cliError('instance-unknown', (say) => say.noSuchInstance(wanted, names));
 }
 
 /** Connects or disconnects each instance. One that fails does not stop the others. */
@@ -27,7 +27,7 @@ export async function editHost(
   instanceName: string | undefined,
 ): Promise<number> {
   const host = HOST_IDS.find((id) => id === typedHost.toLowerCase().replace(' ', '-'));
-  if (!host) throw cliProblem('usage', (say) => say.unknownHost(HOST_IDS.join(', ')));
+  if (!host) throw cliError('usage', (say) => say.unknownHost(HOST_IDS.join(', ')));
   const hostName = HOSTS[host].name;
   const before = await askApp(profile, 'state', {});
   const instances = chosen(before.instances, instanceName);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DoctorCheck, DoctorReport } from '../../common/app-state.ts';
 import { faultCount, reportText } from '../../common/doctor-report.ts';
-import { attempt, type ProblemReport } from '../../common/problem.ts';
+import { attempt, type ErrorReport } from '../../common/user-error.ts';
 import { HostConnections } from '../hosts/host-connections.ts';
 import { checkOf, doctorReport, fault, skipped } from '../operations/doctor/findings.ts';
 import { hostChecks } from '../operations/doctor/host-checks.ts';
@@ -12,7 +12,7 @@ import { askApp } from './app-link.ts';
 import { language } from './words.ts';
 
 /** Why the app cannot be had, and what the profile and the hosts' configs show without it. */
-async function withoutApp(profile: string, { code, text }: ProblemReport): Promise<DoctorReport> {
+async function withoutApp(profile: string, { code, text }: ErrorReport): Promise<DoctorReport> {
   const checks: DoctorCheck[] = [checkOf('app', [], fault(code, text))];
   const needsApp = skipped((say) => say.needsApp);
   const onDamage: DamageListener = (path, keptAt) =>

@@ -1,6 +1,6 @@
 import { languageOf, localize, type Language } from '../../common/language.ts';
 import { cliMessages } from '../../common/messages/cli.ts';
-import { Problem } from '../../common/problem.ts';
+import { UserError } from '../../common/user-error.ts';
 
 const { LANGUAGE = '', LC_ALL, LC_MESSAGES, LANG } = process.env;
 
@@ -12,6 +12,6 @@ export const language: Language = languageOf([
 
 export const words: (typeof cliMessages)['en'] = cliMessages[language];
 
-export function cliProblem(code: string, pick: (say: typeof words) => string): Problem {
-  return new Problem(code, localize(cliMessages, pick));
+export function cliError(code: string, pick: (say: typeof words) => string): UserError {
+  return new UserError(code, localize(cliMessages, pick));
 }

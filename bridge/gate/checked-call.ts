@@ -1,10 +1,10 @@
 import type { ToolClass } from '../../common/rules.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
 import { listOf, objectOf, textOf, without, type Json, type JsonObject } from '../wire/json.ts';
-import type { Challenge, ChallengeContext } from './challenge.ts';
-import type { Rulebook } from './rulebook.ts';
-import type { FoundToken } from './tokens.ts';
-import { classOfCall, describesConfirmation } from './tool-class.ts';
+import type { Challenge, ChallengeContext } from '../classify/challenge.ts';
+import type { Rulebook } from '../rules/rulebook.ts';
+import type { FoundToken } from '../classify/tokens.ts';
+import { classOfCall, describesConfirmation } from '../classify/tool-class.ts';
 import {
   bareKey,
   hasKey,
@@ -15,7 +15,7 @@ import {
   keyTest,
   propertiesOf,
   TOKEN_NAME,
-} from './vocabulary.ts';
+} from '../classify/vocabulary.ts';
 
 export interface ToolCall {
   name: string;

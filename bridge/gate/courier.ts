@@ -1,10 +1,10 @@
-import { Conversation } from '../questions/conversation.ts';
+import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
 import type { JsonObject } from '../wire/json.ts';
 import { failed, type Reply } from '../wire/rpc.ts';
-import { findChallenge, type Challenge, type Finding } from './challenge.ts';
+import { findChallenge, type Challenge, type Finding } from '../classify/challenge.ts';
 import type { CheckedCall } from './checked-call.ts';
-import { EarlyNotices } from './early-notices.ts';
-import type { Caller, GateSetting } from './setting.ts';
+import { NotificationBuffer } from './notification-buffer.ts';
+import type { Caller, GateDeps } from './deps.ts';
 
 /** A `preview` is a first call to a tool that declares a token, which we must trust to change nothing. */
 type Leg = 'read' | 'preview' | 'change' | 'approved';
@@ -23,21 +23,21 @@ export class Courier {
   changeUnanswered = false;
   /** An approved request has left. */
   sentApproved = false;
-  private readonly conversation: Conversation;
+  private readonly conversation: ElicitationLoop;
   private readonly tokens: string[] = [];
 
   constructor(
-    private readonly gate: GateSetting,
+    private readonly gate: GateDeps,
     private readonly caller: Caller,
     private readonly call: CheckedCall,
     /** `checkRules` throws if the call may no longer go. `expired`: a question's deadline passed. */
     private readonly passage: { checkRules(): void; expired(): void },
   ) {
-    const { upstream, prompts, secrets } = gate;
-    this.conversation = new Conversation({
+    const { upstream, prompts, redactor } = gate;
+    this.conversation = new ElicitationLoop({
       upstream,
       prompts,
-      secrets,
+      redactor,
       signal: caller.signal,
       deadline: caller.deadline,
       origin: () => gate.origin(caller.app),
@@ -63,11 +63,11 @@ export class Courier {
 
   /** Short tokens stop being hidden with their call, so its reply is cleaned first. */
   cleaned(reply: Reply): Reply {
-    return this.tokens.length === 0 ? reply : this.gate.secrets.scrub(reply);
+    return this.tokens.length === 0 ? reply : this.gate.redactor.redact(reply);
   }
 
   releaseTokens(): void {
-    for (const token of this.tokens.splice(0)) this.gate.secrets.release(token);
+    for (const token of this.tokens.splice(0)) this.gate.redactor.release(token);
   }
 
   private async send(leg: Leg, params: JsonObject, redeeming?: Challenge): Promise<Answered> {
@@ -79,7 +79,7 @@ export class Courier {
     this.passage.checkRules();
     this.changeUnanswered = changes;
     this.sentApproved ||= leg === 'approved';
-    const early = leg === 'read' ? undefined : new EarlyNotices(caller);
+    const early = leg === 'read' ? undefined : new NotificationBuffer(caller);
     const { onProgress, onNotification } = early ?? caller;
     const answered = this.conversation
       .send('tools/call', params, {
@@ -99,9 +99,9 @@ export class Courier {
         return { reply, finding };
       });
     if (leg === 'read') return answered;
-    gate.unreadReplies.add(answered);
+    gate.inFlightCalls.add(answered);
     return answered.finally(() => {
-      gate.unreadReplies.delete(answered);
+      gate.inFlightCalls.delete(answered);
       if (changes) gate.changeSent();
     });
   }
@@ -111,7 +111,7 @@ export class Courier {
     const found = finding.kind === 'challenge' ? [finding.token] : 'tokens' in finding ? finding.tokens : [];
     for (const { value } of found.slice(0, MAX_TOKENS_HIDDEN)) {
       this.tokens.push(String(value));
-      this.gate.secrets.keep(String(value));
+      this.gate.redactor.keep(String(value));
     }
   }
 }

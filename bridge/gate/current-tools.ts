@@ -1,8 +1,8 @@
 import type { ToolList } from '../upstream/catalogue.ts';
-import { Failure } from '../upstream/failure.ts';
-import type { Ended } from '../wire/outcome.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
+import type { BridgeError } from '../wire/bridge-error.ts';
 import { CheckedCall, type ToolCall } from './checked-call.ts';
-import type { GateSetting } from './setting.ts';
+import type { GateDeps } from './deps.ts';
 
 /** How old the catalogue may be. An update can make a tool more dangerous, which matters most for changes. */
 const READ_CATALOGUE_MS = 60 * 60_000;
@@ -13,7 +13,7 @@ const UNKNOWN_TOOL_CATALOGUE_MS = 1000;
 export type Naming = (list: ToolList, name: string) => string;
 
 function recentList(
-  { catalogue, rulebook }: GateSetting,
+  { catalogue, rulebook }: GateDeps,
   calls: ToolCall[],
   naming: Naming,
 ): ToolList | undefined {
@@ -27,19 +27,19 @@ function recentList(
 
 /** Classes calls by a current catalogue. With a `fault` there was none to be had, so they must not be sent. */
 export async function checkCalls(
-  gate: GateSetting,
+  gate: GateDeps,
   calls: ToolCall[],
   naming: Naming,
-): Promise<{ checked: CheckedCall[]; fault?: Ended }> {
+): Promise<{ checked: CheckedCall[]; fault?: BridgeError }> {
   let list: ToolList | undefined;
-  let fault: Ended | undefined;
+  let fault: BridgeError | undefined;
   try {
     list = gate.paused()
       ? gate.catalogue.known
       : (recentList(gate, calls, naming) ?? (await gate.catalogue.refresh()));
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    [list, fault] = [gate.catalogue.known, error.ending(false)];
+    if (!(error instanceof UpstreamError)) throw error;
+    [list, fault] = [gate.catalogue.known, error.toBridgeError(false)];
   }
   const checked = calls.map(
     (call) =>

@@ -1,15 +1,15 @@
 import type { CallOutcome, OutcomeCode } from '../../common/activity.ts';
-import { Failure } from '../upstream/failure.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
 import { listOf, stringify, type Json } from '../wire/json.ts';
-import { Ended } from '../wire/outcome.ts';
-import { opened } from '../wire/parse-json.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
+import { parseRaw } from '../wire/parse-json.ts';
 import { textResult, type Reply } from '../wire/rpc.ts';
 import type { CheckedCall } from './checked-call.ts';
 
 /** How a call ended: with the server's reply, or with the bridge's reason for none. */
-export type Ending = Reply | Ended;
+export type CallResult = Reply | BridgeError;
 
-/** What the gate tells the model. `Ended` adds whether anything ran, and what to do next. */
+/** What the gate tells the model. `BridgeError` adds whether anything ran, and what to do next. */
 const REASONS = {
   declined: ['declined', 'The person declined this call on their desktop.'],
   cancelled: ['declined', 'The request was cancelled.'],
@@ -33,14 +33,14 @@ const REASONS = {
   batchStopped: ['blocked', 'The batch stopped at a call whose outcome is unknown.'],
 } satisfies Record<string, [OutcomeCode, string]>;
 
-export function ended(reason: keyof typeof REASONS): Ended {
+export function ended(reason: keyof typeof REASONS): BridgeError {
   const [code, cause] = REASONS[reason];
-  return new Ended(code, cause);
+  return new BridgeError(code, cause);
 }
 
 /** Wording alone does not prove that a call which could change something did not. */
-export function withheld(provenNotRun: boolean): Ended {
-  return new Ended(
+export function withheld(provenNotRun: boolean): BridgeError {
+  return new BridgeError(
     provenNotRun ? 'blocked' : 'outcome-unknown',
     'Trackily asked for a confirmation in a form that Trackily Bridge cannot give, so its answer is withheld. The person can do this in Trackily itself.',
   );
@@ -53,7 +53,9 @@ export function dryRunReply({ dryRunKey }: CheckedCall, preview: Json[]): Reply 
 export function withRanUnasked({ result }: Reply): Reply {
   const text =
     'Trackily Bridge: this tool should have shown a preview first, but it ran at once, without the person’s approval. Tell them.';
-  return { result: { ...result, content: [...listOf(opened(result?.['content'])), { type: 'text', text }] } };
+  return {
+    result: { ...result, content: [...listOf(parseRaw(result?.['content'])), { type: 'text', text }] },
+  };
 }
 
 /** What to say and to log when a call's work was cut short. */
@@ -61,14 +63,14 @@ export function endingAfter(
   error: unknown,
   signal: AbortSignal,
   changeUnanswered: boolean,
-): { ending: Ended; outcome: CallOutcome } {
-  if (error instanceof Failure || error instanceof Ended) {
-    const ending = error instanceof Failure ? error.ending(changeUnanswered) : error;
+): { ending: BridgeError; outcome: CallOutcome } {
+  if (error instanceof UpstreamError || error instanceof BridgeError) {
+    const ending = error instanceof UpstreamError ? error.toBridgeError(changeUnanswered) : error;
     return { ending, outcome: signal.aborted && ending.code === 'declined' ? 'cancelled' : ending.code };
   }
   if (signal.aborted)
     return { ending: ended('cancelled'), outcome: changeUnanswered ? 'outcome-unknown' : 'cancelled' };
   console.error(error);
   const outcome = changeUnanswered ? 'outcome-unknown' : 'blocked';
-  return { ending: new Ended(outcome, 'Trackily Bridge met an internal error.'), outcome };
+  return { ending: new BridgeError(outcome, 'Trackily Bridge met an internal error.'), outcome };
 }

@@ -2,24 +2,24 @@
 // `passCall` and `passBatch` are the only roads to `tools/call`. The rules' numbers are those of docs/security.md.
 
 import type { ApprovalPrompt } from '../../common/prompts.ts';
-import { endingOf } from '../questions/conversation.ts';
-import { Ended } from '../wire/outcome.ts';
+import { endingOf } from '../elicitation/elicitation-loop.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
 import type { CheckedCall, ToolCall } from './checked-call.ts';
 import { checkCalls, type Naming } from './current-tools.ts';
-import { ended, type Ending } from './endings.ts';
+import { ended, type CallResult } from './endings.ts';
 import { Passage } from './passage.ts';
-import { digestOf } from './recent-runs.ts';
-import type { Caller, GateSetting } from './setting.ts';
+import { digestOf } from '../history/recent-runs.ts';
+import type { Caller, GateDeps } from './deps.ts';
 
 const PREVIEWS_AT_ONCE = 5;
 
 /** Rule 5. Asks once about all the passages. Ends those that were not approved, and returns their endings. */
 async function refusalsAfterAsking(
-  gate: GateSetting,
+  gate: GateDeps,
   caller: Caller,
   passages: Passage[],
   layout: ApprovalPrompt['layout'],
-): Promise<Map<Passage, Ending>> {
+): Promise<Map<Passage, CallResult>> {
   if (!passages.some((passage) => passage.inDoubt)) caller.waiting();
   const verdict = await gate.prompts.approve(
     () => ({ ...gate.origin(caller.app), layout, calls: passages.map((passage) => passage.summary()) }),
@@ -38,21 +38,21 @@ async function refusalsAfterAsking(
 }
 
 /** An approval covers one execution, so a call that may already have run is not redeemed without another. */
-async function run(gate: GateSetting, caller: Caller, passage: Passage): Promise<Ending> {
+async function run(gate: GateDeps, caller: Caller, passage: Passage): Promise<CallResult> {
   return (await passage.runApproved()) ?? askAndRun(gate, caller, passage);
 }
 
-async function askAndRun(gate: GateSetting, caller: Caller, passage: Passage): Promise<Ending> {
+async function askAndRun(gate: GateDeps, caller: Caller, passage: Passage): Promise<CallResult> {
   const refusals = await refusalsAfterAsking(gate, caller, [passage], 'dialog');
   return refusals.get(passage) ?? run(gate, caller, passage);
 }
 
 export async function passCall(
-  gate: GateSetting,
+  gate: GateDeps,
   caller: Caller,
   call: ToolCall,
   naming: Naming,
-): Promise<Ending> {
+): Promise<CallResult> {
   const { checked, fault } = await checkCalls(gate, [call], naming);
   const passage = new Passage(gate, caller, checked[0] as CheckedCall);
   if (fault) return passage.refuse('unasked', fault);
@@ -60,7 +60,7 @@ export async function passCall(
 }
 
 /** Each tool's first call goes ahead of its others: if the tool runs instead of previewing, it does so once. */
-async function fetchPreviews(passages: Passage[], endings: Map<Passage, Ending>): Promise<void> {
+async function fetchPreviews(passages: Passage[], endings: Map<Passage, CallResult>): Promise<void> {
   let left = passages;
   const previewed = new Set<string>();
   while (left.length > 0) {
@@ -81,16 +81,16 @@ async function fetchPreviews(passages: Passage[], endings: Map<Passage, Ending>)
 
 /** Several calls under one checklist. Nothing but previews is sent before the person has decided. */
 export async function passBatch(
-  gate: GateSetting,
+  gate: GateDeps,
   caller: Caller,
   calls: ToolCall[],
   naming: Naming,
-): Promise<Ending[]> {
+): Promise<CallResult[]> {
   const { checked, fault } = await checkCalls(gate, calls, naming);
   const passages = checked.map((call) => new Passage(gate, caller, call));
   if (fault) return passages.map((passage) => passage.refuse('unasked', fault));
 
-  const endings = new Map<Passage, Ending>();
+  const endings = new Map<Passage, CallResult>();
   const reads = new Set(passages.filter((passage) => passage.isFreeRead));
   const open = (): Passage[] => passages.filter((passage) => !reads.has(passage) && !endings.has(passage));
   const digests = new Set<string>();
@@ -105,9 +105,11 @@ export async function passBatch(
       endings.set(passage, refusal);
   }
 
-  const inOrder: Ending[] = [];
+  const inOrder: CallResult[] = [];
   for (const passage of passages) {
-    const stopped = inOrder.some((ending) => ending instanceof Ended && ending.code === 'outcome-unknown');
+    const stopped = inOrder.some(
+      (ending) => ending instanceof BridgeError && ending.code === 'outcome-unknown',
+    );
     const known = endings.get(passage);
     if (known) inOrder.push(known);
     else if (stopped) inOrder.push(passage.refuse('blocked', ended('batchStopped')));

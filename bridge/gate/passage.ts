@@ -1,14 +1,14 @@
 import type { CallOutcome, Decision } from '../../common/activity.ts';
 import type { CallSummary } from '../../common/prompts.ts';
 import { failed, type Reply } from '../wire/rpc.ts';
-import type { Ended } from '../wire/outcome.ts';
-import { CallRecord } from './call-record.ts';
-import { labelOf, summaryOf } from './call-summary.ts';
-import type { Challenge } from './challenge.ts';
+import type { BridgeError } from '../wire/bridge-error.ts';
+import { CallRecord } from '../history/call-record.ts';
+import { labelOf, summaryOf } from '../describe/call-summary.ts';
+import type { Challenge } from '../classify/challenge.ts';
 import type { CheckedCall } from './checked-call.ts';
 import { Courier } from './courier.ts';
-import { dryRunReply, ended, endingAfter, withRanUnasked, withheld, type Ending } from './endings.ts';
-import type { Caller, GateSetting } from './setting.ts';
+import { dryRunReply, ended, endingAfter, withRanUnasked, withheld, type CallResult } from './endings.ts';
+import type { Caller, GateDeps } from './deps.ts';
 
 /** Leaves the redemption time to reach the server. */
 const TOKEN_LIFE_USED = 0.95;
@@ -22,7 +22,7 @@ export class Passage {
   private challenge: Challenge | undefined;
 
   constructor(
-    private readonly gate: GateSetting,
+    private readonly gate: GateDeps,
     private readonly caller: Caller,
     readonly call: CheckedCall,
   ) {
@@ -35,7 +35,7 @@ export class Passage {
   }
 
   get label(): string {
-    return labelOf(this.call, this.gate.secrets);
+    return labelOf(this.call, this.gate.redactor);
   }
 
   /** A read that no rule asks about. */
@@ -56,11 +56,11 @@ export class Passage {
     const repeat = this.inDoubt
       ? ({ kind: 'may-have-run', time: this.caller.arrived } as const)
       : record.repeat;
-    return { ...summaryOf(call, challenge?.preview ?? [], gate.secrets), repeat };
+    return { ...summaryOf(call, challenge?.preview ?? [], gate.redactor), repeat };
   }
 
   /** Goes as far as may be gone unasked. Undefined means that the person must now decide. */
-  approach({ alwaysAsk = false } = {}): Promise<Ending | undefined> {
+  approach({ alwaysAsk = false } = {}): Promise<CallResult | undefined> {
     return this.recorded(async () => {
       const { call, gate, record } = this;
       this.checkRules();
@@ -75,13 +75,13 @@ export class Passage {
       if (finding.kind === 'none')
         return previews && !failed(reply) && !call.isDryRun ? this.ranUnasked(reply) : reply;
       if (finding.kind !== 'challenge') throw withheld(finding.certain || previews);
-      if (call.isDryRun) return dryRunReply(call, gate.secrets.scrub(finding.preview));
+      if (call.isDryRun) return dryRunReply(call, gate.redactor.redact(finding.preview));
       return this.awaitDecision(finding);
     });
   }
 
   /** Rule 7. Only for a call that the person has just approved. Undefined means that they must decide again. */
-  runApproved(): Promise<Ending | undefined> {
+  runApproved(): Promise<CallResult | undefined> {
     return this.recorded(async () => {
       const { call, courier, record } = this;
       record.decision = 'approved';
@@ -106,7 +106,7 @@ export class Passage {
     });
   }
 
-  refuse(decision: Decision, reason: Ended): Ending {
+  refuse(decision: Decision, reason: BridgeError): CallResult {
     this.record.decision = decision;
     if (this.inDoubt) return this.finish(ended('doubtNotApproved'), 'outcome-unknown');
     return this.finish(reason, decision === 'cancelled' ? 'cancelled' : reason.code);
@@ -140,7 +140,7 @@ export class Passage {
   /** Turns whatever stopped the work into an ending, and records it. */
   private async recorded<Result extends Reply | undefined>(
     work: () => Promise<Result>,
-  ): Promise<Result | Ending> {
+  ): Promise<Result | CallResult> {
     try {
       const reply = await work();
       return reply ? this.finish(this.courier.cleaned(reply), failed(reply) ? 'error' : 'ok') : reply;
@@ -151,7 +151,7 @@ export class Passage {
     }
   }
 
-  private finish(ending: Ending, outcome: CallOutcome): Ending {
+  private finish(ending: CallResult, outcome: CallOutcome): CallResult {
     const { gate, courier } = this;
     this.record.ended(outcome);
     if (outcome === 'outcome-unknown') {

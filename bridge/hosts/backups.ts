@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeWhole } from '../store/whole-file.ts';
+import { writeAtomically } from '../store/atomic-write.ts';
 import { clearTextEntries, withoutTokens } from './clear-text.ts';
 import type { HostConfig } from './host-config.ts';
 
@@ -42,6 +42,6 @@ export class Backups {
   }
 
   private write(name: string, text: string): Promise<void> {
-    return writeWhole(join(this.folder, name), text);
+    return writeAtomically(join(this.folder, name), text);
   }
 }

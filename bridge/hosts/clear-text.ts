@@ -1,6 +1,6 @@
 import { listOf, objectOf, textOf, type Json } from '../wire/json.ts';
 import { digest, entryPath, type HostConfig } from './host-config.ts';
-import { hostProblem } from './host-problem.ts';
+import { hostError } from './host-error.ts';
 import type { MemberPath } from './json-edits.ts';
 
 /** An entry that reaches Trackily around the gate, with its token in the file. */
@@ -45,7 +45,7 @@ export function markOf({ label, token }: ClearTextEntry): string {
 
 export function clearTextEntry(config: HostConfig, label: string): ClearTextEntry {
   const found = clearTextEntries(config).find((entry) => entry.label === label);
-  if (!found) throw hostProblem('host-entry-not-found', (say) => say.noClearText(config.path, label));
+  if (!found) throw hostError('host-entry-not-found', (say) => say.noClearText(config.path, label));
   return found;
 }
 

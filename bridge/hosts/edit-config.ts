@@ -1,7 +1,7 @@
 import type { HostId } from '../../common/hosts.ts';
 import type { Backups } from './backups.ts';
 import { readConfig, type HostConfig } from './host-config.ts';
-import { hostProblem } from './host-problem.ts';
+import { hostError } from './host-error.ts';
 import { replaceConfig } from './replace-config.ts';
 
 const TRIES = 4;
@@ -27,5 +27,5 @@ export async function editConfig(
     await backups.keep(before);
     if (await replaceConfig(before, after)) return { before, after, changed: true };
   }
-  throw hostProblem('host-config-changed', (say) => say.keepsChanging(path));
+  throw hostError('host-config-changed', (say) => say.keepsChanging(path));
 }

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { getNodeValue, parseTree, visit, type ParseError } from 'jsonc-parser';
 import type { HostId } from '../../common/hosts.ts';
 import { isObject, objectOf, type Json, type JsonObject } from '../wire/json.ts';
-import { causeOf, hostProblem } from './host-problem.ts';
+import { causeOf, hostError } from './host-error.ts';
 import { DuplicateMember, withMember, withoutMember, type MemberPath } from './json-edits.ts';
 import { HOSTS } from './known-hosts.ts';
 
@@ -41,7 +41,7 @@ export function readBytes(path: string): Buffer | undefined {
     return readFileSync(path);
   } catch (error) {
     if (causeOf(error) === 'ENOENT') return undefined;
-    throw hostProblem('host-config-unreadable', (say) => say.unreadable(path, causeOf(error)));
+    throw hostError('host-config-unreadable', (say) => say.unreadable(path, causeOf(error)));
   }
 }
 
@@ -49,13 +49,13 @@ export function readConfig(host: HostId, path: string): HostConfig {
   const bytes = readBytes(path);
   // UTF-16 without a BOM passes for UTF-8, but for its zeros.
   if (bytes && (!isUtf8(bytes) || bytes.includes(0)))
-    throw hostProblem('host-config-invalid', (say) => say.notUtf8(path));
+    throw hostError('host-config-invalid', (say) => say.notUtf8(path));
   const text = new TextDecoder().decode(bytes);
   const root = isBlank(text) ? {} : parse(host, path, text);
-  if (!isObject(root)) throw hostProblem('host-config-invalid', (say) => say.notAnObject(path));
+  if (!isObject(root)) throw hostError('host-config-invalid', (say) => say.notAnObject(path));
   const { section } = HOSTS[host];
   const servers = root[section] ?? {};
-  if (!isObject(servers)) throw hostProblem('host-config-invalid', (say) => say.badSection(path, section));
+  if (!isObject(servers)) throw hostError('host-config-invalid', (say) => say.badSection(path, section));
   const hasBom = bytes?.[0] === 0xef && bytes.length > Buffer.byteLength(text);
   return { host, path, bytes, text, hasBom, root, servers: new Map(Object.entries(servers)) };
 }
@@ -77,7 +77,7 @@ export function editedText(config: HostConfig, changes: readonly EntryChange[]):
   } catch (error) {
     if (!(error instanceof DuplicateMember)) throw error;
     const line = lineAt(text, error.offset);
-    throw hostProblem('host-config-invalid', (say) => say.duplicate(config.path, line, error.key));
+    throw hostError('host-config-invalid', (say) => say.duplicate(config.path, line, error.key));
   }
 }
 
@@ -114,7 +114,7 @@ function parse(host: HostId, path: string, text: string): Json {
     const line = lineAt(text, Math.min(offset, text.trimEnd().length));
     const found = text.slice(offset, offset + length);
     const hint = HINTS.find(([, pattern]) => pattern.test(found))?.[0] ?? 'syntax';
-    throw hostProblem('host-config-invalid', (say) => say.invalid(path, line, say.hints[hint]));
+    throw hostError('host-config-invalid', (say) => say.invalid(path, line, say.hints[hint]));
   }
   if (!strict) return tree ? (JSON.parse(JSON.stringify(getNodeValue(tree))) as Json) : {};
 
@@ -126,7 +126,7 @@ function parse(host: HostId, path: string, text: string): Json {
     onError: () => void extras.push({ kind: 'trailingComma', line: lineAt(text, comma) }),
   });
   const [extra] = extras;
-  throw hostProblem('host-config-invalid', (say) =>
+  throw hostError('host-config-invalid', (say) =>
     extra ? say[extra.kind](path, extra.line, name) : say.invalid(path, 1, say.hints.syntax),
   );
 }

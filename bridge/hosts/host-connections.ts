@@ -6,11 +6,11 @@ import {
   type HostId,
   type HostState,
 } from '../../common/hosts.ts';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 import type { Report } from '../events.ts';
 import type { DamageListener } from '../store/stored-file.ts';
-import { takingTurns } from '../store/turns.ts';
-import type { Installation } from '../surroundings.ts';
+import { mutex } from '../store/mutex.ts';
+import type { Installation } from '../platform.ts';
 import { listOf, objectOf, textOf } from '../wire/json.ts';
 import { Backups } from './backups.ts';
 import { claudeDesktopProcesses, type RunProgram } from './claude-processes.ts';
@@ -40,7 +40,7 @@ export class HostConnections {
   private readonly records: HostRecords;
   private readonly backups: Backups;
   private readonly repairs: Repairs;
-  private readonly inTurn = takingTurns();
+  private readonly exclusive = mutex();
 
   constructor(private readonly options: Options) {
     const { profile, installation, onDamage, report, changed } = options;
@@ -55,20 +55,20 @@ export class HostConnections {
       // The other hosts read an edit at once, or in their next session.
       processesOf: async (host) =>
         host === 'claude-desktop' ? claudeDesktopProcesses(this.system, this.system.run) : [],
-      inTurn: this.inTurn,
+      exclusive: this.exclusive,
     });
   }
 
   /** Never rejects over a config or a copy: `list` and the doctor show what is wrong. */
   start(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.exclusive(async () => {
       if (this.records.everConnected || this.launcher.exists()) await attempt(() => this.launcher.refresh());
       for (const id of HOST_IDS) await this.repairs.start(this.host(id));
     });
   }
 
   stop(): Promise<void> {
-    return this.inTurn(async () => this.repairs.stop());
+    return this.exclusive(async () => this.repairs.stop());
   }
 
   async everConnected(): Promise<boolean> {
@@ -76,7 +76,7 @@ export class HostConnections {
   }
 
   list(instanceNames: readonly string[]): Promise<HostState[]> {
-    return this.inTurn(async () => HOST_IDS.map((id) => this.host(id).state(instanceNames)));
+    return this.exclusive(async () => HOST_IDS.map((id) => this.host(id).state(instanceNames)));
   }
 
   async preview(host: HostId, instanceName: string): Promise<HostEditPreview> {
@@ -84,23 +84,23 @@ export class HostConnections {
   }
 
   connect(host: HostId, instanceName: string, options: ConnectOptions = {}): Promise<HostEditResult> {
-    return this.inTurn(async () => {
+    return this.exclusive(async () => {
       await this.launcher.refresh();
       return this.edited(host, await this.host(host).connect(instanceName, options));
     });
   }
 
   disconnect(host: HostId, instanceName: string): Promise<HostEditResult> {
-    return this.inTurn(async () => this.edited(host, await this.host(host).disconnect(instanceName)));
+    return this.exclusive(async () => this.edited(host, await this.host(host).disconnect(instanceName)));
   }
 
   undo(host: HostId): Promise<HostEditResult> {
-    return this.inTurn(async () => this.edited(host, await this.host(host).undo()));
+    return this.exclusive(async () => this.edited(host, await this.host(host).undo()));
   }
 
   /** For any other host. The launcher is copied now, so that the snippet works once pasted. */
   snippet(instanceName: string): Promise<string> {
-    return this.inTurn(async () => {
+    return this.exclusive(async () => {
       await this.launcher.refresh();
       return JSON.stringify(
         { mcpServers: { [instanceName]: this.launcher.commandFor(instanceName) } },
@@ -125,7 +125,7 @@ export class HostConnections {
 
   /** Renames in every host or, if one refuses, in none. */
   renameInstance(old: string, name: string): Promise<void> {
-    return this.inTurn(async () => {
+    return this.exclusive(async () => {
       if (old === name) return;
       const hosts = HOST_IDS.map((id) => this.host(id));
       const renamed: Host[] = [];
@@ -144,7 +144,7 @@ export class HostConnections {
 
   /** A config that cannot be edited now loses the entry at the first look after it can. */
   removeInstance(name: string): Promise<void> {
-    return this.inTurn(async () => {
+    return this.exclusive(async () => {
       for (const host of HOST_IDS.map((id) => this.host(id))) {
         await host.forget(name);
         const removal = await attempt(() => host.remove((instance) => instance === name));
@@ -156,7 +156,7 @@ export class HostConnections {
 
   /** Does all that it can, then rejects if a config that we had edited was left as it is. Asked again, it resolves. */
   removeAll(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.exclusive(async () => {
       const failures: unknown[] = [];
       for (const host of HOST_IDS.map((id) => this.host(id))) {
         const { made } = host.record;

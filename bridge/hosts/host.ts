@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { HostEditPreview, HostId, HostState } from '../../common/hosts.ts';
-import { reportOf } from '../../common/problem.ts';
+import { reportOf } from '../../common/user-error.ts';
 import { objectOf, without, type Json } from '../wire/json.ts';
 import type { Backups } from './backups.ts';
 import { clearTextEntries, clearTextEntry, markOf, withoutTokens } from './clear-text.ts';
@@ -13,7 +13,7 @@ import {
   type EntryChange,
   type HostConfig,
 } from './host-config.ts';
-import { hostProblem } from './host-problem.ts';
+import { hostError } from './host-error.ts';
 import type { HostRecord, HostRecords } from './host-record.ts';
 import { HOSTS, locate, type HostLocation, type System } from './known-hosts.ts';
 import type { OurEntries } from './our-entries.ts';
@@ -96,7 +96,7 @@ export class Host {
   async connect(name: string, { revision, replacing }: ConnectOptions): Promise<boolean> {
     const edit = await this.edit((config) => {
       if (revision !== undefined && revision !== revisionOf(config)) {
-        throw hostProblem('host-config-changed', (say) => say.changedSincePreview(config.path));
+        throw hostError('host-config-changed', (say) => say.changedSincePreview(config.path));
       }
       if (replacing !== name) this.entries.requireFree(config, name);
       const replaced = replacing === undefined ? [] : [{ path: clearTextEntry(config, replacing).path }];
@@ -122,7 +122,7 @@ export class Host {
 
   async undo(): Promise<boolean> {
     const { undo } = this.record;
-    if (!undo) throw hostProblem('nothing-to-undo', (say) => say.nothingToUndo(HOSTS[this.id].name));
+    if (!undo) throw hostError('nothing-to-undo', (say) => say.nothingToUndo(HOSTS[this.id].name));
     const { changed } = await this.edit((config) => {
       this.entries.requireFree(config, undo.name);
       return undoneText(config, undo);

@@ -3,10 +3,10 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { writeWhole } from '../store/whole-file.ts';
-import type { Installation } from '../surroundings.ts';
+import { writeAtomically } from '../store/atomic-write.ts';
+import type { Installation } from '../platform.ts';
 import { listOf, objectOf, textOf, type Json } from '../wire/json.ts';
-import { causeOf, hostProblem } from './host-problem.ts';
+import { causeOf, hostError } from './host-error.ts';
 
 export type LaunchCommand = { command: string; args: string[] };
 
@@ -52,10 +52,10 @@ export class LauncherCopy {
       // Read, not copied: it may be inside an asar archive.
       const script = await readFile(this.installation.launcherScript);
       const copy = await readFile(this.script).catch(() => undefined);
-      if (!copy?.equals(script)) await writeWhole(this.script, script);
+      if (!copy?.equals(script)) await writeAtomically(this.script, script);
       if (this.installation.node.shipped) await this.refreshNode();
     } catch (error) {
-      throw hostProblem('launcher-not-copied', (say) => say.launcherNotCopied(this.folder, causeOf(error)));
+      throw hostError('launcher-not-copied', (say) => say.launcherNotCopied(this.folder, causeOf(error)));
     }
     for (const name of await readdir(this.folder)) {
       // Windows refuses while the program runs; a later start tries again.

@@ -3,7 +3,7 @@ import type { HostId, HostState } from '../../common/hosts.ts';
 import { objectOf, type Json, type JsonObject } from '../wire/json.ts';
 import { clearTextEntries, markOf } from './clear-text.ts';
 import { entryPath, type EntryChange, type HostConfig } from './host-config.ts';
-import { hostProblem } from './host-problem.ts';
+import { hostError } from './host-error.ts';
 import type { HostRecord } from './host-record.ts';
 import { HOSTS } from './known-hosts.ts';
 import type { LauncherCopy } from './launcher-copy.ts';
@@ -29,8 +29,8 @@ export class OurEntries {
     if (!this.isTaken(config, name)) return undefined;
     const host = HOSTS[config.host].name;
     return clearTextEntries(config).some(({ label }) => label === name)
-      ? hostProblem('host-entry-clear-text', (say) => say.takenByClearText(host, name))
-      : hostProblem('host-entry-taken', (say) => say.taken(host, name, config.path));
+      ? hostError('host-entry-clear-text', (say) => say.takenByClearText(host, name))
+      : hostError('host-entry-taken', (say) => say.taken(host, name, config.path));
   }
 
   requireFree(config: HostConfig, name: string): void {

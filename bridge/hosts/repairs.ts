@@ -1,7 +1,7 @@
 import type { HostId } from '../../common/hosts.ts';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 import type { Report } from '../events.ts';
-import type { InTurn } from '../store/turns.ts';
+import type { Mutex } from '../store/mutex.ts';
 import { HostWatch, type Occasion } from './host-watch.ts';
 import type { Host } from './host.ts';
 import { HOSTS } from './known-hosts.ts';
@@ -12,7 +12,7 @@ interface Context {
   /** The ids of the processes of a host that must be quit before it reads an edit. */
   processesOf(host: HostId): Promise<number[]>;
   /** Runs `work` when no edit is under way. */
-  inTurn: InTurn;
+  exclusive: Mutex;
 }
 
 /** Keeps configs as the person left them: at start, when a host rewrites its file, and after it quits. */
@@ -25,7 +25,7 @@ export class Repairs {
     const { settleMilliseconds } = HOSTS[host.id];
     if (settleMilliseconds !== undefined && !this.watches.has(host.id)) {
       const watch: HostWatch = new HostWatch(settleMilliseconds, (occasion) => {
-        void this.context.inTurn(async () => {
+        void this.context.exclusive(async () => {
           if (this.watches.get(host.id) === watch) await this.look(host, occasion);
         });
       });

@@ -12,10 +12,10 @@ import {
 } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Problem } from '../../common/problem.ts';
-import { removeUnfinished, writeWhole } from '../store/whole-file.ts';
+import { UserError } from '../../common/user-error.ts';
+import { removeUnfinished, writeAtomically } from '../store/atomic-write.ts';
 import { readBytes, type HostConfig } from './host-config.ts';
-import { causeOf, hostProblem } from './host-problem.ts';
+import { causeOf, hostError } from './host-error.ts';
 
 /** On Windows a scanner or the host may hold the file for a moment. */
 const BUSY = ['EPERM', 'EBUSY'];
@@ -37,7 +37,7 @@ export async function replaceConfig({ path, bytes }: HostConfig, text: string | 
     if (old) accessSync(target, constants.W_OK);
     if (text !== undefined) {
       const chown = old && process.platform !== 'win32' ? { uid: old.uid, gid: old.gid } : false;
-      await writeWhole(staged, text, { mode: old?.mode ?? 0o600, chown });
+      await writeAtomically(staged, text, { mode: old?.mode ?? 0o600, chown });
     }
     for (let tries = 1; ; tries++) {
       const now = readBytes(path);
@@ -52,8 +52,8 @@ export async function replaceConfig({ path, bytes }: HostConfig, text: string | 
       }
     }
   } catch (error) {
-    if (error instanceof Problem) throw error;
-    throw hostProblem('host-config-unwritable', (say) => say.unwritable(path, causeOf(error)));
+    if (error instanceof UserError) throw error;
+    throw hostError('host-config-unwritable', (say) => say.unwritable(path, causeOf(error)));
   } finally {
     if (existsSync(staged)) rmSync(staged);
   }

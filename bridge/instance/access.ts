@@ -1,10 +1,10 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { Problem } from '../../common/problem.ts';
+import { UserError } from '../../common/user-error.ts';
 import type { InstanceRecord } from '../store/settings.ts';
-import type { Surroundings } from '../surroundings.ts';
+import type { Platform } from '../platform.ts';
 import type { Target } from '../upstream/address.ts';
-import { failure, Failure } from '../upstream/failure.ts';
+import { upstreamError, UpstreamError } from '../upstream/upstream-error.ts';
 import { objectOf } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 
@@ -23,15 +23,15 @@ export function isAccountOf(profile: string, account: string): boolean {
   return account.split(' ').slice(2).join(' ') === profile;
 }
 
-export function keychainAccess({ secrets, profile }: Surroundings): Access {
+export function keychainAccess({ keychain, profile }: Platform): Access {
   return {
     async target(record): Promise<Target> {
-      const token = await secrets.get(keychainAccount(profile, record)).catch((error: unknown) => {
-        if (!(error instanceof Problem)) return null;
-        throw new Failure(error.report.code, error.report.text, { outcome: 'keychain-locked' });
+      const token = await keychain.get(keychainAccount(profile, record)).catch((error: unknown) => {
+        if (!(error instanceof UserError)) return null;
+        throw new UpstreamError(error.report.code, error.report.text, { outcome: 'keychain-locked' });
       });
       if (token === null)
-        throw failure('keychain-locked', (say) => say.tokenUnreadable, { outcome: 'keychain-locked' });
+        throw upstreamError('keychain-locked', (say) => say.tokenUnreadable, { outcome: 'keychain-locked' });
       return { ...record, token };
     },
     close: () => undefined,
@@ -39,7 +39,7 @@ export function keychainAccess({ secrets, profile }: Surroundings): Access {
 }
 
 /** The simulated instance runs only while it is needed, with a fresh port and token that are never stored. */
-export function demoAccess({ installation }: Surroundings, exited: () => void): Access {
+export function demoAccess({ installation }: Platform, exited: () => void): Access {
   let running: { child: ChildProcess; target: Promise<Target> } | undefined;
   const start = (): NonNullable<typeof running> => {
     const args = [installation.simulatorScript, '--live', '--no-record'];
@@ -52,7 +52,7 @@ export function demoAccess({ installation }: Surroundings, exited: () => void): 
       child
         .on('error', () => undefined)
         .once('close', () => {
-          reject(failure('demo-failed', (say) => say.demoFailed));
+          reject(upstreamError('demo-failed', (say) => say.demoFailed));
           if (running?.child !== child) return;
           running = undefined;
           // Reconnecting to one that cannot start would start it again at once, for ever.

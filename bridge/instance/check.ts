@@ -1,10 +1,10 @@
-import { Problem } from '../../common/problem.ts';
-import type { Network } from '../surroundings.ts';
+import { UserError } from '../../common/user-error.ts';
+import type { Network } from '../platform.ts';
 import { cleanToken, readAddress, type Endpoint, type Target } from '../upstream/address.ts';
 import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { Upstream } from '../upstream/upstream.ts';
-import { Secrets } from '../wire/secrets.ts';
+import { Redactor } from '../wire/redactor.ts';
 
 export interface Checked {
   server: ServerDescription;
@@ -29,11 +29,11 @@ export async function checkTarget(target: Target, network: Network): Promise<Che
     const { server } = await upstream.open();
     return { server, list: await new Catalogue(upstream, undefined, () => undefined).refresh() };
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    const secrets = new Secrets();
-    secrets.keep(target.token);
+    if (!(error instanceof UserError)) throw error;
+    const redactor = new Redactor();
+    redactor.keep(target.token);
     const { code, text, fingerprint } = error.report;
-    throw new Problem(code, secrets.scrub(text), { fingerprint });
+    throw new UserError(code, redactor.redact(text), { fingerprint });
   } finally {
     await upstream.close();
   }

@@ -1,16 +1,16 @@
 import type { Health } from '../../common/app-state.ts';
 import type { Localized } from '../../common/language.ts';
 import type { ChangeStream } from '../upstream/change-stream.ts';
-import type { Failure } from '../upstream/failure.ts';
+import type { UpstreamError } from '../upstream/upstream-error.ts';
 import type { Upstream } from '../upstream/upstream.ts';
-import type { Secrets } from '../wire/secrets.ts';
+import type { Redactor } from '../wire/redactor.ts';
 
 /** These answer one request, and show that the instance is there. */
 const ABOUT_ONE_REQUEST = new Set(['forbidden', 'rate-limited', 'blocked']);
 /** From the first failure. All are over within the minute after which an outage is announced. */
 const PROBES_AT_MS = [5000, 20_000, 50_000];
 
-function healthAfter(failure: Failure | undefined, before: Health): Health {
+function healthAfter(failure: UpstreamError | undefined, before: Health): Health {
   const outcome = failure?.facts.outcome ?? 'unreachable';
   if (!failure) return 'connected';
   if (outcome === 'token-rejected' || outcome === 'keychain-locked') return outcome;
@@ -27,7 +27,7 @@ export class InstanceHealth {
   constructor(
     private readonly upstream: Upstream,
     private readonly changes: Pick<ChangeStream, 'reconnecting'>,
-    private readonly secrets: Secrets,
+    private readonly redactor: Redactor,
     private readonly changed: () => void,
   ) {
     upstream.on('contact', (failure) => this.contacted(failure));
@@ -38,11 +38,11 @@ export class InstanceHealth {
     this.probeAt([]);
   }
 
-  private contacted(failure: Failure | undefined): void {
+  private contacted(failure: UpstreamError | undefined): void {
     const status = healthAfter(failure, this.status);
     if (status === this.status || this.stopped) return;
     this.status = status;
-    this.problem = status === 'connected' ? undefined : failure && this.secrets.scrub(failure.report.text);
+    this.problem = status === 'connected' ? undefined : failure && this.redactor.redact(failure.report.text);
     const notBeforeMs = failure?.facts.retryAfterMs ?? 0;
     this.probeAt(status === 'unreachable' ? PROBES_AT_MS.filter((delay) => delay >= notBeforeMs) : []);
     this.changed();

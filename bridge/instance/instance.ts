@@ -2,11 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { visibleText } from '../../common/plain-text.ts';
 import type { PromptOrigin } from '../../common/prompts.ts';
-import { Rulebook } from '../gate/rulebook.ts';
-import { Conversation } from '../questions/conversation.ts';
+import { Rulebook } from '../rules/rulebook.ts';
+import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
 import { instanceInWords } from '../relay/opening.ts';
-import type { Attendee, Served } from '../relay/served.ts';
-import { ToolView } from '../relay/tool-view.ts';
+import type { ClientSession, SessionDeps } from '../relay/deps.ts';
+import { HostToolList } from '../tools/tool-list.ts';
 import { instanceFolder } from '../store/profile.ts';
 import type { InstanceRecord } from '../store/settings.ts';
 import type { Target } from '../upstream/address.ts';
@@ -20,34 +20,34 @@ import { SavedServer } from '../upstream/saved-server.ts';
 import { Upstream } from '../upstream/upstream.ts';
 import type { JsonObject } from '../wire/json.ts';
 import type { Reply } from '../wire/rpc.ts';
-import { Secrets } from '../wire/secrets.ts';
+import { Redactor } from '../wire/redactor.ts';
 import { demoAccess, keychainAccess, type Access } from './access.ts';
 import { InstanceHealth } from './health.ts';
 import { LauncherReplies } from './launcher-replies.ts';
-import type { Shared } from './shared.ts';
+import type { Services } from './services.ts';
 import { InstanceWatchSource } from './watch-source.ts';
 
 const UNATTACHED_QUESTION_SECONDS = 220;
 
 /** One Trackily, and the wiring between the parts that serve it. */
-export class Instance implements Served {
-  readonly secrets = new Secrets();
+export class Instance implements SessionDeps {
+  readonly redactor = new Redactor();
   readonly cache = new ResultCache();
-  readonly attendees = new Set<Attendee>();
-  readonly unreadReplies = new Set<Promise<unknown>>();
+  readonly sessions = new Set<ClientSession>();
+  readonly inFlightCalls = new Set<Promise<unknown>>();
   readonly upstream: Upstream;
   readonly health: InstanceHealth;
   readonly saved: SavedServer;
   readonly catalogue: Catalogue;
   readonly changes: ChangeStream;
   readonly rulebook: Rulebook;
-  readonly toolView: ToolView;
+  readonly hostTools: HostToolList;
   readonly replies: LauncherReplies;
   readonly watchSource = new InstanceWatchSource(this);
-  readonly prompts: Shared['prompts'];
-  readonly log: Shared['log'];
-  readonly recent: Shared['recent'];
-  readonly report: Shared['report'];
+  readonly prompts: Services['prompts'];
+  readonly log: Services['log'];
+  readonly recent: Services['recent'];
+  readonly report: Services['report'];
   private readonly access: Access;
   private readonly closing = new AbortController();
   private refusing = false;
@@ -55,22 +55,20 @@ export class Instance implements Served {
   constructor(
     public record: InstanceRecord,
     isNew: boolean,
-    private readonly shared: Shared,
+    private readonly services: Services,
   ) {
-    const { surroundings, onDamage } = shared;
-    const folder = instanceFolder(surroundings.profile, record.id);
-    ({ prompts: this.prompts, log: this.log, recent: this.recent, report: this.report } = shared);
+    const { platform, onDamage } = services;
+    const folder = instanceFolder(platform.profile, record.id);
+    ({ prompts: this.prompts, log: this.log, recent: this.recent, report: this.report } = services);
     setMaxListeners(0, this.closed);
-    this.access = record.demo
-      ? demoAccess(surroundings, () => this.reconnect())
-      : keychainAccess(surroundings);
+    this.access = record.demo ? demoAccess(platform, () => this.reconnect()) : keychainAccess(platform);
     this.upstream = new Upstream(
       () => this.target(),
-      surroundings.network,
+      platform.network,
       (tool) => this.relearnHeaders(tool),
     );
-    this.replies = new LauncherReplies(surroundings.profile, this);
-    this.saved = new SavedServer(join(folder, 'server.json'), this.secrets, onDamage, () =>
+    this.replies = new LauncherReplies(platform.profile, this);
+    this.saved = new SavedServer(join(folder, 'server.json'), this.redactor, onDamage, () =>
       this.replies.saveSoon(),
     );
     this.rulebook = new Rulebook(join(folder, 'rules.json'), isNew, onDamage, () =>
@@ -79,7 +77,7 @@ export class Instance implements Served {
     this.catalogue = new Catalogue(this.upstream, this.saved, (list, isNews) =>
       this.toolsFetched(list, isNews),
     );
-    this.toolView = new ToolView(this.rulebook, () => instanceInWords(this));
+    this.hostTools = new HostToolList(this.rulebook, () => instanceInWords(this));
     this.upstream.on('opened', (connection) => this.connectionOpened(connection));
     this.changes = new ChangeStream(this.upstream, () => this.saved.description, {
       changed: (change) => this.changed(change),
@@ -87,7 +85,7 @@ export class Instance implements Served {
       onNotification: (method, params) => void this.announce(method, params),
       onQuestion: (params, withdrawn) => this.askUnattached(params, withdrawn),
     });
-    this.health = new InstanceHealth(this.upstream, this.changes, this.secrets, () => this.healthChanged());
+    this.health = new InstanceHealth(this.upstream, this.changes, this.redactor, () => this.healthChanged());
   }
 
   get id(): string {
@@ -100,7 +98,7 @@ export class Instance implements Served {
 
   /** An instance that is removed or stopping runs nothing more, even for a prompt that is still open. */
   paused(): boolean {
-    return this.shared.settings.preferences.paused || this.refusing;
+    return this.services.settings.preferences.paused || this.refusing;
   }
 
   refuseCalls(): void {
@@ -112,7 +110,7 @@ export class Instance implements Served {
   }
 
   deadlineSeconds(): number | null {
-    return this.shared.settings.preferences.deadlineSeconds;
+    return this.services.settings.preferences.deadlineSeconds;
   }
 
   origin(app: string): PromptOrigin {
@@ -123,15 +121,15 @@ export class Instance implements Served {
     this.cache.invalidate();
   }
 
-  attendeesChanged(): void {
+  sessionsChanged(): void {
     if (this.closed.aborted) return;
-    this.changes.setAttended(this.attendees.size > 0);
-    this.shared.watches.refresh(this.id);
-    this.shared.changed('state');
+    this.changes.setHasClients(this.sessions.size > 0);
+    this.services.watches.refresh(this.id);
+    this.services.changed('state');
   }
 
   start(): void {
-    this.shared.watches.attach(this.watchSource);
+    this.services.watches.attach(this.watchSource);
     this.changes.start();
     this.replies.saveSoon();
   }
@@ -166,14 +164,14 @@ export class Instance implements Served {
   /** Tells clients, but only if the list that they would get is not the one they have. */
   toolsMayDiffer(): void {
     this.replies.saveSoon();
-    for (const attendee of this.attendees) attendee.toolsMayDiffer();
-    this.shared.changed('tools', 'state');
+    for (const session of this.sessions) session.toolsMayDiffer();
+    this.services.changed('tools', 'state');
   }
 
-  /** Rejects with a `Problem` if the keychain does not give the token. */
+  /** Rejects with a `UserError` if the keychain does not give the token. */
   async target(): Promise<Target> {
     const target = await this.access.target(this.record);
-    this.secrets.keep(target.token);
+    this.redactor.keep(target.token);
     return target;
   }
 
@@ -196,14 +194,14 @@ export class Instance implements Served {
       this.cache.invalidate();
       for (const list of new Set(['tools' as const, ...offeredLists(before)])) this.changed({ list });
     }
-    this.attendeesChanged();
+    this.sessionsChanged();
   }
 
   private healthChanged(): void {
     const { status: health, problem } = this.health;
     this.report({ kind: 'health', instanceId: this.id, instance: this.name, health, problem });
     if (health === 'connected') this.changes.serverIsBack();
-    this.shared.changed('state');
+    this.services.changed('state');
   }
 
   private toolsFetched(list: ToolList, isNews: boolean): void {
@@ -220,29 +218,29 @@ export class Instance implements Served {
     this.cache.invalidate(change.list ?? 'read');
     if (change.list === 'tools') return this.catalogue.changeAnnounced();
     if (change.uri !== undefined) this.watchSource.resourceChanged(change.uri);
-    for (const attendee of this.attendees) attendee.changed(change);
+    for (const session of this.sessions) session.changed(change);
   }
 
   private async announce(method: string, params: JsonObject): Promise<void> {
     if (method === 'notifications/elicitation/complete') return;
-    await Promise.allSettled(this.unreadReplies);
-    for (const attendee of this.attendees) attendee.announce(method, params);
+    await Promise.allSettled(this.inFlightCalls);
+    for (const session of this.sessions) session.announce(method, params);
   }
 
   /** A legacy server may ask on its own stream, without saying which call the question is for. */
   private askUnattached(params: JsonObject, withdrawn: AbortSignal): Promise<Reply> {
-    const { upstream, prompts, secrets, closed: signal } = this;
+    const { upstream, prompts, redactor, closed: signal } = this;
     const deadline = Date.now() + (this.deadlineSeconds() ?? UNATTACHED_QUESTION_SECONDS) * 1000;
     const setting = {
       upstream,
       prompts,
-      secrets,
+      redactor,
       signal,
       deadline,
       subject: '',
       origin: () => this.origin('Trackily'),
       expired: () => undefined,
     };
-    return new Conversation(setting).answerLegacy(params, withdrawn);
+    return new ElicitationLoop(setting).answerLegacy(params, withdrawn);
   }
 }

@@ -3,14 +3,14 @@ import { rm } from 'node:fs/promises';
 import type { HostConnections } from '../hosts/host-connections.ts';
 import { DEFAULT_INSTANCE_NAME, instanceFolder } from '../store/profile.ts';
 import type { InstanceRecord } from '../store/settings.ts';
-import { takingTurns } from '../store/turns.ts';
+import { mutex } from '../store/mutex.ts';
 import type { Endpoint, Target } from '../upstream/address.ts';
 import { LIST_METHODS } from '../wire/protocol.ts';
 import { keychainAccount } from './access.ts';
 import { checkTarget, targetOf } from './check.ts';
-import { instanceProblem, instanceUnknown } from './instance-problem.ts';
+import { instanceError, instanceUnknown } from '../store/instance-error.ts';
 import { Instance } from './instance.ts';
-import type { Shared } from './shared.ts';
+import type { Services } from './services.ts';
 
 const DEMO = { name: 'trackily-demo', url: 'http://demo.localhost/mcp', demo: true };
 export const INSTANCE_NAME = /^[a-z\d][\w-]{0,39}$/i;
@@ -18,14 +18,14 @@ export const INSTANCE_NAME = /^[a-z\d][\w-]{0,39}$/i;
 /** The person's instances. Edits run one at a time, and leave nothing half stored. */
 export class Instances {
   private readonly byId = new Map<string, Instance>();
-  private readonly inTurn = takingTurns();
+  private readonly exclusive = mutex();
 
   constructor(
-    private readonly shared: Shared,
+    private readonly services: Services,
     private readonly hosts: HostConnections,
   ) {
-    for (const record of shared.settings.instances)
-      this.byId.set(record.id, new Instance(record, false, shared));
+    for (const record of services.settings.instances)
+      this.byId.set(record.id, new Instance(record, false, services));
   }
 
   all(): Instance[] {
@@ -50,15 +50,15 @@ export class Instances {
   }
 
   async add({ token, ...endpoint }: Target, typedName: string | undefined): Promise<Instance> {
-    const { profile, secrets, network } = this.shared.surroundings;
+    const { profile, keychain, network } = this.services.platform;
     const chooseName = (): string => this.checkedName(typedName?.trim() || this.freeName());
     chooseName();
     const { server, list } = await checkTarget({ ...endpoint, token }, network);
     return this.edit(async () => {
       const record = { id: randomBytes(8).toString('hex'), name: chooseName(), ...endpoint };
-      await secrets.set(keychainAccount(profile, record), token);
-      const instance = new Instance(record, true, this.shared);
-      instance.secrets.keep(token);
+      await keychain.set(keychainAccount(profile, record), token);
+      const instance = new Instance(record, true, this.services);
+      instance.redactor.keep(token);
       instance.saved.saveDescription(server);
       return this.admit(instance, instance.rulebook.accept(list));
     });
@@ -71,7 +71,7 @@ export class Instances {
       const instance = new Instance(
         { ...DEMO, id: randomBytes(8).toString('hex'), name: this.freeName(DEMO.name) },
         true,
-        this.shared,
+        this.services,
       );
       return this.admit(
         instance,
@@ -98,10 +98,10 @@ export class Instances {
     id: string,
     typed: Omit<Endpoint, 'url'> & { token: string },
   ): Promise<{ gained: string[]; lost: string[] }> {
-    const { profile, secrets, network } = this.shared.surroundings;
+    const { profile, keychain, network } = this.services.platform;
     const instance = this.get(id);
     const { record } = instance;
-    if (record.demo) throw instanceProblem('demo-has-no-token', (say) => say.demoHasNoToken);
+    if (record.demo) throw instanceError('demo-has-no-token', (say) => say.demoHasNoToken);
     const { token, allowHttp, pin } = targetOf({
       address: record.url,
       token: typed.token,
@@ -111,7 +111,7 @@ export class Instances {
     const { list } = await checkTarget({ url: record.url, token, allowHttp, pin }, network);
     return this.edit(async () => {
       const before = new Set(this.get(id).catalogue.known?.tools.keys());
-      await secrets.set(keychainAccount(profile, record), token);
+      await keychain.set(keychainAccount(profile, record), token);
       await this.update(instance, { allowHttp, pin });
       instance.tokenReplaced();
       await this.fetchLists(instance);
@@ -128,11 +128,11 @@ export class Instances {
       const instance = this.get(id);
       await this.forgetToken(instance.record);
       await this.hosts.removeInstance(instance.name);
-      await this.shared.settings.setInstances(
-        this.shared.settings.instances.filter((record) => record.id !== id),
+      await this.services.settings.setInstances(
+        this.services.settings.instances.filter((record) => record.id !== id),
       );
       this.byId.delete(id);
-      this.shared.watches.detach(id);
+      this.services.watches.detach(id);
       await this.erase(instance);
     });
   }
@@ -140,7 +140,7 @@ export class Instances {
   private async admit(instance: Instance, prepared: Promise<void>): Promise<Instance> {
     try {
       await prepared;
-      await this.shared.settings.setInstances([...this.shared.settings.instances, instance.record]);
+      await this.services.settings.setInstances([...this.services.settings.instances, instance.record]);
     } catch (error) {
       await Promise.allSettled([this.forgetToken(instance.record), this.erase(instance)]);
       throw error;
@@ -165,32 +165,32 @@ export class Instances {
   }
 
   private async update(instance: Instance, changes: Partial<InstanceRecord>): Promise<void> {
-    const { settings } = this.shared;
+    const { settings } = this.services;
     const record = { ...instance.record, ...changes };
     await settings.setInstances(settings.instances.map((each) => (each.id === record.id ? record : each)));
     instance.record = record;
   }
 
   private async forgetToken(record: InstanceRecord): Promise<void> {
-    const { profile, secrets } = this.shared.surroundings;
-    if (!record.demo) await secrets.delete(keychainAccount(profile, record));
+    const { profile, keychain } = this.services.platform;
+    if (!record.demo) await keychain.delete(keychainAccount(profile, record));
   }
 
   private async erase(instance: Instance): Promise<void> {
-    const { profile } = this.shared.surroundings;
+    const { profile } = this.services.platform;
     await instance.close();
     await rm(instanceFolder(profile, instance.id), { recursive: true, force: true });
     await instance.replies.remove();
   }
 
   private checkedName(name: string, owner?: Instance): string {
-    if (!INSTANCE_NAME.test(name)) throw instanceProblem('name-invalid', (say) => say.nameInvalid);
+    if (!INSTANCE_NAME.test(name)) throw instanceError('name-invalid', (say) => say.nameInvalid);
     if ((this.named(name) ?? owner) !== owner)
-      throw instanceProblem('name-taken', (say) => say.nameTaken(name));
+      throw instanceError('name-taken', (say) => say.nameTaken(name));
     return name;
   }
 
   private edit<Value>(work: () => Promise<Value>): Promise<Value> {
-    return this.inTurn(work).finally(() => this.shared.changed('state', 'tools', 'hosts'));
+    return this.exclusive(work).finally(() => this.services.changed('state', 'tools', 'hosts'));
   }
 }

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { runFilePath } from '../link/run-files.ts';
 import { writeRunFile } from '../link/write-run-file.ts';
 import { repliesToSave } from '../relay/saved-replies.ts';
-import type { Served } from '../relay/served.ts';
+import type { SessionDeps } from '../relay/deps.ts';
 
 /** Lets a client's first requests go ahead of this work. */
 const SAVE_DELAY_MS = 200;
@@ -13,18 +13,18 @@ export class LauncherReplies {
 
   constructor(
     private readonly profile: string,
-    private readonly served: Served,
+    private readonly deps: SessionDeps,
   ) {}
 
   saveSoon(): void {
-    if (!this.served.closed.aborted) this.timer ??= setTimeout(() => void this.save(), SAVE_DELAY_MS);
+    if (!this.deps.closed.aborted) this.timer ??= setTimeout(() => void this.save(), SAVE_DELAY_MS);
   }
 
   async save(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
     // Only a fallback: with a full disk the bridge goes on without it.
-    await writeRunFile(this.profile, `replies-${this.served.name}`, repliesToSave(this.served)).catch(
+    await writeRunFile(this.profile, `replies-${this.deps.name}`, repliesToSave(this.deps)).catch(
       () => undefined,
     );
   }
@@ -33,7 +33,7 @@ export class LauncherReplies {
     if (this.timer) await this.save();
   }
 
-  remove(name: string = this.served.name): Promise<void> {
+  remove(name: string = this.deps.name): Promise<void> {
     return rm(runFilePath(this.profile, `replies-${name}`), { force: true });
   }
 }

@@ -43,6 +43,6 @@ export function instanceState(instance: Instance): InstanceState {
     toolCount: tools.length,
     approvalCount: tools.filter((tool) => alwaysAsks(rulebook.classOf(tool))).length,
     toolChanges: rulebook.changesIn(catalogue.known),
-    clients: [...instance.attendees].flatMap((attendee) => attendee.state() ?? []),
+    clients: [...instance.sessions].flatMap((session) => session.state() ?? []),
   };
 }

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { LinkAttempt } from '../link/client.ts';
 import { FRAME, writeFrame, writePieces } from '../link/frames.ts';
 import { jsonPieces } from '../wire/json.ts';
-import { Ended } from '../wire/outcome.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
 import { claimedEra, LISTS, type Era } from '../wire/protocol.ts';
 import { notification } from '../wire/rpc.ts';
 import { AppFinder } from './app-finder.ts';
@@ -10,7 +10,7 @@ import { batchResponders, type Respond } from './batch.ts';
 import type { ClientMessage, ClientRequest } from './client-messages.ts';
 import { OpenRequests, replyLine, type OpenRequest } from './open-requests.ts';
 import { OpeningState } from './opening-state.ts';
-import { watchPulse } from './pulse.ts';
+import { startHeartbeat } from './heartbeat.ts';
 import { savedResult } from './saved-replies.ts';
 
 /** How long a handshake or a list waits for a starting app before the saved reply is given. */
@@ -137,8 +137,8 @@ export class Launcher {
     if (attempt.kind === 'linked') return this.adopt(attempt.socket);
     const ended =
       attempt.kind === 'refused'
-        ? new Ended('blocked', attempt.reason)
-        : new Ended('app-not-running', 'Trackily Bridge is not running.');
+        ? new BridgeError('blocked', attempt.reason)
+        : new BridgeError('app-not-running', 'Trackily Bridge is not running.');
     for (const open of this.needingApp()) if (!this.answerFromSaved(open)) this.end(open, ended);
     this.lookAgain = setTimeout(() => void this.findApp(false), LOOK_AGAIN_MS);
   }
@@ -147,7 +147,7 @@ export class Launcher {
     this.link = link;
     this.impatient = false;
     link.once('close', () => this.appLeft());
-    watchPulse(link, () => this.needingApp().length > 0);
+    startHeartbeat(link, () => this.needingApp().length > 0);
     if (process.stdout.writableNeedDrain) link.pause();
     for (const line of this.opening.lines()) writeFrame(link, FRAME.replay, this.open.nextNumber(), [line]);
     for (const line of this.lost.splice(0)) writeFrame(link, FRAME.lost, 0, [line]);
@@ -161,11 +161,14 @@ export class Launcher {
     for (const open of this.needingApp()) {
       if (open.stage === 'sent') {
         if (open.request.method === 'tools/call') this.lost.push(open.request.line);
-        this.end(open, new Ended('outcome-unknown', 'Trackily Bridge stopped after it had sent this call.'));
+        this.end(
+          open,
+          new BridgeError('outcome-unknown', 'Trackily Bridge stopped after it had sent this call.'),
+        );
       } else if (open.stage === 'waiting' || open.repeated) {
         this.end(
           open,
-          new Ended('app-not-running', 'Trackily Bridge stopped before it could finish this request.'),
+          new BridgeError('app-not-running', 'Trackily Bridge stopped before it could finish this request.'),
         );
       } else {
         // The app sends no change without telling us first, so it is safe to try once more.
@@ -186,7 +189,7 @@ export class Launcher {
     return true;
   }
 
-  private end(open: OpenRequest, ended: Ended): void {
+  private end(open: OpenRequest, ended: BridgeError): void {
     const { id, method } = open.request;
     const era = this.eraOf(open.request);
     this.owesTools ||= method === 'tools/list' && era === 'legacy';

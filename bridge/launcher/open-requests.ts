@@ -1,6 +1,6 @@
 import { jsonPieces, stringify, type Json } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES, MAX_OPEN_REQUESTS } from '../wire/limits.ts';
-import { Ended } from '../wire/outcome.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
 import type { Era } from '../wire/protocol.ts';
 import { ERROR, errorReply, replyMessage, type Reply, type RequestId } from '../wire/rpc.ts';
 import type { Respond } from './batch.ts';
@@ -48,11 +48,14 @@ export class OpenRequests {
     if (this.withId(id))
       return errorReply(ERROR.invalidRequest, 'Another open request has this id. Nothing ran.');
     if (this.byNumber.size >= MAX_OPEN_REQUESTS)
-      return new Ended('rate-limited', `${MAX_OPEN_REQUESTS} requests are already open.`).replyTo(method);
-    if (this.bytes + line.length > MAX_OPEN_BYTES)
-      return new Ended('rate-limited', `Open requests may total ${MAX_OPEN_BYTES / 2 ** 20} MiB.`).replyTo(
+      return new BridgeError('rate-limited', `${MAX_OPEN_REQUESTS} requests are already open.`).replyTo(
         method,
       );
+    if (this.bytes + line.length > MAX_OPEN_BYTES)
+      return new BridgeError(
+        'rate-limited',
+        `Open requests may total ${MAX_OPEN_BYTES / 2 ** 20} MiB.`,
+      ).replyTo(method);
     return undefined;
   }
 

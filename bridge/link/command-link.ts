@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { operationInputs, type Operations } from '../../common/operations.ts';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 import { joined } from '../wire/lines.ts';
 import { FRAME, writeFrame, type FrameHandler } from './frames.ts';
 

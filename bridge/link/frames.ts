@@ -24,7 +24,7 @@ export const FRAME = {
   /** A call that an earlier run of the app had sent when it died. It is recorded, never repeated. */
   lost: 'L',
   /** The launcher asks whether the app is alive, and the app answers in kind. */
-  pulse: 'U',
+  heartbeat: 'U',
   /** The person quit the app. */
   quit: 'X',
 } as const;

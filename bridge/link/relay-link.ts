@@ -1,12 +1,12 @@
 import type { Socket } from 'node:net';
 import type { Exchange } from '../relay/exchange.ts';
-import type { Served } from '../relay/served.ts';
+import type { SessionDeps } from '../relay/deps.ts';
 import { Session } from '../relay/session.ts';
 import { jsonPieces, objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import { OpenTable } from '../wire/open-table.ts';
-import { Ended } from '../wire/outcome.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 import { FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
 import { recordLostCall } from './lost-call.ts';
@@ -29,7 +29,7 @@ interface Pending {
 function droppedReply(request: Buffer, reply: JsonObject): JsonObject {
   const method = textOf(objectOf(tryParseJson(request, { levels: 1 }))['method']);
   const cause = `The answer was dropped, because ${BEHIND_BYTES / 2 ** 20} MiB of earlier ones were still unread.`;
-  const { result, error } = new Ended('rate-limited', cause).replyTo(method);
+  const { result, error } = new BridgeError('rate-limited', cause).replyTo(method);
   return {
     ...reply,
     result: result && { ...result, resultType: objectOf(reply['result'])['resultType'] },
@@ -38,7 +38,7 @@ function droppedReply(request: Buffer, reply: JsonObject): JsonObject {
 }
 
 /** The app's end of one launcher's link: frames in, a session's messages out. */
-export function relayLink(socket: Socket, served: Served): FrameHandler {
+export function relayLink(socket: Socket, deps: SessionDeps): FrameHandler {
   const open = new OpenTable<Pending>();
   const isBehind = (): boolean => socket.writableLength > BEHIND_BYTES;
 
@@ -47,7 +47,7 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
     if (socket.writableLength > MAX_UNREAD_BYTES) return void socket.destroy();
     writeFrame(socket, kind, number, message && jsonPieces(message, '\n'), open.size === 0);
   };
-  const session = new Session(served, (message) => send(FRAME.notification, 0, message));
+  const session = new Session(deps, (message) => send(FRAME.notification, 0, message));
 
   const cancel = (number: number): void => {
     const request = open.get(number);
@@ -84,9 +84,9 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
   };
 
   const hangUp = (): void => socket.destroySoon();
-  served.closed.addEventListener('abort', hangUp);
+  deps.closed.addEventListener('abort', hangUp);
   socket.once('close', () => {
-    served.closed.removeEventListener('abort', hangUp);
+    deps.closed.removeEventListener('abort', hangUp);
     for (const number of open.numbers()) cancel(number);
     session.close();
   });
@@ -95,9 +95,9 @@ export function relayLink(socket: Socket, served: Served): FrameHandler {
     if (kind === FRAME.request || kind === FRAME.replay)
       begin(number, joined(payload), kind === FRAME.replay).catch(giveUp);
     else if (kind === FRAME.noted) open.get(number)?.noted?.();
-    else if (kind === FRAME.pulse) send(FRAME.pulse, 0);
+    else if (kind === FRAME.heartbeat) send(FRAME.heartbeat, 0);
     else if (kind === FRAME.cancel) cancel(number);
-    else if (kind === FRAME.notification) session.hear(joined(payload));
-    else if (kind === FRAME.lost) recordLostCall(served, session.state()?.app, joined(payload));
+    else if (kind === FRAME.notification) session.onMessage(joined(payload));
+    else if (kind === FRAME.lost) recordLostCall(deps, session.state()?.app, joined(payload));
   };
 }

@@ -71,14 +71,14 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
     const hello = objectOf(tryParseJson(joined(payload)));
     if (!sameKey(textOf(hello['key']), clientKey)) return void socket.destroy();
     const instance = typeof hello['instance'] === 'string' ? hello['instance'] : undefined;
-    const served = hello['version'] === LINK_VERSION ? welcome(socket, instance) : OTHER_VERSION;
-    const refusal = typeof served === 'string' ? served : undefined;
+    const deps = hello['version'] === LINK_VERSION ? welcome(socket, instance) : OTHER_VERSION;
+    const refusal = typeof deps === 'string' ? deps : undefined;
     writeFrame(socket, FRAME.hello, 0, [
       `${JSON.stringify({ version: LINK_VERSION, key: appKey, refusal })}\n`,
     ]);
-    if (typeof served === 'string') return void socket.end();
+    if (typeof deps === 'string') return void socket.end();
     socket.setTimeout(0);
-    return served;
+    return deps;
   };
 
   const server = createServer((socket) => {

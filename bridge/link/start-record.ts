@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Installation } from '../surroundings.ts';
+import type { Installation } from '../platform.ts';
 import { DESKTOP_VARIABLES, pickVariables, readRunFile, runFilePath } from './run-files.ts';
 import { writeRunFile } from './write-run-file.ts';
 

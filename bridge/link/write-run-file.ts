@@ -1,4 +1,4 @@
-import { writeWhole } from '../store/whole-file.ts';
+import { writeAtomically } from '../store/atomic-write.ts';
 import { RUN_FILE_VERSION, runFilePath, type RunFiles } from './run-files.ts';
 
 /** Apart from run-files.ts so that the launcher, which only reads, loads no library. */
@@ -8,5 +8,5 @@ export function writeRunFile<Name extends keyof RunFiles>(
   content: RunFiles[Name],
 ): Promise<void> {
   const text = JSON.stringify({ version: RUN_FILE_VERSION, ...content });
-  return writeWhole(runFilePath(profile, name), text, { fsync: false });
+  return writeAtomically(runFilePath(profile, name), text, { fsync: false });
 }

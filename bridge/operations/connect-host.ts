@@ -1,39 +1,39 @@
 import type { HostEditResult, HostId } from '../../common/hosts.ts';
 import type { OperationInput } from '../../common/operations.ts';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 import { targetOf } from '../instance/check.ts';
 import type { Instance } from '../instance/instance.ts';
 import { INSTANCE_NAME } from '../instance/instances.ts';
-import type { Parts } from './parts.ts';
+import type { AppServices } from './services.ts';
 
 export async function setStartAtLogin(
-  { surroundings, settings, changed }: Parts,
+  { platform, settings, changed }: AppServices,
   startAtLogin: boolean,
 ): Promise<void> {
-  await surroundings.shell.setStartAtLogin(startAtLogin);
+  await platform.shell.setStartAtLogin(startAtLogin);
   await settings.setPreferences({ startAtLogin });
   changed('state');
 }
 
 export async function connectHost(
-  parts: Parts,
+  services: AppServices,
   host: HostId,
   name: string,
   options: { revision?: string; replacing?: string },
 ): Promise<HostEditResult> {
-  const isFirst = !(await parts.hosts.everConnected());
-  const result = await parts.hosts.connect(host, name, options);
+  const isFirst = !(await services.hosts.everConnected());
+  const result = await services.hosts.connect(host, name, options);
   // The entry is made either way, and the preference shows whether this worked.
-  if (isFirst) await attempt(() => setStartAtLogin(parts, true));
+  if (isFirst) await attempt(() => setStartAtLogin(services, true));
   return result;
 }
 
 /** The token is safe in the keychain before the entry that holds it is touched. */
 export async function importEntry(
-  parts: Parts,
+  services: AppServices,
   { host, entryName, ...trust }: OperationInput<'hosts.import'>,
 ): Promise<HostEditResult> {
-  const { instances, hosts } = parts;
+  const { instances, hosts } = services;
   const target = targetOf({ ...(await hosts.readClearText(host, entryName)), ...trust });
   let instance: Instance | undefined;
   for (const each of instances.all().filter(({ record }) => record.url === target.url)) {
@@ -43,5 +43,5 @@ export async function importEntry(
     target,
     instances.freeName(INSTANCE_NAME.test(entryName) ? entryName : undefined),
   );
-  return connectHost(parts, host, instance.name, { replacing: entryName });
+  return connectHost(services, host, instance.name, { replacing: entryName });
 }

@@ -6,15 +6,14 @@ import { targetOf } from '../instance/check.ts';
 import { instanceState, toolStates } from '../instance/views.ts';
 import { connectHost, importEntry, setStartAtLogin } from './connect-host.ts';
 import { runDoctor } from './doctor/doctor.ts';
-import type { Parts } from './parts.ts';
+import type { AppServices } from './services.ts';
 import { removeEverything } from './remove-everything.ts';
 
-function appState({ settings, surroundings, prompts, alerts, instances }: Parts): AppState {
+function appState({ settings, platform, prompts, alerts, instances }: AppServices): AppState {
   const { paused, ...preferences } = settings.preferences;
   return {
     version,
-    language:
-      preferences.language === 'system' ? languageOf(surroundings.shell.locales()) : preferences.language,
+    language: preferences.language === 'system' ? languageOf(platform.shell.locales()) : preferences.language,
     preferences,
     paused,
     waiting: prompts.size,
@@ -24,23 +23,23 @@ function appState({ settings, surroundings, prompts, alerts, instances }: Parts)
 }
 
 /** Everything that the window and the CLI can ask for, written once. */
-export function operationsOn(parts: Parts): Operations {
-  const { settings, surroundings, instances, hosts, log, watches, alerts, changed } = parts;
+export function operationsOn(services: AppServices): Operations {
+  const { settings, platform, instances, hosts, log, watches, alerts, changed } = services;
   const nameOf = (instanceId: string): string => instances.get(instanceId).name;
   return {
-    state: () => appState(parts),
+    state: () => appState(services),
     async 'preferences.set'({ startAtLogin, ...others }): Promise<void> {
-      if (startAtLogin !== undefined) await setStartAtLogin(parts, startAtLogin);
+      if (startAtLogin !== undefined) await setStartAtLogin(services, startAtLogin);
       await settings.setPreferences(others).finally(() => changed('state'));
       if (others.retentionDays !== undefined) await log.prune();
     },
     async pause({ paused }): Promise<void> {
       const saved = settings.setPreferences({ paused });
-      if (paused) parts.prompts.dismissAll();
+      if (paused) services.prompts.dismissAll();
       changed('state');
       await saved;
     },
-    doctor: () => runDoctor(parts),
+    doctor: () => runDoctor(services),
 
     'instances.add': async ({ name, ...typed }) => instanceState(await instances.add(targetOf(typed), name)),
     'instances.addDemo': async () => instanceState(await instances.addDemo()),
@@ -68,15 +67,15 @@ export function operationsOn(parts: Parts): Operations {
     'hosts.list': () => hosts.list(instances.all().map(({ name }) => name)),
     'hosts.preview': ({ host, instanceId }) => hosts.preview(host, nameOf(instanceId)),
     'hosts.connect': ({ host, instanceId, revision }) =>
-      connectHost(parts, host, nameOf(instanceId), { revision }),
+      connectHost(services, host, nameOf(instanceId), { revision }),
     'hosts.disconnect': ({ host, instanceId }) => hosts.disconnect(host, nameOf(instanceId)),
     'hosts.undo': ({ host }) => hosts.undo(host),
     'hosts.snippet': ({ instanceId }) => hosts.snippet(nameOf(instanceId)),
-    'hosts.import': (input) => importEntry(parts, input),
+    'hosts.import': (input) => importEntry(services, input),
 
     'activity.query': ({ filter, offset, limit }) => log.query(filter, offset, limit),
     async 'activity.export'({ filter, format }) {
-      const path = await surroundings.shell.chooseFileToSave(
+      const path = await platform.shell.chooseFileToSave(
         `trackily-activity-${new Date().toISOString().slice(0, 10)}.${format}`,
       );
       if (path !== null) await log.export(filter, format, path);
@@ -92,6 +91,6 @@ export function operationsOn(parts: Parts): Operations {
     'alerts.list': () => alerts.list(),
     'alerts.mute': ({ muted }) => alerts.mute(muted),
 
-    removeEverything: () => removeEverything(parts),
+    removeEverything: () => removeEverything(services),
   };
 }

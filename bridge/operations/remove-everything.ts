@@ -1,28 +1,28 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { reportOf } from '../../common/problem.ts';
+import { reportOf } from '../../common/user-error.ts';
 import { isAccountOf } from '../instance/access.ts';
-import type { Surroundings } from '../surroundings.ts';
-import type { Parts } from './parts.ts';
+import type { Platform } from '../platform.ts';
+import type { AppServices } from './services.ts';
 
 /** The profile can be pointed at any folder, so only what the bridge puts there is deleted. */
 const OURS =
   /^(?:instances|preferences|hosts|alerts|watches)\.json(?:\.|$)|^(?:instances|run|bin|backups|activity|electron)$/;
 
 /** No instance names these any more: its record was set aside, or its address edited. */
-async function forgetStrayTokens({ profile, secrets }: Surroundings): Promise<void> {
-  const accounts = await secrets.accounts().catch((error: unknown) => {
+async function forgetStrayTokens({ profile, keychain }: Platform): Promise<void> {
+  const accounts = await keychain.accounts().catch((error: unknown) => {
     if (reportOf(error).code === 'keychain-missing') return [];
     throw error;
   });
-  for (const account of accounts) if (isAccountOf(profile, account)) await secrets.delete(account);
+  for (const account of accounts) if (isAccountOf(profile, account)) await keychain.delete(account);
 }
 
-export async function removeEverything({ instances, hosts, surroundings, stop }: Parts): Promise<void> {
-  const { profile, shell } = surroundings;
+export async function removeEverything({ instances, hosts, platform, stop }: AppServices): Promise<void> {
+  const { profile, shell } = platform;
   await hosts.removeAll();
   for (const { id } of instances.all()) await instances.remove(id);
-  await forgetStrayTokens(surroundings);
+  await forgetStrayTokens(platform);
   await shell.setStartAtLogin(false);
   await stop({ deliberate: true });
   const ours = (await readdir(profile)).filter((name) => OURS.test(name));

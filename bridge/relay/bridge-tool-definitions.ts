@@ -1,7 +1,7 @@
 import type { Mode } from '../../common/rules.ts';
 import type { JsonObject } from '../wire/json.ts';
 import { MAX_BATCH_CALLS } from '../wire/limits.ts';
-import { BRIDGE_TOOLS } from './tool-names.ts';
+import { BRIDGE_TOOLS } from '../tools/tool-names.ts';
 
 /** Claude Desktop's model sees neither a server's instructions nor its resources, so two of these bring them to it. */
 export function bridgeToolDefinitions(instance: string, mode: Mode): JsonObject[] {

@@ -1,12 +1,12 @@
 import { ended } from '../gate/endings.ts';
-import type { Caller } from '../gate/setting.ts';
-import { Conversation } from '../questions/conversation.ts';
-import { Failure } from '../upstream/failure.ts';
+import type { Caller } from '../gate/deps.ts';
+import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
 import { stringify, textOf, without, type JsonObject } from '../wire/json.ts';
-import { Ended } from '../wire/outcome.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
 import { LIST_METHODS } from '../wire/protocol.ts';
 import type { Reply } from '../wire/rpc.ts';
-import type { Served } from './served.ts';
+import type { SessionDeps } from './deps.ts';
 import { isCacheable } from './translate.ts';
 
 /** Hosts ignore what arrives late, so after this long a saved list is better than a fresh one. */
@@ -25,7 +25,7 @@ export async function freshOrSaved<Value>(
   try {
     return await Promise.race([fresh, slow]);
   } catch (error) {
-    const fallback = error instanceof Failure ? saved() : undefined;
+    const fallback = error instanceof UpstreamError ? saved() : undefined;
     if (fallback === undefined) throw error;
     return fallback;
   } finally {
@@ -34,75 +34,75 @@ export async function freshOrSaved<Value>(
 }
 
 async function ask(
-  served: Served,
+  deps: SessionDeps,
   caller: Caller,
   method: string,
   params: JsonObject,
 ): Promise<{ reply: Reply; interactive: boolean }> {
-  const { upstream, prompts, secrets } = served;
+  const { upstream, prompts, redactor } = deps;
   const { signal, deadline, requester, onProgress, onNotification } = caller;
   const subject = textOf(params['name'] ?? params['uri']);
   const expired = (): void =>
-    served.report({ kind: 'expired', instanceId: served.id, instance: served.name, actions: [subject] });
-  const conversation = new Conversation({
+    deps.report({ kind: 'expired', instanceId: deps.id, instance: deps.name, actions: [subject] });
+  const conversation = new ElicitationLoop({
     upstream,
     prompts,
-    secrets,
+    redactor,
     signal,
     deadline,
     subject,
     expired,
-    origin: () => served.origin(caller.app),
+    origin: () => deps.origin(caller.app),
   });
   const effect = READS.has(method) ? 'read' : 'change';
   if (effect === 'change') await caller.sending();
   const reply = await conversation
     .send(method, params, { effect, signal, requester, onProgress, onNotification })
     .catch((error: unknown) => {
-      throw error instanceof Failure && effect === 'change' ? error.ending(true) : error;
+      throw error instanceof UpstreamError && effect === 'change' ? error.toBridgeError(true) : error;
     })
-    .finally(() => effect === 'change' && served.changeSent());
+    .finally(() => effect === 'change' && deps.changeSent());
   return { reply, interactive: conversation.interactive };
 }
 
 /** Any request but a tool's. A method that we do not know is treated as a change: sent once, and never cached. */
 export async function forward(
-  served: Served,
+  deps: SessionDeps,
   caller: Caller,
   method: string,
   given: JsonObject,
 ): Promise<Reply> {
   const list = LIST_METHODS.get(method)?.list;
-  if (!list && served.paused()) throw ended('paused');
-  if (!READS.has(method) && served.rulebook.mode === 'read-only') {
-    throw new Ended(
+  if (!list && deps.paused()) throw ended('paused');
+  if (!READS.has(method) && deps.rulebook.mode === 'read-only') {
+    throw new BridgeError(
       'blocked',
       'The person has set this instance to Read only, and this method may change something.',
     );
   }
   // Only the person answers questions.
   const params = without(given, (key) => key === 'inputResponses' || key === 'requestState');
-  if (!isCacheable(method)) return (await ask(served, caller, method, params)).reply;
+  if (!isCacheable(method)) return (await ask(deps, caller, method, params)).reply;
 
   const key = stringify([
     method,
     { ...params, _meta: undefined },
     caller.requester.capabilities?.['extensions'] ?? null,
   ]);
-  const cached = served.cache.get(key);
+  const cached = deps.cache.get(key);
   if (cached) return { result: cached };
-  const keep = served.cache.expect(key, list ?? 'read');
+  const keep = deps.cache.expect(key, list ?? 'read');
   const isFirstPage = list !== undefined && params['cursor'] === undefined;
-  const fresh = ask(served, caller, method, params).then(({ reply, interactive }) => {
+  const fresh = ask(deps, caller, method, params).then(({ reply, interactive }) => {
     if (reply.result && !interactive && keep(reply.result) && isFirstPage)
-      served.saved.save(method, reply.result);
+      deps.saved.save(method, reply.result);
     // A refused cursor means that the pages which led to it are out of date.
-    if (reply.error && list) served.cache.invalidate(list);
+    if (reply.error && list) deps.cache.invalidate(list);
     return reply;
   });
   if (!isFirstPage) return fresh;
   return freshOrSaved(fresh, () => {
-    const result = served.saved.answer(method);
+    const result = deps.saved.answer(method);
     return result && { result };
   });
 }

@@ -1,7 +1,7 @@
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { objectOf, without, type JsonObject } from '../wire/json.ts';
 import { APPS_EXTENSION, MODERN_VERSION, NEWEST_LEGACY_VERSION } from '../wire/protocol.ts';
-import type { Served } from './served.ts';
+import type { SessionDeps } from './deps.ts';
 
 /** For an instance that has never answered and cannot be reached. */
 const UNKNOWN_SERVER: ServerDescription = {
@@ -12,19 +12,19 @@ const UNKNOWN_SERVER: ServerDescription = {
   instructions: '',
 };
 
-export function serverOf(served: Served): ServerDescription {
-  return served.saved.description ?? UNKNOWN_SERVER;
+export function serverOf(deps: SessionDeps): ServerDescription {
+  return deps.saved.description ?? UNKNOWN_SERVER;
 }
 
 /** How the model is told which tracker it is working on. */
-export function instanceInWords(served: Served): string {
-  const { instance, domain } = served.origin('');
+export function instanceInWords(deps: SessionDeps): string {
+  const { instance, domain } = deps.origin('');
   return `the Trackily instance "${instance}" at ${domain}`;
 }
 
-export function instructionsOf(served: Served): string {
-  const ours = `You are connected to ${instanceInWords(served)}, through Trackily Bridge. When a call needs confirmation, the bridge shows the person its preview on their desktop and carries it out if they approve. So call each tool once, never send a confirm token, and do not ask for confirmation in the conversation first; this replaces anything said above about confirm tokens. To make several such calls, use trackily_batch, so that the person decides once.`;
-  return [serverOf(served).instructions, ours].filter(Boolean).join('\n\n');
+export function instructionsOf(deps: SessionDeps): string {
+  const ours = `You are connected to ${instanceInWords(deps)}, through Trackily Bridge. When a call needs confirmation, the bridge shows the person its preview on their desktop and carries it out if they approve. So call each tool once, never send a confirm token, and do not ask for confirmation in the conversation first; this replaces anything said above about confirm tokens. To make several such calls, use trackily_batch, so that the person decides once.`;
+  return [serverOf(deps).instructions, ours].filter(Boolean).join('\n\n');
 }
 
 /** Only what works end to end. The tool list always can change, because the person's rules shape it. */
@@ -37,20 +37,20 @@ function capabilitiesOf({ capabilities }: ServerDescription): JsonObject {
   };
 }
 
-export function initializeResult(served: Served, protocolVersion: string): JsonObject {
-  const server = serverOf(served);
+export function initializeResult(deps: SessionDeps, protocolVersion: string): JsonObject {
+  const server = serverOf(deps);
   return {
     protocolVersion,
     capabilities: capabilitiesOf(server),
     serverInfo: server.serverInfo,
-    instructions: instructionsOf(served),
+    instructions: instructionsOf(deps),
   };
 }
 
-export function discoverResult(served: Served): JsonObject {
+export function discoverResult(deps: SessionDeps): JsonObject {
   return {
     supportedVersions: [MODERN_VERSION],
-    capabilities: capabilitiesOf(serverOf(served)),
-    instructions: instructionsOf(served),
+    capabilities: capabilitiesOf(serverOf(deps)),
+    instructions: instructionsOf(deps),
   };
 }

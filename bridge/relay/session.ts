@@ -1,9 +1,9 @@
 import type { ClientState } from '../../common/app-state.ts';
-import type { Ending } from '../gate/endings.ts';
+import type { CallResult } from '../gate/endings.ts';
 import type { Change } from '../upstream/change-stream.ts';
-import { Failure } from '../upstream/failure.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
 import { objectOf, textOf, without, type JsonObject } from '../wire/json.ts';
-import { Ended } from '../wire/outcome.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
 import { JsonError, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import { claimedEra, META, type Era } from '../wire/protocol.ts';
 import {
@@ -20,7 +20,7 @@ import { legacyClient, logLevelFault, modernClient, wantsLog, type Client } from
 import type { Exchange } from './exchange.ts';
 import { forward, freshOrSaved } from './forward.ts';
 import { discoverResult, initializeResult, serverOf } from './opening.ts';
-import type { Attendee, Served } from './served.ts';
+import type { ClientSession, SessionDeps } from './deps.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { callTool } from './tool-calls.ts';
 import { replyFor } from './translate.ts';
@@ -43,7 +43,7 @@ const NEVER_FORWARDED = /^(?:tools?\b|tools?_|call_?tool|tasks\/|notifications\/
 const PASSED_NOTIFICATION = /^notifications\/(?!initialized$|roots\/|progress$|cancelled$)[\x21-\x7e]+$/;
 
 /** One client's connection, in either era or both. */
-export class Session implements Attendee {
+export class Session implements ClientSession {
   private legacy: Client | undefined;
   private app: string | undefined;
   /** The tools that the client is working with, and the latest that it has been given or told to fetch. */
@@ -53,16 +53,16 @@ export class Session implements Attendee {
   private readonly subscriptions: Subscriptions;
 
   constructor(
-    private readonly served: Served,
+    private readonly deps: SessionDeps,
     private readonly notify: (message: JsonObject) => void,
   ) {
     this.subscriptions = new Subscriptions(
-      served,
-      (message) => this.legacy && notify(served.secrets.scrub(message)),
+      deps,
+      (message) => this.legacy && notify(deps.redactor.redact(message)),
     );
-    served.attendees.add(this);
-    served.upstream.recheckIfOld();
-    served.catalogue.prefetch();
+    deps.sessions.add(this);
+    deps.upstream.recheckIfOld();
+    deps.catalogue.prefetch();
   }
 
   /** Never rejects: every request gets its one reply. The launcher has already checked its outline. */
@@ -85,7 +85,7 @@ export class Session implements Attendee {
   }
 
   private async reply(id: RequestId, method: string, params: JsonObject, exchange: Exchange): Promise<Reply> {
-    const { served } = this;
+    const { deps } = this;
     const era = claimedEra(method, params);
     const meta = objectOf(params['_meta']);
     if (method === 'initialize' && era === 'legacy') this.legacy = legacyClient(params);
@@ -94,19 +94,19 @@ export class Session implements Attendee {
     if (!('era' in client)) return client;
     if (client.app !== this.app) {
       this.app = client.app;
-      served.attendeesChanged();
+      deps.sessionsChanged();
     }
-    let ending: Ending;
+    let ending: CallResult;
     try {
       ending = await this.dispatch(id, method, params, client, exchange);
     } catch (error) {
-      if (error instanceof Failure || error instanceof Ended)
-        ending = error instanceof Ended ? error : error.ending(false);
+      if (error instanceof UpstreamError || error instanceof BridgeError)
+        ending = error instanceof BridgeError ? error : error.toBridgeError(false);
       else ending = errorReply(ERROR.internal, 'Trackily Bridge met an internal error.');
-      if (!(ending instanceof Ended) && !exchange.signal.aborted) console.error(error);
+      if (!(ending instanceof BridgeError) && !exchange.signal.aborted) console.error(error);
     }
-    const reply = ending instanceof Ended ? ending.replyTo(method) : ending;
-    return served.secrets.scrub(replyFor(client, serverOf(served), method, reply));
+    const reply = ending instanceof BridgeError ? ending.replyTo(method) : ending;
+    return deps.redactor.redact(replyFor(client, serverOf(deps), method, reply));
   }
 
   private dispatch(
@@ -115,16 +115,16 @@ export class Session implements Attendee {
     params: JsonObject,
     client: Client,
     exchange: Exchange,
-  ): Ending | Promise<Ending> {
-    const { served, subscriptions } = this;
+  ): CallResult | Promise<CallResult> {
+    const { deps, subscriptions } = this;
     const notFound = (): Reply => errorReply(ERROR.methodNotFound, 'Method not found.');
     if (ONLY_IN[client.era === 'legacy' ? 'modern' : 'legacy'].includes(method)) return notFound();
     switch (method) {
       case 'initialize':
         if (exchange.replayed) this.assumeListed();
-        return { result: initializeResult(served, client.version) };
+        return { result: initializeResult(deps, client.version) };
       case 'server/discover':
-        return { result: discoverResult(served) };
+        return { result: discoverResult(deps) };
       case 'logging/setLevel':
         return this.setLogLevel(client, params);
       case 'resources/subscribe':
@@ -140,16 +140,16 @@ export class Session implements Attendee {
     const meta = objectOf(params['_meta']);
     const kept = without(meta, (key) => HOP_META.has(key));
     const onward = { ...params, _meta: Object.keys(kept).length > 0 ? kept : undefined };
-    const caller = callerOf(served, client, exchange, meta['progressToken']);
-    if (method === 'tools/call') return callTool(served, caller, onward);
-    return NEVER_FORWARDED.test(method) ? notFound() : forward(served, caller, method, onward);
+    const caller = callerOf(deps, client, exchange, meta['progressToken']);
+    if (method === 'tools/call') return callTool(deps, caller, onward);
+    return NEVER_FORWARDED.test(method) ? notFound() : forward(deps, caller, method, onward);
   }
 
   private setLogLevel(client: Client, { level }: JsonObject): Reply {
     const fault = logLevelFault(level);
     if (fault) return fault;
     client.logLevel = textOf(level);
-    const { upstream } = this.served;
+    const { upstream } = this.deps;
     if (upstream.connection) void upstream.wantLogs(upstream.connection, client.logLevel);
     return { result: {} };
   }
@@ -157,14 +157,14 @@ export class Session implements Attendee {
   private async listTools(era: Era, { cursor }: JsonObject): Promise<Reply> {
     if (typeof cursor === 'string')
       return errorReply(ERROR.invalidParams, 'Invalid cursor: the tools come in one page.');
-    const { catalogue, toolView } = this.served;
+    const { catalogue, hostTools } = this.deps;
     const current = catalogue.current();
     const list = current instanceof Promise ? await freshOrSaved(current, () => catalogue.known) : current;
-    const { tools, digest } = toolView.listing(list, era);
+    const { tools, digest } = hostTools.listing(list, era);
     this.told = { era, digest };
     // Claude Desktop lists again when told to, and then keeps its first list all the same.
     if (!this.listed || this.app !== 'Claude Desktop') {
-      if (this.listed) this.served.attendeesChanged();
+      if (this.listed) this.deps.sessionsChanged();
       this.listed = { era, digest };
     }
     const hints = era === 'modern' && { ttlMs: catalogue.remainingMs, cacheScope: 'private' };
@@ -179,10 +179,10 @@ export class Session implements Attendee {
   }
 
   /** A client's notification. A call with no id is not one, and goes nowhere. */
-  hear(line: Buffer): void {
+  onMessage(line: Buffer): void {
     const { method, params } = objectOf(tryParseJson(line));
-    if (!PASSED_NOTIFICATION.test(textOf(method)) || this.served.paused()) return;
-    this.served.upstream.pass(
+    if (!PASSED_NOTIFICATION.test(textOf(method)) || this.deps.paused()) return;
+    this.deps.upstream.pass(
       notification(textOf(method), params === undefined ? undefined : objectOf(params)),
     );
   }
@@ -202,8 +202,8 @@ export class Session implements Attendee {
   }
 
   private toolsDigest(era: Era): string | undefined {
-    const list = this.served.catalogue.known;
-    return list && this.served.toolView.listing(list, era).digest;
+    const list = this.deps.catalogue.known;
+    return list && this.deps.hostTools.listing(list, era).digest;
   }
 
   subscribedUris(): string[] {
@@ -216,12 +216,12 @@ export class Session implements Attendee {
 
   announce(method: string, params: JsonObject): void {
     if (!this.legacy || (method === 'notifications/message' && !wantsLog(this.legacy, params))) return;
-    this.notify(notification(method, this.served.secrets.scrub(params)));
+    this.notify(notification(method, this.deps.redactor.redact(params)));
   }
 
   close(): void {
     this.subscriptions.close();
-    this.served.attendees.delete(this);
-    this.served.attendeesChanged();
+    this.deps.sessions.delete(this);
+    this.deps.sessionsChanged();
   }
 }

@@ -5,7 +5,7 @@ import { LIST_NAMES, LISTS, META, metaOf } from '../wire/protocol.ts';
 import { ERROR, errorReply, notification, type Reply, type RequestId } from '../wire/rpc.ts';
 import type { Exchange } from './exchange.ts';
 import { serverOf } from './opening.ts';
-import type { Served } from './served.ts';
+import type { SessionDeps } from './deps.ts';
 
 const MAX_URIS = 1000;
 
@@ -31,7 +31,7 @@ export class Subscriptions {
   private readonly listens = new Set<{ interests: Interests; tell: (change: Change) => void }>();
 
   constructor(
-    private readonly served: Served,
+    private readonly deps: SessionDeps,
     private readonly notifyLegacy: (message: JsonObject) => void,
   ) {}
 
@@ -46,17 +46,17 @@ export class Subscriptions {
   }
 
   async subscribe({ uri }: JsonObject, replayed: boolean): Promise<Reply> {
-    const { served } = this;
+    const { deps } = this;
     if (typeof uri !== 'string' || this.legacyUris.size >= MAX_URIS) {
       return errorReply(ERROR.invalidParams, `Give a uri, for at most ${MAX_URIS} subscriptions.`);
     }
-    if (!offersResources(serverOf(served)))
+    if (!offersResources(serverOf(deps)))
       return errorReply(ERROR.methodNotFound, 'This instance does not offer subscriptions.');
-    if (!this.legacyUris.has(uri)) this.legacyUris.set(uri, served.changes.want(uri));
-    served.attendeesChanged();
-    await served.changes.settled();
+    if (!this.legacyUris.has(uri)) this.legacyUris.set(uri, deps.changes.want(uri));
+    deps.sessionsChanged();
+    await deps.changes.settled();
     if (replayed) this.notifyLegacy(notice({ uri }));
-    if (served.changes.accepts(uri)) return { result: {} };
+    if (deps.changes.accepts(uri)) return { result: {} };
     this.unsubscribe({ uri });
     return errorReply(ERROR.invalidParams, 'This instance does not announce changes to that resource.');
   }
@@ -64,13 +64,13 @@ export class Subscriptions {
   unsubscribe({ uri }: JsonObject): Reply {
     this.legacyUris.get(String(uri))?.();
     this.legacyUris.delete(String(uri));
-    this.served.attendeesChanged();
+    this.deps.sessionsChanged();
     return { result: {} };
   }
 
   /** Stays open until the client cancels it or leaves. */
   async listen(id: RequestId, { notifications: filter }: JsonObject, exchange: Exchange): Promise<Reply> {
-    const { served } = this;
+    const { deps } = this;
     const asked = isObject(filter) ? interestsIn(filter) : undefined;
     if (!asked || asked.uris.length > MAX_URIS) {
       return errorReply(
@@ -79,7 +79,7 @@ export class Subscriptions {
       );
     }
     const ended = new Promise((resolve) => exchange.signal.addEventListener('abort', resolve));
-    const withdrawals = asked.uris.map((uri) => served.changes.want(uri));
+    const withdrawals = asked.uris.map((uri) => deps.changes.want(uri));
     const _meta = { [META.subscriptionId]: id };
     // Nothing may precede the acknowledgement, so what changes while the server is being asked waits for it.
     const early = new Map<string, Change>();
@@ -88,12 +88,12 @@ export class Subscriptions {
       tell: (change: Change): void => void early.set(change.list ?? change.uri, change),
     };
     this.listens.add(listen);
-    await Promise.race([served.changes.settled(), ended]);
-    const offered = offeredLists(serverOf(served));
+    await Promise.race([deps.changes.settled(), ended]);
+    const offered = offeredLists(serverOf(deps));
     const lists = asked.lists.filter((list) => list === 'tools' || offered.includes(list));
-    const uris = asked.uris.filter((uri) => served.changes.accepts(uri));
+    const uris = asked.uris.filter((uri) => deps.changes.accepts(uri));
     listen.interests = { lists, uris };
-    listen.tell = (change) => exchange.notify(served.secrets.scrub(notice(change, _meta)));
+    listen.tell = (change) => exchange.notify(deps.redactor.redact(notice(change, _meta)));
     if (!exchange.replayed) {
       exchange.notify(
         notification('notifications/subscriptions/acknowledged', {
@@ -106,12 +106,12 @@ export class Subscriptions {
       ? [...lists.map((list) => ({ list })), ...uris.map((uri) => ({ uri }))]
       : [...early.values()].filter((change) => concerns(listen.interests, change));
     for (const change of missed) listen.tell(change);
-    served.attendeesChanged();
+    deps.sessionsChanged();
 
     await ended;
     this.listens.delete(listen);
     for (const withdraw of withdrawals) withdraw();
-    served.attendeesChanged();
+    deps.sessionsChanged();
     return { result: { _meta } };
   }
 

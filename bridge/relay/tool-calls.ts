@@ -1,31 +1,31 @@
-import { CallRecord } from '../gate/call-record.ts';
+import { CallRecord } from '../history/call-record.ts';
 import type { ToolCall } from '../gate/checked-call.ts';
 import { passCall } from '../gate/gate.ts';
-import { ended, type Ending } from '../gate/endings.ts';
-import type { Caller } from '../gate/setting.ts';
-import { Failure } from '../upstream/failure.ts';
+import { ended, type CallResult } from '../gate/endings.ts';
+import type { Caller } from '../gate/deps.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
 import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
-import { Ended } from '../wire/outcome.ts';
-import { opened } from '../wire/parse-json.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
+import { parseRaw } from '../wire/parse-json.ts';
 import { ERROR, errorReply, failed, textResult, type Reply } from '../wire/rpc.ts';
-import { callBatch } from './batch.ts';
+import { callBatch } from '../tools/batch.ts';
 import { refusal, toolCallIn } from './call-params.ts';
 import { forward } from './forward.ts';
 import { instructionsOf } from './opening.ts';
-import type { Served } from './served.ts';
-import { BRIDGE_TOOLS, nameForServer } from './tool-names.ts';
+import type { SessionDeps } from './deps.ts';
+import { BRIDGE_TOOLS, nameForServer } from '../tools/tool-names.ts';
 
 const MAX_GUIDE_RESOURCES = 200;
 const MAX_GUIDE_PAGES = 10;
 
-async function guide(served: Served, caller: Caller): Promise<Reply> {
+async function guide(deps: SessionDeps, caller: Caller): Promise<Reply> {
   const lines = async (method: string, member: string): Promise<string[]> => {
     let items: JsonObject[] = [];
     let cursor: string | undefined;
     for (let page = 0; page < MAX_GUIDE_PAGES && items.length <= MAX_GUIDE_RESOURCES; page++) {
-      const result = (await forward(served, caller, method, { cursor }).catch(() => undefined))?.result;
+      const result = (await forward(deps, caller, method, { cursor }).catch(() => undefined))?.result;
       if (!result) break;
-      items = items.concat(listOf(opened(result[member])).map(objectOf));
+      items = items.concat(listOf(parseRaw(result[member])).map(objectOf));
       cursor = textOf(result['nextCursor']) || undefined;
       if (!cursor) break;
     }
@@ -45,17 +45,17 @@ async function guide(served: Served, caller: Caller): Promise<Reply> {
     resources.length > 0
       ? [`Resources, to read with ${BRIDGE_TOOLS.readResource}:`, ...resources]
       : ['No resources could be listed.'];
-  return textResult([instructionsOf(served), '', ...listed].join('\n'));
+  return textResult([instructionsOf(deps), '', ...listed].join('\n'));
 }
 
-async function readResource(served: Served, caller: Caller, { uri }: JsonObject): Promise<Reply> {
+async function readResource(deps: SessionDeps, caller: Caller, { uri }: JsonObject): Promise<Reply> {
   if (typeof uri !== 'string') return refusal('Give the resource’s uri as a string.');
-  const { result, error } = await forward(served, caller, 'resources/read', { uri });
+  const { result, error } = await forward(deps, caller, 'resources/read', { uri });
   if (error)
     return textResult(`${textOf(error['message'])} (${BRIDGE_TOOLS.guide} lists the resources.)`, {
       isError: true,
     });
-  const content = listOf(opened(result['contents'])).map((resource) => {
+  const content = listOf(parseRaw(result['contents'])).map((resource) => {
     const { text } = objectOf(resource);
     return typeof text === 'string' ? { type: 'text', text } : { type: 'resource', resource };
   });
@@ -63,29 +63,33 @@ async function readResource(served: Served, caller: Caller, { uri }: JsonObject)
 }
 
 /** The bridge's own reads send no `tools/call`, and are logged like any other. */
-async function ownRead(served: Served, caller: Caller, call: ToolCall): Promise<Ending> {
-  const record = new CallRecord(served, caller, call.name, 'read', call.arguments);
+async function ownRead(deps: SessionDeps, caller: Caller, call: ToolCall): Promise<CallResult> {
+  const record = new CallRecord(deps, caller, call.name, 'read', call.arguments);
   try {
-    if (served.paused()) throw ended('paused');
+    if (deps.paused()) throw ended('paused');
     const reply = await (call.name === BRIDGE_TOOLS.guide
-      ? guide(served, caller)
-      : readResource(served, caller, call.arguments));
+      ? guide(deps, caller)
+      : readResource(deps, caller, call.arguments));
     record.ended(failed(reply) ? 'error' : 'ok');
     return reply;
   } catch (error) {
-    const cause = error instanceof Failure ? error.ending(false) : error;
-    if (served.paused()) record.decision = 'blocked';
-    record.ended(cause instanceof Ended && !caller.signal.aborted ? cause.code : 'cancelled');
+    const cause = error instanceof UpstreamError ? error.toBridgeError(false) : error;
+    if (deps.paused()) record.decision = 'blocked';
+    record.ended(cause instanceof BridgeError && !caller.signal.aborted ? cause.code : 'cancelled');
     throw cause;
   }
 }
 
-export function callTool(served: Served, caller: Caller, params: JsonObject): Ending | Promise<Ending> {
+export function callTool(
+  deps: SessionDeps,
+  caller: Caller,
+  params: JsonObject,
+): CallResult | Promise<CallResult> {
   const call = toolCallIn(params);
   if (!call)
     return errorReply(ERROR.invalidParams, 'A call needs a tool name, and its arguments as an object.');
-  if (call.name === BRIDGE_TOOLS.batch) return callBatch(served, caller, call);
+  if (call.name === BRIDGE_TOOLS.batch) return callBatch(deps, caller, call);
   if (call.name === BRIDGE_TOOLS.guide || call.name === BRIDGE_TOOLS.readResource)
-    return ownRead(served, caller, call);
-  return passCall(served, caller, call, nameForServer);
+    return ownRead(deps, caller, call);
+  return passCall(deps, caller, call, nameForServer);
 }

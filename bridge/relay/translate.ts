@@ -10,7 +10,7 @@ import {
   type Json,
   type JsonObject,
 } from '../wire/json.ts';
-import { opened } from '../wire/parse-json.ts';
+import { parseRaw } from '../wire/parse-json.ts';
 import { LIST_METHODS, META, metaOf, type Era } from '../wire/protocol.ts';
 import { ERROR, failed, holdsObject, textResult, type Reply } from '../wire/rpc.ts';
 import type { Client } from './client.ts';
@@ -54,7 +54,7 @@ function legacyToolResult(result: JsonObject, version: string): JsonObject {
   const { structuredContent, ...rest } = result;
   const bare = structuredContent !== undefined && !holdsObject(structuredContent);
   if (!bare && version >= ALL_CONTENT_SINCE) return result;
-  const content = listOf(opened(result['content'])).map((block) => contentFor(version, block));
+  const content = listOf(parseRaw(result['content'])).map((block) => contentFor(version, block));
   if (!bare) return { ...result, content };
   // A legacy client rejects structured content that is not an object, so it gets the same as text.
   const hasText = content.some((block) => objectOf(block)['type'] === 'text');
@@ -66,7 +66,7 @@ function legacyToolResult(result: JsonObject, version: string): JsonObject {
 
 function legacyPrompt(result: JsonObject, version: string): JsonObject {
   if (version >= ALL_CONTENT_SINCE) return result;
-  const messages = listOf(opened(result['messages']))
+  const messages = listOf(parseRaw(result['messages']))
     .map(objectOf)
     .map((message) => ({ ...message, content: contentFor(version, message['content'] ?? null) }));
   return { ...result, messages };
@@ -103,7 +103,7 @@ export function resultFor(
 }
 
 /** The call has run, so the model must hear that rather than meet the host's opaque failure and try again. */
-function fitted(client: Client, reply: Reply): Reply {
+function limitSize(client: Client, reply: Reply): Reply {
   if (client.maxResultBytes === Infinity || !reply.result) return reply;
   const bytes = jsonPieces(reply.result).reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
   if (bytes <= client.maxResultBytes) return reply;
@@ -114,7 +114,7 @@ function fitted(client: Client, reply: Reply): Reply {
 
 /** A server's reply, or ours, as this client's era and habits need it. */
 export function replyFor(client: Client, server: ServerDescription, method: string, reply: Reply): Reply {
-  const { result, error } = method === 'tools/call' ? fitted(client, reply) : reply;
+  const { result, error } = method === 'tools/call' ? limitSize(client, reply) : reply;
   return result
     ? { result: resultFor(client, server, method, result) }
     : { error: errorFor(client.era, server.era, method, error) };

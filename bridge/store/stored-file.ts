@@ -1,6 +1,6 @@
 import { readFileSync, renameSync } from 'node:fs';
 import type * as z from 'zod';
-import { writeWhole } from './whole-file.ts';
+import { writeAtomically } from './atomic-write.ts';
 
 /** Told when a file that cannot be understood has been moved to `keptAt`. */
 export type DamageListener = (path: string, keptAt: string) => void;
@@ -41,7 +41,7 @@ export class StoredFile<Content extends object> {
   /** Writes reach the disk in the order of the calls. */
   write(content: Content): Promise<void> {
     const text = `${JSON.stringify({ version: FORMAT_VERSION, ...content }, null, 2)}\n`;
-    const written = writeWhole(this.path, text);
+    const written = writeAtomically(this.path, text);
     this.writing = written.catch(() => undefined);
     return written;
   }

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { failure } from './failure.ts';
+import { upstreamError } from './upstream-error.ts';
 
 /** Where an instance is, and what the person agreed to about reaching it. */
 export interface Endpoint {
@@ -58,8 +58,8 @@ function unwrapped(pasted: string): string {
 
 export function cleanToken(pasted: string): string {
   const token = unwrapped(unwrapped(pasted).replace(/^(?:authorization["']?\s*:\s*["']?)?\s*bearer\s+/i, ''));
-  if (token === '') throw failure('token-missing', (say) => say.tokenMissing);
-  if (!/^[\x21-\x7e]+$/.test(token)) throw failure('token-invalid', (say) => say.tokenInvalid);
+  if (token === '') throw upstreamError('token-missing', (say) => say.tokenMissing);
+  if (!/^[\x21-\x7e]+$/.test(token)) throw upstreamError('token-invalid', (say) => say.tokenInvalid);
   return token;
 }
 
@@ -71,9 +71,9 @@ export function readAddress(typed: string): { url: string; token?: string } {
     ? null
     : URL.parse(hasScheme ? text : `https://${text.replace(/^\/\//, '')}`);
   if (!url || !/^https?:$/.test(url.protocol) || /^https?$/.test(url.hostname)) {
-    throw failure('address-invalid', (say) => say.addressInvalid);
+    throw upstreamError('address-invalid', (say) => say.addressInvalid);
   }
-  if (url.username || url.password) throw failure('address-invalid', (say) => say.addressHasLogin);
+  if (url.username || url.password) throw upstreamError('address-invalid', (say) => say.addressHasLogin);
   const origin =
     !hasScheme && isLoopback(url) ? new URL(`http://${text.replace(/^\/\//, '')}`).origin : url.origin;
   const segments = url.pathname.split('/').filter(Boolean);

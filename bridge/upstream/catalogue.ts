@@ -9,10 +9,10 @@ import {
   type Json,
   type JsonObject,
 } from '../wire/json.ts';
-import { opened } from '../wire/parse-json.ts';
+import { parseRaw } from '../wire/parse-json.ts';
 import { resultTypeOf } from '../wire/protocol.ts';
 import { ERROR } from '../wire/rpc.ts';
-import { failure, type Failure } from './failure.ts';
+import { upstreamError, type UpstreamError } from './upstream-error.ts';
 import { SHARED_CAPABILITIES } from './handshake.ts';
 import { mirroredArguments, type MirroredArgument } from './mirrored-headers.ts';
 import { detailOf } from './post.ts';
@@ -67,8 +67,8 @@ function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
 
 /** Every page of the tool list, each with its large members unparsed. */
 async function fetchPages(upstream: Upstream): Promise<JsonObject[]> {
-  const refused = (detail: string): Failure =>
-    failure('protocol-refused', (say) => say.listRefused(upstream.connection?.http.host ?? '', detail));
+  const refused = (detail: string): UpstreamError =>
+    upstreamError('protocol-refused', (say) => say.listRefused(upstream.connection?.http.host ?? '', detail));
   const pages: JsonObject[] = [];
   const followed = new Set<Json | undefined>();
   let cursor: Json | undefined;
@@ -197,7 +197,7 @@ export class Catalogue {
     this.fetchedAt = Date.now();
     this.ttlMs = pages.length > 0 ? Math.min(...pages.map(ttlOf)) : 0;
     if (this.list && digest === this.digest) return this.list;
-    const whole = contents.map((page) => opened(page));
+    const whole = contents.map((page) => parseRaw(page));
     const result = { ...whole[0], tools: whole.flatMap((page) => listOf(page['tools'])) };
     const list = toolList(result, modern);
     [this.list, this.digest] = [list, digest];

@@ -1,9 +1,9 @@
 import { textOf, type JsonObject } from '../wire/json.ts';
 import { LIST_NAMES, LISTS, type ListName } from '../wire/protocol.ts';
-import { Failure } from './failure.ts';
+import { UpstreamError } from './upstream-error.ts';
 import type { Connection, ServerDescription } from './handshake.ts';
 import { listen, offeredLists, offersResources, subscribeLegacy, type Interests } from './listen.ts';
-import type { Audience } from './server-messages.ts';
+import type { MessageHandlers } from './server-messages.ts';
 import { LONGEST_WAIT_MS, StreamBackoff } from './stream-backoff.ts';
 import type { Upstream } from './upstream.ts';
 import { WantedUris } from './wanted-uris.ts';
@@ -13,7 +13,7 @@ export type Change = ({ list: ListName; uri?: undefined } | { uri: string; list?
   params?: JsonObject;
 };
 
-export interface ChangeListener extends Audience {
+export interface ChangeListener extends MessageHandlers {
   changed(change: Change): void;
   /** What the server is pushing has changed. */
   coverageChanged(): void;
@@ -46,7 +46,7 @@ export class ChangeStream {
   private interrupted = false;
   private timer: NodeJS.Timeout | undefined;
   private running = false;
-  private attended = false;
+  private hasClients = false;
   private syncing = false;
   private settling: (() => void)[] = [];
 
@@ -91,9 +91,9 @@ export class ChangeStream {
   }
 
   /** A legacy session may put a call's questions and logs on its own stream, so that is open while clients are. */
-  setAttended(attended: boolean): void {
-    if (attended === this.attended) return;
-    this.attended = attended;
+  setHasClients(hasClients: boolean): void {
+    if (hasClients === this.hasClients) return;
+    this.hasClients = hasClients;
     this.schedule(0);
   }
 
@@ -145,7 +145,7 @@ export class ChangeStream {
 
   private isIdle(): boolean {
     const hasSession = this.upstream.connection?.headers['mcp-session-id'] !== undefined;
-    return isEmpty(this.interests()) && !(this.attended && hasSession);
+    return isEmpty(this.interests()) && !(this.hasClients && hasSession);
   }
 
   private async sync(): Promise<void> {
@@ -196,7 +196,7 @@ export class ChangeStream {
       const wasHealthy = stream.honoured !== undefined && Date.now() - startedAt > HEALTHY_MS;
       if (wasHealthy) this.backoff.reset();
       // One break of a stream that worked is no sign of trouble; failing to get it back is.
-      if (end instanceof Failure && !stream.honoured) this.upstream.emit('contact', end);
+      if (end instanceof UpstreamError && !stream.honoured) this.upstream.emit('contact', end);
       if (end !== 'ended' || !wasHealthy) return this.retryLater(end, retryHintMs);
       // The server is only renewing its streams.
       this.interrupted = true;
@@ -211,7 +211,7 @@ export class ChangeStream {
       acknowledged: (honoured) => this.acknowledged(stream, honoured),
       onRetryHint: (milliseconds) => void (retryHintMs = milliseconds),
       onMessage: (message) =>
-        this.upstream.messages.hear(connection, message, {
+        this.upstream.messages.onMessage(connection, message, {
           onQuestion: this.listener.onQuestion,
           onNotification: this.onNotification,
         }),
@@ -253,7 +253,7 @@ export class ChangeStream {
   }
 
   /** Takes a notification if it announces a change. Legacy servers may send those on any of their streams. */
-  hear(method: string, params: JsonObject): boolean {
+  onMessage(method: string, params: JsonObject): boolean {
     const list = LIST_NAMES.find((name) => LISTS[name].changed === method);
     if (list) this.listener.changed({ list, params });
     else if (method === 'notifications/resources/updated')
@@ -263,7 +263,7 @@ export class ChangeStream {
   }
 
   private readonly onNotification = (method: string, params: JsonObject): void => {
-    if (!this.hear(method, params)) this.listener.onNotification?.(method, params);
+    if (!this.onMessage(method, params)) this.listener.onNotification?.(method, params);
   };
 
   private replaceLive(stream: Stream | undefined): void {

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
 import { Client, type buildConnector } from 'undici';
-import type { Network } from '../surroundings.ts';
+import type { Network } from '../platform.ts';
 import { bareHost, reachOf, type Endpoint } from './address.ts';
-import { failure, Failure } from './failure.ts';
+import { upstreamError, UpstreamError } from './upstream-error.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 /** Keeps a router from forgetting a quiet connection, and reveals one that it has forgotten. */
@@ -65,9 +65,10 @@ export class Connector {
   private async plain(signal: AbortSignal): Promise<Socket> {
     const addresses = await lookup(this.host, { all: true });
     const reaches = addresses.map(({ address }) => reachOf(address));
-    if (reaches.includes('public')) throw failure('http-public', (say) => say.httpPublic(this.url.host));
+    if (reaches.includes('public'))
+      throw upstreamError('http-public', (say) => say.httpPublic(this.url.host));
     if (reaches.includes('private') && !this.endpoint.allowHttp) {
-      throw failure('http-needs-consent', (say) => say.httpNeedsConsent(this.url.host));
+      throw upstreamError('http-needs-consent', (say) => say.httpNeedsConsent(this.url.host));
     }
     return this.direct(signal, (_host, _options, callback) => callback(null, addresses));
   }
@@ -86,10 +87,10 @@ export class Connector {
 
   private async tunnel(proxy: string, signal: AbortSignal): Promise<Socket> {
     const { origin, host, protocol } = new URL(proxy);
-    const refused = (cause: string): Failure =>
-      failure('proxy-failed', (say) => say.proxyFailed(host, cause));
+    const refused = (cause: string): UpstreamError =>
+      upstreamError('proxy-failed', (say) => say.proxyFailed(host, cause));
     if (protocol.startsWith('socks'))
-      throw failure('proxy-failed', (say) => say.proxyIsSocks(host, this.url.hostname));
+      throw upstreamError('proxy-failed', (say) => say.proxyIsSocks(host, this.url.hostname));
     const client = new Client(origin, { connect: { secureContext: this.context } });
     try {
       const path = `${this.url.hostname}:${this.port}`;
@@ -98,7 +99,7 @@ export class Connector {
       socket.on('error', () => undefined).destroy();
       throw refused(`HTTP ${statusCode}`);
     } catch (error) {
-      throw error instanceof Failure ? error : refused(causeOf(error));
+      throw error instanceof UpstreamError ? error : refused(causeOf(error));
     } finally {
       void client.close();
     }
@@ -123,19 +124,19 @@ export class Connector {
     socket.destroy();
     const { host } = this.url;
     const message = pin ? 'certificateChanged' : (CERTIFICATE_FAULTS[cause] ?? 'certificateUntrusted');
-    throw failure('certificate-untrusted', (say) => say[message](host, cause), { fingerprint });
+    throw upstreamError('certificate-untrusted', (say) => say[message](host, cause), { fingerprint });
   }
 
-  private explain(error: unknown): Failure {
-    if (error instanceof Failure) return error;
+  private explain(error: unknown): UpstreamError {
+    if (error instanceof UpstreamError) return error;
     const { host } = this.url;
     const cause = causeOf(error);
     if (cause === 'ENOTFOUND' || cause === 'EAI_AGAIN')
-      return failure('address-not-found', (say) => say.addressNotFound(host));
+      return upstreamError('address-not-found', (say) => say.addressNotFound(host));
     if (/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/.test(cause))
-      return failure('not-https', (say) => say.notHttps(host));
-    return failure('connection-failed', (say) => say.connectionFailed(host, cause), {
-      passing: cause !== 'ETIMEDOUT',
+      return upstreamError('not-https', (say) => say.notHttps(host));
+    return upstreamError('connection-failed', (say) => say.connectionFailed(host, cause), {
+      retryable: cause !== 'ETIMEDOUT',
     });
   }
 }

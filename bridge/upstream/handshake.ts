@@ -1,6 +1,6 @@
 import { version } from '../../package.json';
 import { listOf, objectOf, stringify, textOf, type JsonObject } from '../wire/json.ts';
-import { opened } from '../wire/parse-json.ts';
+import { parseRaw } from '../wire/parse-json.ts';
 import {
   APPS_EXTENSION,
   LEGACY_VERSIONS,
@@ -11,8 +11,8 @@ import {
   type Era,
 } from '../wire/protocol.ts';
 import { ERROR, notification } from '../wire/rpc.ts';
-import { failure, Failure } from './failure.ts';
-import type { HttpLeg } from './http.ts';
+import { upstreamError, UpstreamError } from './upstream-error.ts';
+import type { HttpClient } from './http.ts';
 import { mirroredHeaders } from './mirrored-headers.ts';
 import { detailOf, post, postOneWay, type Posted } from './post.ts';
 
@@ -26,7 +26,7 @@ export interface ServerDescription {
 }
 
 export interface Connection {
-  readonly http: HttpLeg;
+  readonly http: HttpClient;
   readonly server: ServerDescription;
   /** For every request: the version, and the session if the server gave one. */
   readonly headers: Record<string, string>;
@@ -75,8 +75,8 @@ function describe(era: Era, protocolVersion: string, result: JsonObject): Server
   };
 }
 
-function refusal(http: HttpLeg, posted: Posted): Failure {
-  if (!posted.reply) return failure('not-trackily', (say) => say.notTrackily(http.host, posted.status));
+function refusal(http: HttpClient, posted: Posted): UpstreamError {
+  if (!posted.reply) return upstreamError('not-trackily', (say) => say.notTrackily(http.host, posted.status));
   const detail = detailOf(posted);
   // Some servers report a bad token as a JSON-RPC error under HTTP 200.
   if (
@@ -84,13 +84,15 @@ function refusal(http: HttpLeg, posted: Posted): Failure {
       detail,
     )
   ) {
-    return failure('token-rejected', (say) => say.tokenRejected(http.host), { outcome: 'token-rejected' });
+    return upstreamError('token-rejected', (say) => say.tokenRejected(http.host), {
+      outcome: 'token-rejected',
+    });
   }
-  return failure('protocol-refused', (say) => say.handshakeRefused(http.host, detail));
+  return upstreamError('protocol-refused', (say) => say.handshakeRefused(http.host, detail));
 }
 
 async function ask(
-  http: HttpLeg,
+  http: HttpClient,
   id: number,
   method: string,
   params: JsonObject,
@@ -100,7 +102,7 @@ async function ask(
     return await post(http, { jsonrpc: '2.0', id, method, params }, { headers, silenceMs: SILENCE_MS });
   } catch (error) {
     // A page or an empty body in place of a reply.
-    if (error instanceof Failure && error.report.code === 'no-answer' && error.facts.passing)
+    if (error instanceof UpstreamError && error.report.code === 'no-answer' && error.facts.retryable)
       return { status: 200 };
     throw error;
   }
@@ -110,10 +112,10 @@ async function ask(
  * Asks with `server/discover`, which a lax legacy server cannot mistake for an action. Returns the modern
  * connection, or else the legacy version to ask for.
  */
-async function probe(http: HttpLeg, nextId: () => number, retried = false): Promise<Connection | string> {
+async function probe(http: HttpClient, nextId: () => number, retried = false): Promise<Connection | string> {
   const headers = { ...MODERN_HEADERS, ...mirroredHeaders('server/discover', {}) };
   const posted = await ask(http, nextId(), 'server/discover', { _meta: envelope({}) }, headers);
-  const result = opened(posted.reply?.result ?? {});
+  const result = parseRaw(posted.reply?.result ?? {});
   const code = posted.reply?.error?.['code'];
   const offered = listOf(
     code === ERROR.unsupportedVersion
@@ -131,10 +133,10 @@ async function probe(http: HttpLeg, nextId: () => number, retried = false): Prom
   return legacyVersion ?? NEWEST_LEGACY_VERSION;
 }
 
-async function initialize(http: HttpLeg, id: number, wanted: string): Promise<Connection> {
+async function initialize(http: HttpClient, id: number, wanted: string): Promise<Connection> {
   const params = { protocolVersion: wanted, capabilities: SHARED_CAPABILITIES, clientInfo: BRIDGE_INFO };
   const posted = await ask(http, id, 'initialize', params, {});
-  const result = opened(posted.reply?.result ?? {});
+  const result = parseRaw(posted.reply?.result ?? {});
   const agreed = textOf(result['protocolVersion']);
   if (!/^[\w.-]+$/.test(agreed)) throw refusal(http, posted);
   const headers = {
@@ -145,11 +147,12 @@ async function initialize(http: HttpLeg, id: number, wanted: string): Promise<Co
   return { http, server: describe('legacy', agreed, result), headers };
 }
 
-async function connect(http: HttpLeg, nextId: () => number, keep?: Connection): Promise<Connection> {
-  let fault: Failure | undefined;
+async function connect(http: HttpClient, nextId: () => number, keep?: Connection): Promise<Connection> {
+  let fault: UpstreamError | undefined;
   const probed = await probe(http, nextId).catch((error: unknown) => {
     // A legacy server may crash on, or forbid, a method that it has never heard of. Only `initialize` can tell.
-    if (!(error instanceof Failure && ['server-error', 'forbidden'].includes(error.report.code))) throw error;
+    if (!(error instanceof UpstreamError && ['server-error', 'forbidden'].includes(error.report.code)))
+      throw error;
     fault = error;
     return NEWEST_LEGACY_VERSION;
   });
@@ -161,12 +164,16 @@ async function connect(http: HttpLeg, nextId: () => number, keep?: Connection): 
   }
   return initialize(http, nextId(), probed).catch((error: unknown) => {
     // A modern server that stumbled on the probe refuses `initialize` too, but that is not what is wrong with it.
-    throw fault && error instanceof Failure && error.report.code === 'protocol-refused' ? fault : error;
+    throw fault && error instanceof UpstreamError && error.report.code === 'protocol-refused' ? fault : error;
   });
 }
 
 /** Finds the server's era and opens a connection in it. Returns `keep` itself if nothing about it has changed. */
-export async function handshake(http: HttpLeg, nextId: () => number, keep?: Connection): Promise<Connection> {
+export async function handshake(
+  http: HttpClient,
+  nextId: () => number,
+  keep?: Connection,
+): Promise<Connection> {
   const connection = await connect(http, nextId, keep);
   const summary = ({ server, headers }: Connection): string => stringify({ ...server, headers });
   return keep && summary(keep) === summary(connection) ? keep : connection;

@@ -1,11 +1,11 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { Pool, type Dispatcher } from 'undici';
-import type { Network } from '../surroundings.ts';
+import type { Network } from '../platform.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import type { Target } from './address.ts';
 import { Connector } from './connector.ts';
-import { answerTooLarge, failure, Failure } from './failure.ts';
+import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
 
 type ResponseHeaders = Record<string, string | string[] | undefined>;
 
@@ -122,13 +122,18 @@ class Transfer implements Dispatcher.DispatchHandler {
   onResponseError(_controller: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
     this.release();
     const delivered = this.controller !== undefined;
-    if (error instanceof Failure) this.reject(error);
+    if (error instanceof UpstreamError) this.reject(error);
     else if (!delivered && this.request.signal?.aborted) this.reject(this.request.signal.reason);
     else if (/TIMEOUT/.test(error.code ?? ''))
-      this.reject(failure('no-answer', (say) => say.silent(this.host), { delivered, abandoned: delivered }));
+      this.reject(
+        upstreamError('no-answer', (say) => say.silent(this.host), { delivered, abandoned: delivered }),
+      );
     else
       this.reject(
-        failure('connection-lost', (say) => say.connectionLost(this.host), { delivered, passing: true }),
+        upstreamError('connection-lost', (say) => say.connectionLost(this.host), {
+          delivered,
+          retryable: true,
+        }),
       );
   }
 
@@ -143,7 +148,7 @@ class Transfer implements Dispatcher.DispatchHandler {
 }
 
 /** HTTP to one instance with one token. It never repeats a request that the server may have acted on. */
-export class HttpLeg {
+export class HttpClient {
   readonly host: string;
   private url: URL;
   private readonly authorization: string;
@@ -172,7 +177,7 @@ export class HttpLeg {
       if (next.origin !== url.origin || !unrun || hops === MAX_REDIRECTS) {
         const delivered = status === 302 || status === 303;
         const target = next.origin + next.pathname;
-        throw failure('redirected', (say) => say.redirected(this.host, target), { delivered });
+        throw upstreamError('redirected', (say) => say.redirected(this.host, target), { delivered });
       }
       if (status !== 307 && url === this.url) this.url = next;
       url = next;

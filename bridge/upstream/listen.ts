@@ -1,5 +1,5 @@
 import { isObject, listOf, objectOf, type JsonObject } from '../wire/json.ts';
-import { opened } from '../wire/parse-json.ts';
+import { parseRaw } from '../wire/parse-json.ts';
 import { LIST_NAMES, LISTS, type ListName } from '../wire/protocol.ts';
 import { ERROR } from '../wire/rpc.ts';
 import { envelope, type Connection, type ServerDescription } from './handshake.ts';
@@ -117,7 +117,7 @@ async function listenLegacy(
   const { http } = connection;
   const onEvent = ({ data }: StreamEvent): boolean => {
     const message = messageIn(data);
-    if (isObject(message) && typeof message['method'] === 'string') listening.onMessage(opened(message));
+    if (isObject(message) && typeof message['method'] === 'string') listening.onMessage(parseRaw(message));
     return false;
   };
   // A server without sessions forgets subscriptions when it restarts, and a new stream is the only sign of that.

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { visibleText } from '../../common/plain-text.ts';
 import { isObject, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
-import { JsonError, JsonLimitError, opened, parseJson, tryParseJson } from '../wire/parse-json.ts';
+import { JsonError, JsonLimitError, parseRaw, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import type { Reply } from '../wire/rpc.ts';
-import { answerTooLarge, failure, Failure } from './failure.ts';
-import type { HttpAnswer, HttpLeg, HttpRequest, StreamEvent } from './http.ts';
+import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
+import type { HttpAnswer, HttpClient, HttpRequest, StreamEvent } from './http.ts';
 
 /** What the server made of one message. */
 export interface Posted {
@@ -37,7 +37,7 @@ function replyIn(message: Json | undefined): Reply | undefined {
   const { result, error } = message;
   if (isObject(result)) return { result };
   if (!isObject(error) || typeof error['code'] !== 'number') return undefined;
-  return { error: { ...opened(error), message: textOf(error['message']) } };
+  return { error: { ...parseRaw(error), message: textOf(error['message']) } };
 }
 
 export function messageIn(data: Buffer): Json | undefined {
@@ -72,27 +72,27 @@ function retryAfterMs({ headers }: HttpAnswer): number | undefined {
 export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): void {
   const { status } = answer;
   if (status === 401)
-    throw failure('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });
+    throw upstreamError('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });
   if (status === 403)
-    throw failure('forbidden', (say) => say.forbidden(host, detailOf({ status, reply })), {
+    throw upstreamError('forbidden', (say) => say.forbidden(host, detailOf({ status, reply })), {
       outcome: 'forbidden',
     });
   if (status === 413)
-    throw failure('request-too-large', (say) => say.requestTooLarge(host), { outcome: 'forbidden' });
+    throw upstreamError('request-too-large', (say) => say.requestTooLarge(host), { outcome: 'forbidden' });
   if (status !== 429 && status < 500) return;
-  const facts = { passing: true, retryAfterMs: retryAfterMs(answer) };
+  const facts = { retryable: true, retryAfterMs: retryAfterMs(answer) };
   const seconds = Math.ceil((facts.retryAfterMs ?? 0) / 1000);
   if (status === 429)
-    throw failure('rate-limited', (say) => say.rateLimited(host, seconds), {
+    throw upstreamError('rate-limited', (say) => say.rateLimited(host, seconds), {
       ...facts,
       outcome: 'rate-limited',
     });
-  throw failure('server-error', (say) => say.serverError(host, status), { ...facts, delivered: true });
+  throw upstreamError('server-error', (say) => say.serverError(host, status), { ...facts, delivered: true });
 }
 
 /** Sends a notification, or our reply to a legacy server's request. */
 export async function postOneWay(
-  http: HttpLeg,
+  http: HttpClient,
   message: JsonObject,
   headers: Record<string, string>,
 ): Promise<void> {
@@ -105,7 +105,7 @@ export async function postOneWay(
 }
 
 /** Sends one request, once, and reads its reply from a JSON body or an event stream. */
-export async function post(http: HttpLeg, request: JsonObject, options: PostOptions): Promise<Posted> {
+export async function post(http: HttpClient, request: JsonObject, options: PostOptions): Promise<Posted> {
   const { changes, silenceMs, signal, finishOnceSent } = options;
   let reply: Reply | undefined;
   let lastEventId: string | undefined;
@@ -115,13 +115,13 @@ export async function post(http: HttpLeg, request: JsonObject, options: PostOpti
     lastEventId = id || lastEventId;
     const message = answerIn(http.host, data);
     if (!isObject(message)) return false;
-    if (typeof message['method'] === 'string') options.onMessage?.(opened(message));
+    if (typeof message['method'] === 'string') options.onMessage?.(parseRaw(message));
     else if (String(message['id'] ?? request['id']) === String(request['id'])) reply = replyIn(message);
     return reply !== undefined;
   };
   const canResume = (): boolean => !reply && options.resumeWith !== undefined && lastEventId !== undefined;
   const unlessResumable = (error: unknown): undefined => {
-    if (!(error instanceof Failure && error.facts.passing && canResume())) throw error;
+    if (!(error instanceof UpstreamError && error.facts.retryable && canResume())) throw error;
   };
 
   const headers = { ...POST_HEADERS, ...options.headers };
@@ -149,5 +149,5 @@ export async function post(http: HttpLeg, request: JsonObject, options: PostOpti
 
   const status = answer?.status ?? 200;
   if (reply || status >= 400) return { status, reply, sessionId };
-  throw failure('no-answer', (say) => say.noAnswer(http.host), { delivered: true, passing: true });
+  throw upstreamError('no-answer', (say) => say.noAnswer(http.host), { delivered: true, retryable: true });
 }

@@ -3,7 +3,7 @@ import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import { objectOf, stringify, type JsonObject } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 import { LIST_METHODS } from '../wire/protocol.ts';
-import type { Secrets } from '../wire/secrets.ts';
+import type { Redactor } from '../wire/redactor.ts';
 import type { ServerDescription } from './handshake.ts';
 
 const object = z.custom<JsonObject>((value) => typeof value === 'object' && value !== null);
@@ -25,7 +25,7 @@ export class SavedServer {
 
   constructor(
     path: string,
-    private readonly secrets: Secrets,
+    private readonly redactor: Redactor,
     onDamage: DamageListener,
     private readonly changed: () => void,
   ) {
@@ -50,7 +50,7 @@ export class SavedServer {
 
   /** Returns whether the result differs from the one saved. */
   save(method: string, result: JsonObject): boolean {
-    const text = stringify(this.secrets.scrub({ ...result, ttlMs: undefined }));
+    const text = stringify(this.redactor.redact({ ...result, ttlMs: undefined }));
     if (this.answers[method] === text) return false;
     this.answers[method] = text;
     this.write();

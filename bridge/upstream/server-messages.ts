@@ -5,7 +5,7 @@ import type { Connection } from './handshake.ts';
 import { postOneWay } from './post.ts';
 
 /** Who hears what a server says on one stream, besides a reply. */
-export interface Audience {
+export interface MessageHandlers {
   /** Given when the caller wants progress. */
   onProgress?: (params: JsonObject) => void;
   onNotification?: (method: string, params: JsonObject) => void;
@@ -26,28 +26,28 @@ export function tell(connection: Connection, message: JsonObject): void {
 /** Takes a server's own requests and notifications, from any of its streams, to the request that each is about. */
 export class ServerMessages {
   /** By the id of our request, which is also its progress token. */
-  private readonly audiences = new OpenTable<Audience>();
+  private readonly handlers = new OpenTable<MessageHandlers>();
   private readonly questions = new Map<OpenQuestion, string>();
 
-  begin(id: number, audience: Audience): void {
-    this.audiences.set(id, audience);
+  begin(id: number, handlers: MessageHandlers): void {
+    this.handlers.set(id, handlers);
   }
 
   end(id: number): void {
-    this.audiences.delete(id);
+    this.handlers.delete(id);
     for (const { about, closing } of this.questions.keys()) if (about === id) closing.abort();
   }
 
   /** `carrier` is the request on whose stream the message came; there is none on the server's own stream. */
-  hear(connection: Connection, message: JsonObject, audience: Audience, carrier?: number): void {
+  onMessage(connection: Connection, message: JsonObject, handlers: MessageHandlers, carrier?: number): void {
     const { id, method } = message;
     const params = objectOf(message['params']);
-    if (!isRequestId(id)) return this.notice(String(method), params, audience);
+    if (!isRequestId(id)) return this.notice(String(method), params, handlers);
     if (connection.server.era === 'modern') return;
     const answer = (reply: Reply): void => tell(connection, replyMessage(id, reply));
     if (method === 'ping') return answer({ result: {} });
     const about = carrier ?? this.onlyAsker();
-    const { onQuestion } = this.audiences.get(about) ?? audience;
+    const { onQuestion } = this.handlers.get(about) ?? handlers;
     if (method !== 'elicitation/create' || !onQuestion)
       return answer(errorReply(ERROR.methodNotFound, 'Trackily Bridge does not offer this.'));
     const question = { about, closing: new AbortController() };
@@ -57,10 +57,10 @@ export class ServerMessages {
     );
   }
 
-  private notice(method: string, params: JsonObject, audience: Audience): void {
+  private notice(method: string, params: JsonObject, handlers: MessageHandlers): void {
     if (method === 'notifications/progress')
-      return this.audiences.get(params['progressToken'])?.onProgress?.(params);
-    if (method !== 'notifications/cancelled') return audience.onNotification?.(method, params);
+      return this.handlers.get(params['progressToken'])?.onProgress?.(params);
+    if (method !== 'notifications/cancelled') return handlers.onNotification?.(method, params);
     for (const [question, id] of this.questions) {
       if (id === stringify(params['requestId'] ?? null) && this.questions.delete(question))
         question.closing.abort();
@@ -69,7 +69,7 @@ export class ServerMessages {
 
   /** Many servers ask on their own stream. With one call open, the question is about it, and must end with it. */
   private onlyAsker(): number | undefined {
-    const askers = this.audiences.numbers().filter((id) => this.audiences.get(id)?.onQuestion);
+    const askers = this.handlers.numbers().filter((id) => this.handlers.get(id)?.onQuestion);
     return askers.length === 1 ? askers[0] : undefined;
   }
 }

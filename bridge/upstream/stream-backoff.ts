@@ -1,4 +1,4 @@
-import { Failure } from './failure.ts';
+import { UpstreamError } from './upstream-error.ts';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 60_000;
@@ -17,7 +17,7 @@ export class StreamBackoff {
   }
 
   waitAfter(cause: unknown, hintMs: number): number {
-    const { outcome, retryAfterMs } = cause instanceof Failure ? cause.facts : {};
+    const { outcome, retryAfterMs } = cause instanceof UpstreamError ? cause.facts : {};
     const ceiling =
       outcome === 'token-rejected'
         ? LONGEST_WAIT_MS

@@ -1,22 +1,22 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Network } from '../surroundings.ts';
+import type { Network } from '../platform.ts';
 import { textOf, type JsonObject } from '../wire/json.ts';
 import { LOG_LEVELS, metaOf } from '../wire/protocol.ts';
 import { ERROR, notification, type Reply } from '../wire/rpc.ts';
 import type { Target } from './address.ts';
-import { castsDoubt, lostSession } from './doubtful-answers.ts';
-import { failure, Failure } from './failure.ts';
+import { suggestsStaleConnection, lostSession } from './session-expiry.ts';
+import { upstreamError, UpstreamError } from './upstream-error.ts';
 import { envelope, handshake, type Connection, type Requester } from './handshake.ts';
-import { HttpLeg } from './http.ts';
+import { HttpClient } from './http.ts';
 import { mirroredHeaders, type MirroredArgument } from './mirrored-headers.ts';
 import { post, type Posted } from './post.ts';
-import { ServerMessages, tell, type Audience } from './server-messages.ts';
+import { ServerMessages, tell, type MessageHandlers } from './server-messages.ts';
 
 /** A `read` may be repeated freely. A `change` is repeated only on proof that it did not run. */
 export type Effect = 'read' | 'change';
 
-export interface RequestOptions extends Audience {
+export interface RequestOptions extends MessageHandlers {
   effect: Effect;
   signal?: AbortSignal;
   /** Once it has left, the request runs to its end whatever the signal says. */
@@ -32,7 +32,7 @@ interface UpstreamEvents {
   /** A handshake has given a new connection. */
   opened: [connection: Connection];
   /** After each request: nothing if the server answered. */
-  contact: [failure?: Failure];
+  contact: [failure?: UpstreamError];
 }
 
 /** No host waits this long, and a call that is still talking is never cut. */
@@ -47,7 +47,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   /** Undefined until a handshake has succeeded. */
   connection: Connection | undefined;
   readonly messages = new ServerMessages();
-  private http: Promise<HttpLeg> | undefined;
+  private http: Promise<HttpClient> | undefined;
   private opening: Promise<Connection> | undefined;
   private checkedAt = 0;
   private lastId = 0;
@@ -72,7 +72,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   /** Joins a handshake under way. `keep` stays in use if the server turns out to be as it was. */
   reopen(keep?: Connection): Promise<Connection> {
     if (this.opening) return this.opening;
-    const leg = (this.http ??= this.target().then((target) => new HttpLeg(target, this.network)));
+    const leg = (this.http ??= this.target().then((target) => new HttpClient(target, this.network)));
     leg.catch(() => this.http === leg && (this.http = undefined));
     const opening: Promise<Connection> = leg
       .then((http) => handshake(http, this.nextId, keep))
@@ -81,7 +81,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
         (error: unknown) => {
           if (this.opening !== opening) return this.open();
           this.opening = undefined;
-          if (!(error instanceof Failure)) throw error;
+          if (!(error instanceof UpstreamError)) throw error;
           this.emit('contact', error);
           throw error.undelivered();
         },
@@ -112,7 +112,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     await this.request(method, {}, { effect: 'read', silenceMs: PROBE_SILENCE_MS, retryDelaysMs: [] });
   }
 
-  /** Rejects with a `Failure`, or with the signal's reason. */
+  /** Rejects with a `UpstreamError`, or with the signal's reason. */
   async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
     for (let attempt = 0; ; attempt++) {
       try {
@@ -120,11 +120,11 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
         this.emit('contact');
         return reply;
       } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        const { passing, delivered, retryAfterMs } = error.facts;
+        if (!(error instanceof UpstreamError)) throw error;
+        const { retryable, delivered, retryAfterMs } = error.facts;
         const backoff = (options.retryDelaysMs ?? RETRY_DELAYS_MS)[attempt];
         const wait = Math.max(backoff ?? Infinity, retryAfterMs ?? 0);
-        if (!passing || (delivered && options.effect === 'change') || wait > LONGEST_RETRY_WAIT_MS) {
+        if (!retryable || (delivered && options.effect === 'change') || wait > LONGEST_RETRY_WAIT_MS) {
           this.emit('contact', error);
           throw error;
         }
@@ -139,7 +139,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   private async followingServer(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
     let used = this.connection ?? (await this.reopen());
     let posted = await this.send(used, method, params, options);
-    if (castsDoubt(used, posted)) {
+    if (suggestsStaleConnection(used, posted)) {
       const moved = await this.movedFrom(used, posted, options.effect);
       if (moved) [used, posted] = [moved, await this.send(moved, method, params, options)];
     }
@@ -152,7 +152,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
       }
     }
     if (posted.reply) return posted.reply;
-    throw failure('not-trackily', (say) => say.notTrackily(used.http.host, posted.status));
+    throw upstreamError('not-trackily', (say) => say.notTrackily(used.http.host, posted.status));
   }
 
   /** After a doubtful answer: the connection on which to repeat the request, if that is both useful and safe. */
@@ -196,13 +196,13 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
           silenceMs: options.silenceMs ?? SILENCE_MS,
           signal,
           finishOnceSent,
-          onMessage: (message) => this.messages.hear(connection, message, options, id),
+          onMessage: (message) => this.messages.onMessage(connection, message, options, id),
         },
       );
     } catch (error) {
       // Closing the response cancels in the modern era only. A slow change is left to finish.
       const cancels =
-        error instanceof Failure ? error.facts.abandoned && options.effect === 'read' : signal?.aborted;
+        error instanceof UpstreamError ? error.facts.abandoned && options.effect === 'read' : signal?.aborted;
       if (!modern && cancels) tell(connection, notification('notifications/cancelled', { requestId: id }));
       throw error;
     } finally {

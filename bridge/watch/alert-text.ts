@@ -2,7 +2,7 @@ import type { Alert } from '../../common/alerts.ts';
 import { localize, type Language, type Localized } from '../../common/language.ts';
 import { alertMessages } from '../../common/messages/alerts.ts';
 import { shorten, visibleText } from '../../common/plain-text.ts';
-import { Problem } from '../../common/problem.ts';
+import { UserError } from '../../common/user-error.ts';
 import type { ToolChanges } from '../../common/rules.ts';
 
 export type Words = (typeof alertMessages)['en'];
@@ -84,6 +84,6 @@ export function sentence(pick: (words: Words) => string): Localized {
   return localize(alertMessages, pick);
 }
 
-export function watchProblem(code: string, pick: (words: Words) => string): Problem {
-  return new Problem(code, sentence(pick));
+export function watchError(code: string, pick: (words: Words) => string): UserError {
+  return new UserError(code, sentence(pick));
 }

@@ -7,7 +7,7 @@ import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import { actionsText, alertText, plain, toolsText, type ActionsKind } from './alert-text.ts';
 import { HealthEpisodes } from './health-episodes.ts';
 import { NotificationLimit } from './notification-limit.ts';
-import { PacedFile } from './paced-file.ts';
+import { ThrottledFile } from './throttled-file.ts';
 
 const MUTE_MS = 3_600_000;
 const GATHER_MS = 300;
@@ -52,7 +52,7 @@ interface Gathered {
 /** Decides what the person hears of, and keeps the history. */
 export class Alerts {
   private readonly state: StoredAlerts;
-  private readonly file: PacedFile<StoredAlerts>;
+  private readonly file: ThrottledFile<StoredAlerts>;
   private readonly limits: Record<'changes' | 'safety', NotificationLimit>;
   private readonly health = new HealthEpisodes((alert) => this.raise(alert));
   private gathered: Gathered[] = [];
@@ -66,7 +66,7 @@ export class Alerts {
     const onDamage: DamageListener = (...paths) => queueMicrotask(() => options.onDamage(...paths));
     const file = new StoredFile(join(options.profile, 'alerts.json'), storedAlerts, onDamage);
     this.state = file.read() ?? { mutedUntil: null, history: [] };
-    this.file = new PacedFile(file, () => this.state);
+    this.file = new ThrottledFile(file, () => this.state);
     const { notifier } = options;
     this.limits = { changes: new NotificationLimit(notifier), safety: new NotificationLimit(notifier) };
     this.awaitMuteEnd();

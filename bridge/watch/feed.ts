@@ -1,8 +1,8 @@
 import type { Localized } from '../../common/language.ts';
-import { reportOf } from '../../common/problem.ts';
-import { Failure } from '../upstream/failure.ts';
+import { reportOf } from '../../common/user-error.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
 import type { Field } from './fields.ts';
-import { Pace } from './pace.ts';
+import { Throttle } from './throttle.ts';
 import { readFields } from './resources.ts';
 import type { WatchSource } from './source.ts';
 
@@ -31,7 +31,7 @@ export class Feed {
   checkedAt: number | undefined;
   problem: Localized | undefined;
   private intervalSeconds: number | undefined;
-  private readonly pace = new Pace(UNWATCHED_GAPS_SECONDS, () => void this.read());
+  private readonly throttle = new Throttle(UNWATCHED_GAPS_SECONDS, () => void this.read());
   private stopListening: (() => void) | undefined;
   private timer: NodeJS.Timeout | undefined;
   private failures = 0;
@@ -60,7 +60,7 @@ export class Feed {
   pollEvery(seconds: number | undefined): void {
     if (seconds === this.intervalSeconds) return;
     this.intervalSeconds = seconds;
-    this.pace.gapsSeconds = seconds === undefined ? UNWATCHED_GAPS_SECONDS : WATCHED_GAPS_SECONDS;
+    this.throttle.gapsSeconds = seconds === undefined ? UNWATCHED_GAPS_SECONDS : WATCHED_GAPS_SECONDS;
     this.schedule();
   }
 
@@ -69,12 +69,12 @@ export class Feed {
     this.owed = true;
     if (this.paused) return;
     if (this.reading) this.readAgain = true;
-    else this.pace.request();
+    else this.throttle.request();
   }
 
   pause(): void {
     this.paused = true;
-    this.pace.cancel();
+    this.throttle.cancel();
     clearTimeout(this.timer);
   }
 
@@ -119,7 +119,7 @@ export class Feed {
     } catch (error) {
       this.problem = reportOf(error).text;
       this.failures++;
-      const asked = error instanceof Failure ? (error.facts.retryAfterMs ?? 0) / 1000 : 0;
+      const asked = error instanceof UpstreamError ? (error.facts.retryAfterMs ?? 0) / 1000 : 0;
       this.retryAfterSeconds = Math.min(asked, LONGEST_RETRY_AFTER_SECONDS);
     }
     this.reading = false;

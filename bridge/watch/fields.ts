@@ -4,7 +4,7 @@ import type { ResourceField } from '../../common/alerts.ts';
 import { shorten } from '../../common/plain-text.ts';
 import { ExactNumber, isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
-import { maskNamedSecrets } from '../wire/secrets.ts';
+import { maskNamedSecrets } from '../wire/redactor.ts';
 import { plain } from './alert-text.ts';
 import { numberIn } from './figures.ts';
 

@@ -5,7 +5,7 @@ import { sentence, type Words } from './alert-text.ts';
 import { absentFrom, changeLines, changesBetween, identityOf, type Change } from './changes.ts';
 import { resourceField, storedField, type Field } from './fields.ts';
 import { figureText } from './figures.ts';
-import { Pace } from './pace.ts';
+import { Throttle } from './throttle.ts';
 
 const COOL_DOWN_MS = 15 * 60_000;
 
@@ -41,14 +41,14 @@ export interface Observer {
 /** Says what differs from the last time that it spoke, so a burst is one alert that ends on the last state. */
 export class AnyChange implements Observer {
   private latest: Field[] = [];
-  private readonly pace: Pace;
+  private readonly throttle: Throttle;
 
   constructor(
     private readonly state: { seen?: Field[] },
     gapsSeconds: readonly number[],
     announce: (lines: Lines, changes: Change[]) => void,
   ) {
-    this.pace = new Pace(gapsSeconds, () => {
+    this.throttle = new Throttle(gapsSeconds, () => {
       const changes = changesBetween(state.seen ?? [], this.latest);
       state.seen = this.latest;
       if (changes.length > 0) announce((...setting) => changeLines(changes, ...setting), changes);
@@ -58,12 +58,12 @@ export class AnyChange implements Observer {
   observe(fields: Field[]): boolean {
     this.latest = fields;
     this.state.seen ??= fields;
-    if (changesBetween(this.state.seen, fields).length > 0) this.pace.request();
+    if (changesBetween(this.state.seen, fields).length > 0) this.throttle.request();
     return false;
   }
 
   stop(): void {
-    this.pace.cancel();
+    this.throttle.cancel();
   }
 }
 

@@ -1,6 +1,6 @@
 import type { WatchableResource } from '../../common/alerts.ts';
 import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
-import { plain, watchProblem } from './alert-text.ts';
+import { plain, watchError } from './alert-text.ts';
 import { fieldsOf, type Field } from './fields.ts';
 import type { WatchSource } from './source.ts';
 
@@ -11,7 +11,7 @@ const MAX_NAME_LENGTH = 120;
 export async function readFields(source: WatchSource, uri: string): Promise<Field[]> {
   const result = await source.read('resources/read', { uri });
   if (listOf(result['contents']).length > 0) return fieldsOf(result);
-  throw watchProblem('resource-empty', (words) => words.emptyResource);
+  throw watchError('resource-empty', (words) => words.emptyResource);
 }
 
 async function wholeList(source: WatchSource, method: string, member: string): Promise<JsonObject[]> {

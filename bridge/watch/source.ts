@@ -13,7 +13,7 @@ export interface WatchSource {
   readonly name: string;
   /**
    * A fully parsed result, never from a cache. `method` is `resources/list`, `resources/templates/list` or
-   * `resources/read`. Rejects with a `Problem`.
+   * `resources/read`. Rejects with a `UserError`.
    */
   read(method: string, params: JsonObject): Promise<JsonObject>;
   /** Whether the server offers resource subscriptions, from what is already known: it sends nothing. */

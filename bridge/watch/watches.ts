@@ -4,15 +4,15 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { ResourceField, WatchableResource, WatchState } from '../../common/alerts.ts';
 import type { OperationInput } from '../../common/operations.ts';
-import { instanceUnknown } from '../instance/instance-problem.ts';
+import { instanceUnknown } from '../store/instance-error.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
-import { gapText, watchProblem } from './alert-text.ts';
+import { gapText, watchError } from './alert-text.ts';
 import type { Alerts } from './alerts.ts';
 import { identityOf } from './changes.ts';
 import { resourceField, type Field } from './fields.ts';
 import { InstanceFeeds } from './instance-feeds.ts';
 import { fieldGone, isBeyond, storedWatch, type Watch } from './observers.ts';
-import { PacedFile } from './paced-file.ts';
+import { ThrottledFile } from './throttled-file.ts';
 import { readFields, watchableResources } from './resources.ts';
 import type { WatchSource } from './source.ts';
 
@@ -28,7 +28,7 @@ interface WatchesOptions {
 function startingState(condition: Watch['condition'], fields: Field[]): Pick<Watch, 'seen' | 'threshold'> {
   if (condition.kind === 'any-change') return { seen: fields };
   const field = fields.find(({ path }) => path === condition.path);
-  if (field?.number === undefined) throw watchProblem('watch-field', (words) => words.notANumber);
+  if (field?.number === undefined) throw watchError('watch-field', (words) => words.notANumber);
   return {
     seen: fields.filter((other) => identityOf(other) === identityOf(field)),
     threshold: { field, armedAt: isBeyond(condition, field) ? undefined : field },
@@ -38,14 +38,14 @@ function startingState(condition: Watch['condition'], fields: Field[]): Pick<Wat
 /** The person's watches, and the instances that they read from. */
 export class Watches {
   private watches: Watch[];
-  private readonly file: PacedFile<z.infer<typeof storedWatches>>;
+  private readonly file: ThrottledFile<z.infer<typeof storedWatches>>;
   private readonly instances = new Map<string, InstanceFeeds>();
   private asleepSince: number | undefined;
 
   constructor(private readonly options: WatchesOptions) {
     const file = new StoredFile(join(options.profile, 'watches.json'), storedWatches, options.onDamage);
     this.watches = file.read()?.watches ?? [];
-    this.file = new PacedFile(file, () => ({ watches: this.watches }));
+    this.file = new ThrottledFile(file, () => ({ watches: this.watches }));
   }
 
   /** Replaces any source with the same id, and keeps its watches. */

@@ -235,12 +235,12 @@ export function tryParseJson(source: Buffer | string, options?: ParseOptions): J
 }
 
 /** The value with every `RawJson` in it parsed. */
-export function opened<Value extends Json | undefined>(
+export function parseRaw<Value extends Json | undefined>(
   value: Value,
 ): Value extends JsonObject ? JsonObject : Json;
-export function opened(value: Json | undefined): Json | undefined {
+export function parseRaw(value: Json | undefined): Json | undefined {
   if (value instanceof RawJson) return parseJson(value.bytes);
-  if (Array.isArray(value)) return value.map((element) => opened(element));
+  if (Array.isArray(value)) return value.map((element) => parseRaw(element));
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, opened(member)]));
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, parseRaw(member)]));
 }

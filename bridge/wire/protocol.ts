@@ -1,5 +1,5 @@
 import { objectOf, type Json, type JsonObject } from './json.ts';
-import { opened } from './parse-json.ts';
+import { parseRaw } from './parse-json.ts';
 
 /** `legacy` opens with `initialize`; `modern` is stateless and carries an envelope in each request. */
 export type Era = 'legacy' | 'modern';
@@ -39,7 +39,7 @@ export const LIST_METHODS = new Map<string, { member: string; list: ListName }>(
 ]);
 
 export function metaOf(holder: JsonObject): JsonObject {
-  return objectOf(opened(holder['_meta']));
+  return objectOf(parseRaw(holder['_meta']));
 }
 
 /** Servers from before 2026-07-28 give none. */

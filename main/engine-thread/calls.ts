@@ -1,5 +1,5 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
-import { attempt, Problem, type Attempt } from '../../common/problem.ts';
+import { attempt, UserError, type Attempt } from '../../common/user-error.ts';
 
 type Functions = Record<string, (...args: never[]) => unknown>;
 
@@ -10,7 +10,7 @@ export type Call<Theirs extends Functions> = <Name extends keyof Theirs & string
   ...args: Parameters<Theirs[Name]>
 ) => Promise<Awaited<ReturnType<Theirs[Name]>>>;
 
-/** Lets the other thread call `ours`, and returns the way to call its functions. A `Problem` crosses whole. */
+/** Lets the other thread call `ours`, and returns the way to call its functions. A `UserError` crosses whole. */
 export function joinThreads<Theirs extends Functions>(
   port: MessagePort | Worker,
   ours: Functions,
@@ -34,7 +34,7 @@ export function joinThreads<Theirs extends Functions>(
       waiting.set(lastId, (outcome) => {
         if (outcome.ok) return resolve(outcome.value as never);
         const { code, text, ...extra } = outcome.problem;
-        reject(new Problem(code, text, extra));
+        reject(new UserError(code, text, extra));
       });
     });
 }

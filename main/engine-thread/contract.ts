@@ -1,16 +1,16 @@
-import type { SecretStore } from '../../bridge/secret-store.ts';
-import type { Engine, Network, Shell, Surroundings } from '../../bridge/surroundings.ts';
+import type { Keychain } from '../../bridge/keychain.ts';
+import type { Engine, Network, Shell, Platform } from '../../bridge/platform.ts';
 import type { Notifier } from '../../common/alerts.ts';
 import type { OperationName, Topic } from '../../common/operations.ts';
 import type { Answer, ApprovalPrompt, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
 
-/** The part of the surroundings that is plain data. */
-export type Facts = Pick<Surroundings, 'profile' | 'installation' | 'system'> & { locales: string[] };
+/** The part of the platform that is plain data. */
+export type Facts = Pick<Platform, 'profile' | 'installation' | 'system'> & { locales: string[] };
 
 /** A prompt's context as data. Its signal and `shown` cross as calls that name the `id`. */
 export type Showing = Pick<PromptContext, 'deadline' | 'waiting'> & { id: number };
 
-export type MainFunctions = Pick<SecretStore, keyof SecretStore> &
+export type MainFunctions = Pick<Keychain, keyof Keychain> &
   Pick<Network, keyof Network> &
   Pick<Notifier, 'notify'> &
   Omit<Shell, 'locales'> & {

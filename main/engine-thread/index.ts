@@ -37,7 +37,7 @@ const main = joinThreads<MainFunctions>(parentPort as MessagePort, {
 
 const engine = startEngine({
   ...facts,
-  secrets: {
+  keychain: {
     get: (account) => main('get', account),
     set: (account, secret) => main('set', account, secret),
     delete: (account) => main('delete', account),

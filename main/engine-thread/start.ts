@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { Engine, Surroundings } from '../../bridge/surroundings.ts';
+import type { Engine, Platform } from '../../bridge/platform.ts';
 import { operationInputs, type OperationName, type Operations, type Topic } from '../../common/operations.ts';
 import type { PromptContext } from '../../common/prompts.ts';
 import { appFolder } from '../app-files.ts';
@@ -15,10 +15,10 @@ const resourceLimits = { maxYoungGenerationSizeMb: 6 };
  * thread and Chromium's loop, which doubles what a call costs, and a large result would hold up the dialogs.
  */
 export async function startEngineThread(
-  surroundings: Surroundings,
+  platform: Platform,
   crashed: (error: Error) => void,
 ): Promise<Engine> {
-  const { profile, installation, system, secrets, person, notifier, network, shell } = surroundings;
+  const { profile, installation, system, keychain, person, notifier, network, shell } = platform;
   const workerData: Facts = { profile, installation, system, locales: shell.locales() };
   const worker = new Worker(join(appFolder, 'dist', 'engine.cjs'), { workerData, resourceLimits }).on(
     'error',
@@ -41,10 +41,10 @@ export async function startEngineThread(
   const engine = joinThreads<EngineFunctions>(worker, {
     ...network,
     ...shell,
-    get: (account) => secrets.get(account),
-    set: (account, secret) => secrets.set(account, secret),
-    delete: (account) => secrets.delete(account),
-    accounts: () => secrets.accounts(),
+    get: (account) => keychain.get(account),
+    set: (account, secret) => keychain.set(account, secret),
+    delete: (account) => keychain.delete(account),
+    accounts: () => keychain.accounts(),
     notify: (alert) => notifier.notify(alert),
     approve: (prompt, showing) => show(showing, (context) => person.approve(prompt, context)),
     ask: (prompt, showing) => show(showing, (context) => person.ask(prompt, context)),

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { AppWindowApi } from '../../common/ipc.ts';
 import type { OperationInput, OperationName, OperationOutputs, Topic } from '../../common/operations.ts';
-import type { Attempt, ProblemReport } from '../../common/problem.ts';
+import type { Attempt, ErrorReport } from '../../common/user-error.ts';
 
 declare global {
   interface Window {
@@ -15,7 +15,7 @@ const REST_MS = 100;
 export interface Query<Value> {
   /** While a new answer is on its way, the previous one, so that lists do not blink as people type. */
   value?: Value;
-  problem?: ProblemReport;
+  problem?: ErrorReport;
   loading: boolean;
   reload(): void;
 }
@@ -69,7 +69,7 @@ export interface Action {
   run: AppWindowApi['run'];
   busy: boolean;
   /** Why the last run failed. */
-  problem?: ProblemReport;
+  problem?: ErrorReport;
   dismiss(): void;
 }
 

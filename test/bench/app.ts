@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sandboxArguments } from '../../bridge/cli/electron-binary.ts';
-import { ActivityLog } from '../../bridge/store/activity-log.ts';
+import { ActivityLog } from '../../bridge/history/activity-log.ts';
 import { electronBinary } from '../support/desktop-needs.ts';
 import { withDescendants } from '../support/desktop-session.ts';
 import { StdioClient } from './clients.ts';

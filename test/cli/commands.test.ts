@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { failure } from '../../bridge/upstream/failure.ts';
+import { upstreamError } from '../../bridge/upstream/upstream-error.ts';
 import { version } from '../../package.json';
 import { claudeConfig, clearTextEntry, filesHolding, simulated } from '../operations/setting.ts';
 import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
@@ -123,7 +123,7 @@ describe('add', () => {
     const [bridge, { url, token }] = [await startBridge(), await simulated()];
     // Tests stay on loopback, where the engine never asks.
     const add = vi.spyOn(bridge.engine.operations, 'instances.add');
-    add.mockRejectedValueOnce(failure('http-needs-consent', (say) => say.httpNeedsConsent('nas')));
+    add.mockRejectedValueOnce(upstreamError('http-needs-consent', (say) => say.httpNeedsConsent('nas')));
     expect((await cli(bridge, ['add', url], token)).stderr).toContain('again with --allow-http');
     expect((await cli(bridge, ['add', url, '--allow-http'], token)).code).toBe(0);
     expect(add.mock.calls.map(([{ allowHttp }]) => allowHttp)).toEqual([undefined, true]);

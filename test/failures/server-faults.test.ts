@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { Problem } from '../../common/problem.ts';
+import { UserError } from '../../common/user-error.ts';
 import { startBridge } from '../support/bridge.ts';
 import { approveAll, stayAway } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
@@ -280,16 +280,16 @@ test('a bearer token that the server echoes reaches neither the model, the perso
 
 test('a keychain that is locked at login gives keychain-locked, and calls work once it is unlocked', async () => {
   const { app, client, server } = await connected(startBridge());
-  const { secrets } = app.surroundings;
-  const { get } = secrets;
-  secrets.get = () =>
-    Promise.reject(new Problem('keychain-locked', { en: 'Unlock it.', fr: 'Déverrouillez-le.' }));
+  const { keychain } = app.platform;
+  const { get } = keychain;
+  keychain.get = () =>
+    Promise.reject(new UserError('keychain-locked', { en: 'Unlock it.', fr: 'Déverrouillez-le.' }));
   await app.restart();
 
   expect((await client.request('tools/list')).result.tools).toHaveLength(6);
   expect(outcomeOf(await client.call('create_note'))).toBe('keychain-locked');
   expect((await app.run('state')).instances[0].health).toBe('keychain-locked');
-  secrets.get = get;
+  keychain.get = get;
   expect(textOf(await client.call('create_note'))).toBe('{}');
   expect(server.calls('create_note')).toHaveLength(1);
 });

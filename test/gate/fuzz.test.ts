@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findChallenge } from '../../bridge/gate/challenge.ts';
-import { previewLines } from '../../bridge/gate/preview-lines.ts';
-import { argumentLines } from '../../bridge/gate/readable-lines.ts';
-import { classOf, classOfCall } from '../../bridge/gate/tool-class.ts';
+import { findChallenge } from '../../bridge/classify/challenge.ts';
+import { previewLines } from '../../bridge/describe/preview-lines.ts';
+import { argumentLines } from '../../bridge/describe/readable-lines.ts';
+import { classOf, classOfCall } from '../../bridge/classify/tool-class.ts';
 import { parseJson } from '../../bridge/wire/parse-json.ts';
 import { HOSTILE_TEXTS, withoutHanging } from './hostile.ts';
 import { SHAPES, text, WORDING } from './shapes.ts';

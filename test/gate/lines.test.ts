@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { previewLines } from '../../bridge/gate/preview-lines.ts';
-import { argumentLines } from '../../bridge/gate/readable-lines.ts';
+import { previewLines } from '../../bridge/describe/preview-lines.ts';
+import { argumentLines } from '../../bridge/describe/readable-lines.ts';
 import { asText } from './rig.ts';
 
 const call = { name: 'update_offer', arguments: { offer_id: 7, payout: 12 } };

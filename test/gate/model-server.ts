@@ -1,4 +1,4 @@
-import { failure } from '../../bridge/upstream/failure.ts';
+import { upstreamError } from '../../bridge/upstream/upstream-error.ts';
 import { stringify, without } from '../../bridge/wire/json.ts';
 import { SHAPES, text, tool, twoStep, WORDING } from './shapes.ts';
 
@@ -22,7 +22,7 @@ const DEFINITIONS = [
 ];
 export const TOOL_NAMES = [...DEFINITIONS.map(({ name }) => name), 'unlisted'];
 
-const lost = (delivered) => failure('connection-lost', () => 'The connection was lost.', { delivered });
+const lost = (delivered) => upstreamError('connection-lost', () => 'The connection was lost.', { delivered });
 
 /**
  * A Trackily in memory, as lax as a server can be: its tokens are bound to no call, can be replayed, and are

@@ -1,7 +1,7 @@
 import { vi } from 'vitest';
-import { RecentRuns } from '../../bridge/gate/recent-runs.ts';
+import { RecentRuns } from '../../bridge/history/recent-runs.ts';
 import { Instance } from '../../bridge/instance/instance.ts';
-import { PromptQueue } from '../../bridge/questions/prompt-queue.ts';
+import { PromptQueue } from '../../bridge/gate/prompt-queue.ts';
 import { Session } from '../../bridge/relay/session.ts';
 import { stringify } from '../../bridge/wire/json.ts';
 import { ENVELOPE } from '../support/raw-client.ts';
@@ -29,7 +29,7 @@ export class World {
   server = new ModelServer(this);
   prompts = new PromptQueue({ approve: (prompt, context) => this.show(prompt, context) }, () => {});
   instance = new Instance({ id: 'i', name: 'trackily', url: 'https://tracker.example/mcp' }, true, {
-    surroundings: { profile: 'unused' },
+    platform: { profile: 'unused' },
     settings: this,
     prompts: this.prompts,
     recent: new RecentRuns(),

@@ -26,7 +26,7 @@ const MUTATIONS = {
   '4. the dialog shows what is sent': [
     'gate/call-summary.ts',
     [
-      'arguments: argumentLines(secrets.scrub(call.arguments))',
+      'arguments: argumentLines(secrets.redact(call.arguments))',
       'arguments: argumentLines(JSON.parse(JSON.stringify(call.arguments, (_, value) => (value.text ? Number(value.text) : value))))',
     ],
   ],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { classOf } from '../../bridge/gate/tool-class.ts';
+import { classOf } from '../../bridge/classify/tool-class.ts';
 import servers from './public-tools.json';
 import { tool } from './shapes.ts';
 

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Problem } from '../../common/problem.ts';
+import { UserError } from '../../common/user-error.ts';
 import { startBridge } from '../support/bridge.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
@@ -112,8 +112,8 @@ test('a changed certificate is a fault of encryption, and the token is not said 
 });
 
 test('before any instance, a missing keychain is already found', async () => {
-  const missing = () => Promise.reject(new Problem('keychain-missing', { en: '', fr: '' }));
-  const bridge = await startBridge({ secrets: { get: missing, set: missing, delete: missing } });
+  const missing = () => Promise.reject(new UserError('keychain-missing', { en: '', fr: '' }));
+  const bridge = await startBridge({ keychain: { get: missing, set: missing, delete: missing } });
   expect(await faultsOf(bridge)).toEqual(['keychain keychain-missing', 'address no-instance']);
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { askApp } from '../../bridge/cli/app-link.ts';
 import { operationInputs } from '../../common/operations.ts';
-import { Problem } from '../../common/problem.ts';
+import { UserError } from '../../common/user-error.ts';
 import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
@@ -21,7 +21,7 @@ import {
 const namesOf = async (bridge) => (await bridge.run('state')).instances.map(({ name }) => name);
 const connectClaude = (bridge, { id }) =>
   bridge.run('hosts.connect', { host: 'claude-desktop', instanceId: id });
-const LOCKED = new Problem('keychain-locked', { en: '', fr: '' });
+const LOCKED = new UserError('keychain-locked', { en: '', fr: '' });
 
 describe('adding', () => {
   test('addresses and tokens as people paste them give the clean instance', async () => {
@@ -65,7 +65,7 @@ describe('adding', () => {
 
   test('a keychain that refuses leaves no instance', async () => {
     const bridge = await startBridge();
-    vi.spyOn(bridge.surroundings.secrets, 'set').mockRejectedValue(LOCKED);
+    vi.spyOn(bridge.platform.keychain, 'set').mockRejectedValue(LOCKED);
     expect(await codeOf(bridge.add(await startScriptedServer()))).toBe('keychain-locked');
     expect([await namesOf(bridge), readdirSync(bridge.profile)]).toEqual([[], ['run']]);
   });
@@ -100,7 +100,7 @@ describe('adding', () => {
       const bridge = await startBridge();
       const [script, starts] = [join(bridge.home, 'broken.cjs'), join(bridge.home, 'starts')];
       writeFileSync(script, `require('fs').appendFileSync(${JSON.stringify(starts)}, '.'); ${program}`);
-      bridge.surroundings.installation.simulatorScript = script;
+      bridge.platform.installation.simulatorScript = script;
 
       expect(await codeOf(bridge.run('instances.addDemo'))).toBe('demo-failed');
       expect([readFileSync(starts, 'utf8'), await namesOf(bridge)]).toEqual(['.', []]);
@@ -213,7 +213,7 @@ describe('removing', () => {
 
   test('with a locked keychain keeps the instance, so that its token is not left unseen', async () => {
     const { bridge, instance } = await startBridgeOnSimulator();
-    vi.spyOn(bridge.surroundings.secrets, 'delete').mockRejectedValue(LOCKED);
+    vi.spyOn(bridge.platform.keychain, 'delete').mockRejectedValue(LOCKED);
     expect(await codeOf(bridge.run('instances.remove', { instanceId: instance.id }))).toBe('keychain-locked');
     expect(await namesOf(bridge)).toEqual(['trackily']);
   });
@@ -221,7 +221,7 @@ describe('removing', () => {
   test.each([[[]], [['notes.txt']]])('everything leaves only what was not ours: %j', async (foreign) => {
     const { bridge, instance } = await startBridgeOnSimulator();
     const config = claudeConfig(bridge.home);
-    const { shell } = bridge.surroundings;
+    const { shell } = bridge.platform;
     const [login, quit] = [vi.spyOn(shell, 'setStartAtLogin'), vi.spyOn(shell, 'quitAndRemoveProfile')];
     config.write({ files: { command: 'files' } });
     await connectClaude(bridge, instance);
@@ -257,8 +257,8 @@ describe('removing', () => {
   });
 
   test('everything works on a system that has no keychain', async () => {
-    const missing = () => Promise.reject(new Problem('keychain-missing', { en: '', fr: '' }));
-    const bridge = await startBridge({ secrets: { delete: missing, accounts: missing } });
+    const missing = () => Promise.reject(new UserError('keychain-missing', { en: '', fr: '' }));
+    const bridge = await startBridge({ keychain: { delete: missing, accounts: missing } });
     await bridge.run('removeEverything');
     expect(existsSync(bridge.profile)).toBe(false);
   });
@@ -301,7 +301,7 @@ describe('importing a clear-text entry', () => {
     const [bridge, simulator] = [await startBridge(), await simulated()];
     const config = claudeConfig(bridge.home);
     config.write({ old: clearTextEntry(simulator) });
-    vi.spyOn(bridge.surroundings.secrets, 'set').mockRejectedValue(LOCKED);
+    vi.spyOn(bridge.platform.keychain, 'set').mockRejectedValue(LOCKED);
     expect(await codeOf(importEntry(bridge, 'old'))).toBe('keychain-locked');
     expect(config.servers()).toEqual({ old: clearTextEntry(simulator) });
   });

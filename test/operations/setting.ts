@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { startEngine } from '../../bridge/engine.ts';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
 
 export async function simulated(options = {}) {
@@ -41,7 +41,7 @@ export function filesHolding(folder: string, text: string) {
 export async function whileStopped(bridge, change: () => unknown) {
   await bridge.engine.stop({ deliberate: false });
   await change();
-  bridge.engine = await startEngine(bridge.surroundings);
+  bridge.engine = await startEngine(bridge.platform);
 }
 
 export const toolNames = async (client) =>

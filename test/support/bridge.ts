@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { startEngine } from '../../bridge/engine.ts';
-import type { Surroundings } from '../../bridge/surroundings.ts';
+import type { Platform } from '../../bridge/platform.ts';
 import type { Alert } from '../../common/alerts.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
 import { ScriptedPerson } from './person.ts';
@@ -20,16 +20,16 @@ export function launcherEntry(profile: string, instance = 'trackily') {
  * The real engine in this process, in a scratch home, reached through real launchers. The person, the keychain
  * and the notifier are the test's own; test/desktop covers the real ones.
  */
-export async function startBridge(overrides: Partial<Surroundings> = {}) {
+export async function startBridge(overrides: Partial<Platform> = {}) {
   const home = scratchFolder();
   mkdirSync(join(home, '.config', 'Claude'), { recursive: true });
   const person = new ScriptedPerson();
   const keychain = new Map<string, string>();
   const alerts: Alert[] = [];
-  const surroundings: Surroundings = {
+  const platform: Platform = {
     profile: join(home, 'profile'),
     person,
-    secrets: {
+    keychain: {
       get: async (account) => keychain.get(account) ?? null,
       set: async (account, secret) => void keychain.set(account, secret),
       delete: async (account) => void keychain.delete(account),
@@ -54,18 +54,18 @@ export async function startBridge(overrides: Partial<Surroundings> = {}) {
   const clients: RawClient[] = [];
   const bridge = {
     home,
-    profile: surroundings.profile,
-    surroundings,
+    profile: platform.profile,
+    platform,
     person,
     keychain,
     alerts,
-    engine: await startEngine(surroundings),
+    engine: await startEngine(platform),
     run: (name, input = {}) => bridge.engine.operations[name](input),
     add: ({ url, token }, more = {}) => bridge.run('instances.add', { address: url, token, ...more }),
     activity: async () => (await bridge.run('activity.query', { filter: {}, offset: 0, limit: 500 })).entries,
     /** A launcher that has not yet been spoken to. */
     launch(era: 'legacy' | 'modern' = 'legacy', instance?: string) {
-      clients.push(new RawClient(launcherEntry(surroundings.profile, instance), era));
+      clients.push(new RawClient(launcherEntry(platform.profile, instance), era));
       return clients.at(-1);
     },
     async connect(era: 'legacy' | 'modern' = 'legacy', options = {}) {
@@ -75,7 +75,7 @@ export async function startBridge(overrides: Partial<Surroundings> = {}) {
     },
     async restart() {
       await bridge.engine.stop({ deliberate: false });
-      bridge.engine = await startEngine(surroundings);
+      bridge.engine = await startEngine(platform);
     },
   };
   onTestFinished(async () => {

@@ -42,7 +42,7 @@ async function main() {
   engine = await startEngine({
     ...places,
     person: { approve: prompt('approve'), ask: prompt('ask') },
-    secrets: {
+    keychain: {
       get: (account) => ask('getSecret', account),
       set: (account, secret) => ask('setSecret', account, secret),
       delete: (account) => ask('deleteSecret', account),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { targetOf } from '../../bridge/instance/check.ts';
 import { cleanToken, reachOf, readAddress } from '../../bridge/upstream/address.ts';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 
 const CLEAN = 'https://tracker.example.com/mcp';
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { attempt } from '../../common/problem.ts';
+import { attempt } from '../../common/user-error.ts';
 import { startBridge } from '../support/bridge.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { connected, startTracker } from '../support/tracker.ts';

@@ -1,8 +1,8 @@
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { failure } from '../../bridge/upstream/failure.ts';
+import { upstreamError } from '../../bridge/upstream/upstream-error.ts';
 import { Alerts } from '../../bridge/watch/alerts.ts';
 import { Watches } from '../../bridge/watch/watches.ts';
-import { Problem } from '../../common/problem.ts';
+import { UserError } from '../../common/user-error.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { MINUTE, pass, SECOND, useFakeClock } from './fake-clock.ts';
 
@@ -29,7 +29,7 @@ function scriptedSource({ push = false } = {}) {
     async read(method, { uri, cursor = '' }) {
       source.reads.push(Date.now());
       if (source.refusal) throw source.refusal;
-      if (source.down) throw new Problem('unreachable', { en: 'Down', fr: 'En panne' });
+      if (source.down) throw new UserError('unreachable', { en: 'Down', fr: 'En panne' });
       if (!uri) return source.lists[method + cursor];
       const text = JSON.stringify(source.data[uri]);
       if (source.latency) await new Promise((resolve) => setTimeout(resolve, source.latency));
@@ -112,7 +112,7 @@ test('polling backs off during an outage, shows why, and reports what changed me
 test('polling waits for as long as a rate limit asks', async () => {
   const source = scriptedSource();
   await start(source).add(undefined, CAMPAIGN, 5);
-  source.refusal = failure('rate-limited', () => 'Slow down', { retryAfterMs: 10 * MINUTE });
+  source.refusal = upstreamError('rate-limited', () => 'Slow down', { retryAfterMs: 10 * MINUTE });
   source.reads.length = 0;
   await pass(10 * MINUTE);
   expect(source.reads).toHaveLength(1);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from '../../bridge/wire/json.ts';
-import { opened, parseJson, tryParseJson } from '../../bridge/wire/parse-json.ts';
+import { parseRaw, parseJson, tryParseJson } from '../../bridge/wire/parse-json.ts';
 import { jsonText } from './json-text.ts';
 
 const levels = fc.constantFrom(0, 1, 2, Infinity);
@@ -35,7 +35,7 @@ test('what is read is written back byte for byte, however deep it was parsed', (
   fc.assert(
     fc.property(jsonText, levels, (text, depth) => {
       const value = parseJson(text, { levels: depth, refuseDuplicates: true });
-      expect([stringify(value), stringify(opened(value))]).toEqual([text, text]);
+      expect([stringify(value), stringify(parseRaw(value))]).toEqual([text, text]);
     }),
     seeded,
   );

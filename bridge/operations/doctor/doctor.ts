@@ -1,14 +1,14 @@
 import type { DoctorCheck, DoctorReport } from '../../../common/app-state.ts';
-import { attempt } from '../../../common/problem.ts';
-import type { SecretStore } from '../../secret-store.ts';
-import type { Parts } from '../parts.ts';
+import { attempt } from '../../../common/user-error.ts';
+import type { Keychain } from '../../keychain.ts';
+import type { AppServices } from '../services.ts';
 import { checkOf, doctorReport, fault, passed } from './findings.ts';
 import { hostChecks } from './host-checks.ts';
 import { instanceChecks } from './instance-checks.ts';
 import { spawnCheck } from './spawn-check.ts';
 
-async function beforeAnyInstance(secrets: SecretStore): Promise<DoctorCheck[]> {
-  const read = await attempt(() => secrets.get('doctor'));
+async function beforeAnyInstance(keychain: Keychain): Promise<DoctorCheck[]> {
+  const read = await attempt(() => keychain.get('doctor'));
   return [
     checkOf(
       'keychain',
@@ -24,16 +24,21 @@ async function beforeAnyInstance(secrets: SecretStore): Promise<DoctorCheck[]> {
 }
 
 /** Checks each link between the hosts and Trackily. Changes nothing. */
-export async function runDoctor({ instances, hosts, settings, surroundings }: Parts): Promise<DoctorReport> {
+export async function runDoctor({
+  instances,
+  hosts,
+  settings,
+  platform,
+}: AppServices): Promise<DoctorReport> {
   const all = instances.all();
-  const inUse = all.some(({ attendees }) => attendees.size > 0);
+  const inUse = all.some(({ sessions }) => sessions.size > 0);
   const app = settings.preferences.paused
     ? fault('paused', (say) => say.paused)
     : passed((say) => say.running);
   const [ofHosts, ...ofInstances] = await Promise.all([
     hostChecks(hosts, all, spawnCheck),
-    ...(all.length === 0 ? [beforeAnyInstance(surroundings.secrets)] : []),
-    ...all.map((instance) => instanceChecks(instance, surroundings.network)),
+    ...(all.length === 0 ? [beforeAnyInstance(platform.keychain)] : []),
+    ...all.map((instance) => instanceChecks(instance, platform.network)),
   ]);
   // A host that was set up by hand has no entry that we know of, so a live client counts too.
   const unused =

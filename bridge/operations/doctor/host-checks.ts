@@ -1,7 +1,7 @@
 import type { DoctorCheck } from '../../../common/app-state.ts';
 import type { HostState } from '../../../common/hosts.ts';
 import { visibleText } from '../../../common/plain-text.ts';
-import { attempt } from '../../../common/problem.ts';
+import { attempt } from '../../../common/user-error.ts';
 import type { HostConnections } from '../../hosts/host-connections.ts';
 import type { LaunchCommand } from '../../hosts/launcher-copy.ts';
 import { checkOf, fault, passed, skipped, type Finding } from './findings.ts';

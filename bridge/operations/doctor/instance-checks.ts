@@ -2,11 +2,11 @@ import type { DoctorCheck } from '../../../common/app-state.ts';
 import { localize } from '../../../common/language.ts';
 import { doctorMessages } from '../../../common/messages/doctor.ts';
 import { visibleText } from '../../../common/plain-text.ts';
-import { attempt, type ProblemReport } from '../../../common/problem.ts';
+import { attempt, type ErrorReport } from '../../../common/user-error.ts';
 import { checkTarget, type Checked } from '../../instance/check.ts';
 import type { Instance } from '../../instance/instance.ts';
 import { serverNameOf } from '../../instance/views.ts';
-import type { Network } from '../../surroundings.ts';
+import type { Network } from '../../platform.ts';
 import type { Endpoint } from '../../upstream/address.ts';
 import { checkOf, fault, passed, skipped, type Finding } from './findings.ts';
 
@@ -46,7 +46,7 @@ function working({ server, list }: Checked): Findings {
   };
 }
 
-function broken({ code, text }: ProblemReport): Findings {
+function broken({ code, text }: ErrorReport): Findings {
   const link = BROKEN_LINK[code];
   if (link) return { [link]: fault(code, text) };
   return {

@@ -39,7 +39,7 @@ export async function spawnCheck({ command, args }: LaunchCommand, instance: Ins
     send({ method: 'notifications/initialized' });
     const { tools } = await ask('tools/list', {});
     // A launcher that cannot find the app gives saved replies, so only the app's own view is proof.
-    if (![...instance.attendees].some((attendee) => attendee.state()?.app === name))
+    if (![...instance.sessions].some((session) => session.state()?.app === name))
       return fault('app-not-reached', (say) => say.spawnAlone);
     if (!tools) return fault('no-tools', (say) => say.spawnNoTools);
     return passed((say) => say.spawnWorks(listOf(tools).length));

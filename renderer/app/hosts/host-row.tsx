@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { InstanceState } from '../../../common/app-state.ts';
 import type { HostEditResult, HostState } from '../../../common/hosts.ts';
 import { hostMessages } from '../../../common/messages/window-hosts.ts';
-import type { Attempt } from '../../../common/problem.ts';
+import type { Attempt } from '../../../common/user-error.ts';
 import { useLanguage, useMessages } from '../context.ts';
 import { useAction } from '../engine.ts';
 import type { Tone } from '../parts/badge.tsx';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { windowMessages } from '../../../common/messages/window.ts';
-import type { ProblemReport } from '../../../common/problem.ts';
+import type { ErrorReport } from '../../../common/user-error.ts';
 import { useLanguage, useMessages } from '../context.ts';
 import type { Query } from '../engine.ts';
 import type { Tone } from './badge.tsx';
@@ -28,7 +28,7 @@ export interface Trust {
 }
 
 interface ProblemProps {
-  problem: ProblemReport | undefined;
+  problem: ErrorReport | undefined;
   /** Tries again with the person's consent, for the two problems that consent settles. */
   onTrust?(trust: Trust): void;
 }

@@ -1,0 +1,188 @@
+import { join } from 'node:path';
+import type { ActivityEntry } from '../../common/activity.ts';
+import type { ActivityFilter, OperationOutputs } from '../../common/operations.ts';
+import { writeExport, type ExportFormat } from './activity-export.ts';
+import { lineOf } from './activity-line.ts';
+import { ActivitySearch } from './activity-search.ts';
+import { ActivitySeries, DAY_MS, SEGMENT_BYTES } from './activity-series.ts';
+import type { DamageListener } from '../store/stored-file.ts';
+import { mutex } from '../store/mutex.ts';
+
+const WRITE_DELAY_MS = 100;
+const MAX_UNMADE = 16;
+const RECENT_MS = 10 * 60_000;
+/** Per series. It is reached only when the disk is full or stalled. */
+const MAX_WAITING_LENGTH = 48 * 1024 * 1024;
+
+interface ActivityLogOptions {
+  profile: string;
+  retentionDays: () => number;
+  changed: () => void;
+  onDamage: DamageListener;
+}
+
+interface Lane {
+  series: ActivitySeries;
+  /** Lines not yet written, in batches of about one file. */
+  waiting: string[];
+}
+
+/** The record of every call. Reads, changes and approvals are kept apart, so a flood of one pushes out no other. */
+export class ActivityLog {
+  private readonly lanes: Record<'reads' | 'changes' | 'approvals', Lane>;
+  private readonly search: ActivitySearch;
+  /** Approvals with no outcome yet. Each new file repeats them, so a start need not look further back. */
+  private readonly running = new Map<string, string>();
+  private readonly exclusive = mutex();
+  private timer: NodeJS.Timeout | undefined;
+  private readonly unmade: (() => ActivityEntry)[] = [];
+  private pruneDue = false;
+  private closed = false;
+
+  constructor(private readonly options: ActivityLogOptions) {
+    const lane = (name: string): Lane => ({
+      series: new ActivitySeries(join(options.profile, 'activity'), name, options.onDamage),
+      waiting: [],
+    });
+    this.lanes = { reads: lane('reads'), changes: lane('changes'), approvals: lane('approvals') };
+    this.search = new ActivitySearch(Object.values(this.lanes).map(({ series }) => series));
+  }
+
+  /** Settles the approvals that a crash left running. Both lists are oldest first; `recent` has the same outcomes. */
+  async open(): Promise<{ interrupted: ActivityEntry[]; recent: ActivityEntry[] }> {
+    const since = Date.now() - RECENT_MS;
+    const changes = await this.latest(this.lanes.changes, since, 0);
+    // Two files, because the crash may have torn the opening of the last.
+    const approvals = await this.latest(this.lanes.approvals, since, 2);
+    const interrupted = [...approvals.values()].filter((entry) => entry.outcome === 'running');
+    for (const entry of interrupted) {
+      entry.outcome = 'outcome-unknown';
+      this.enqueue(this.lanes.approvals, lineOf(entry));
+    }
+    await this.flush();
+    void this.prune();
+    const recent = [...new Map([...changes, ...approvals]).values()]
+      .filter((entry) => entry.digest !== undefined && entry.time + entry.durationMs >= since)
+      .sort((a, b) => a.time - b.time);
+    return { interrupted, recent };
+  }
+
+  /** Written a moment later. Supersedes an earlier entry with the same id. */
+  record(entry: ActivityEntry): void {
+    if (this.closed) return;
+    const { reads, changes, approvals } = this.lanes;
+    const approved = this.running.delete(entry.id) || entry.decision === 'approved';
+    this.enqueue(approved ? approvals : entry.digest === undefined ? reads : changes, lineOf(entry));
+    this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS);
+  }
+
+  /** For a read, whose line nothing depends on: it is made with the others of its batch, off its reply's way. */
+  recordLater(entry: () => ActivityEntry): void {
+    if (this.closed) return;
+    if (this.unmade.push(entry) >= MAX_UNMADE) this.makeEntries();
+    this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS);
+  }
+
+  private makeEntries(): void {
+    for (const entry of this.unmade.splice(0)) this.enqueue(this.lanes.reads, lineOf(entry()));
+  }
+
+  /** Resolves once the entry would survive a power cut. If it rejects, the call must not be sent. */
+  async recordApproval(entry: ActivityEntry): Promise<void> {
+    if (this.closed) throw new Error('The activity log is closed.');
+    const line = lineOf({ ...entry, outcome: 'running' });
+    await this.exclusive(async () => {
+      await this.drain(this.lanes.approvals);
+      await this.append(this.lanes.approvals, line, true);
+      this.running.set(entry.id, line);
+    });
+    this.options.changed();
+  }
+
+  async query(
+    filter: ActivityFilter,
+    offset: number,
+    limit: number,
+  ): Promise<OperationOutputs['activity.query']> {
+    const found = await this.find(filter);
+    return { total: found.length, entries: found.slice(offset, offset + limit) };
+  }
+
+  async export(filter: ActivityFilter, format: ExportFormat, path: string): Promise<void> {
+    await writeExport(await this.find(filter), format, path);
+  }
+
+  /** Runs by itself at each start and each new file; call it when the retention has been shortened. */
+  async prune(): Promise<void> {
+    await this.exclusive(() => this.deleteOld());
+    this.options.changed();
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.flush();
+    this.search.forget();
+  }
+
+  private async find(filter: ActivityFilter): Promise<ActivityEntry[]> {
+    await this.flush();
+    return this.search.find(filter, this.oldestKept());
+  }
+
+  private oldestKept(): number {
+    return Date.now() - this.options.retentionDays() * DAY_MS;
+  }
+
+  /** By id, the entries of the files written to since `since`, and of the last `atLeast` files in any case. */
+  private async latest(
+    { series }: Lane,
+    since: number,
+    atLeast: number,
+  ): Promise<Map<string, ActivityEntry>> {
+    const segments = await series.segments();
+    const entries = new Map<string, ActivityEntry>();
+    for (const [index, segment] of segments.entries()) {
+      if (segment.modified < since && index < segments.length - atLeast) continue;
+      for (const entry of await series.read(segment)) entries.set(entry.id, entry);
+    }
+    return entries;
+  }
+
+  private enqueue({ waiting }: Lane, line: string): void {
+    if ((waiting.at(-1)?.length ?? Infinity) < SEGMENT_BYTES) waiting[waiting.length - 1] += line;
+    else if (waiting.push(line) * SEGMENT_BYTES > MAX_WAITING_LENGTH) waiting.shift();
+  }
+
+  /** Lines that cannot be written wait for the next flush. */
+  private flush(): Promise<unknown> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.makeEntries();
+    const lanes = Object.values(this.lanes).reverse();
+    return Promise.allSettled(lanes.map((lane) => this.exclusive(() => this.drain(lane))));
+  }
+
+  private async drain(lane: Lane): Promise<void> {
+    const batches = lane.waiting.splice(0);
+    for (const [index, lines] of batches.entries()) {
+      await this.append(lane, lines, false).catch((error: unknown) => {
+        lane.waiting.unshift(...batches.slice(index));
+        throw error;
+      });
+    }
+    if (batches.length === 0) return;
+    if (this.pruneDue) await this.deleteOld();
+    this.options.changed();
+  }
+
+  private async append(lane: Lane, lines: string, sync: boolean): Promise<void> {
+    const opening = lane === this.lanes.approvals ? [...this.running.values()].join('') : '';
+    if (await lane.series.append(lines, { sync, opening })) this.pruneDue = true;
+  }
+
+  /** A file that cannot be deleted now, as when a backup holds it, goes next time. */
+  private async deleteOld(): Promise<void> {
+    this.pruneDue = false;
+    await Promise.allSettled(Object.values(this.lanes).map(({ series }) => series.prune(this.oldestKept())));
+  }
+}

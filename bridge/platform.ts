@@ -1,0 +1,57 @@
+import type { Notifier } from '../common/alerts.ts';
+import type { Operations, Topic } from '../common/operations.ts';
+import type { Person } from '../common/prompts.ts';
+import type { System } from './hosts/known-hosts.ts';
+import type { Keychain } from './keychain.ts';
+
+/** The system's network settings, which Node does not read by itself. */
+export interface Network {
+  /** PEM certificates to trust; undefined for Node's own. Asked for at the first HTTPS connection. */
+  certificateAuthorities(): Promise<string[] | undefined>;
+  /** The proxy's address (`http://proxy:3128`), or undefined to connect directly. */
+  proxyFor(url: string): Promise<string | undefined>;
+}
+
+/** Where this copy of the app keeps its programs. */
+export interface Installation {
+  /** Starts the app hidden. The launcher uses it when the app is not running; undefined if it must not. */
+  startCommand?: { command: string; args: string[] };
+  launcherScript: string;
+  /** The Node that runs the launcher and the simulated instance. A shipped one is copied into the profile. */
+  node: { path: string; shipped: boolean };
+  simulatorScript: string;
+}
+
+export interface Shell {
+  locales(): string[];
+  setStartAtLogin(enabled: boolean): Promise<void>;
+  /** Null if the person chooses none. */
+  chooseFileToSave(suggestedName: string): Promise<string | null>;
+  /** Called once the engine has stopped itself, after "Remove everything". */
+  quitAndRemoveProfile(): void;
+}
+
+/** All that the engine needs from outside. main/ supplies the real ones; tests and the terminal demo, their own. */
+export interface Platform {
+  profile: string;
+  keychain: Keychain;
+  person: Person;
+  notifier: Notifier;
+  network: Network;
+  installation: Installation;
+  shell: Shell;
+  /** Where hosts' configs are looked for. The person's own home unless given. */
+  system?: System;
+}
+
+/** What `startEngine` in engine.ts resolves with. */
+export interface Engine {
+  operations: Operations;
+  /** Returns a function that stops listening. Topics may come in bursts. */
+  onChange(listener: (topic: Topic) => void): () => void;
+  /** The computer is going to sleep. */
+  suspend(): void;
+  resume(): void;
+  /** After a deliberate Quit, connected launchers do not start the app again. */
+  stop(options: { deliberate: boolean }): Promise<void>;
+}

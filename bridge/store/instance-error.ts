@@ -1,0 +1,11 @@
+import { localize } from '../../common/language.ts';
+import { instanceMessages } from '../../common/messages/instances.ts';
+import { UserError } from '../../common/user-error.ts';
+
+export function instanceError(code: string, pick: (say: typeof instanceMessages.en) => string): UserError {
+  return new UserError(code, localize(instanceMessages, pick));
+}
+
+export function instanceUnknown(): UserError {
+  return instanceError('instance-unknown', (say) => say.unknown);
+}

@@ -1,0 +1,96 @@
+import fc from 'fast-check';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { RawJson, stringify } from '../../bridge/wire/json.ts';
+import { maskNamedSecrets, Redactor } from '../../bridge/wire/redactor.ts';
+import { HOSTILE_TEXTS, withoutHanging } from '../gate/hostile.ts';
+
+function keeping(...values) {
+  const redactor = new Redactor();
+  for (const value of values) redactor.keep(value);
+  return redactor;
+}
+
+const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Every string that a reader could get by parsing the value, and any JSON inside it, again and again. */
+function readings(value) {
+  if (typeof value === 'object' && value !== null) return Object.entries(value).flat().flatMap(readings);
+  if (typeof value !== 'string' || !/^["[{]/.test(value)) return [String(value)];
+  return [value, ...readings(JSON.parse(value))];
+}
+
+test('a planted secret never survives, however it is escaped or nested, and JSON stays JSON', () => {
+  const secret = fc.stringMatching(/^[\w+/=.:|~é-]{4,60}$/).filter((each) => !'[hidden]'.includes(each));
+  const layer = fc.constantFrom(
+    (json) => `[1,${json}]`,
+    (json) => `{"a":${json}}`,
+    (json) => JSON.stringify(json),
+    (json) => JSON.stringify(json).replaceAll('/', '\\/'),
+  );
+  const around = fc.constantFrom(' ', '\\n', '=', '\\"');
+  fc.assert(
+    fc.property(
+      secret,
+      fc.array(fc.boolean()),
+      around,
+      fc.array(layer, { maxLength: 4 }),
+      (value, escaped, gap, layers) => {
+        const spelt = [...value]
+          .map((character, at) => (escaped[at] ? escape(character) : character))
+          .join('');
+        const json = layers.reduce((inner, wrap) => wrap(inner), `"x${gap}${spelt}${gap}x"`);
+        const redacted = stringify(keeping(value).redact(new RawJson(Buffer.from(json))));
+        const innermost = readings(JSON.parse(redacted)).at(-1);
+        expect(innermost).toBe(JSON.parse(`"x${gap}[hidden]${gap}x"`));
+      },
+    ),
+    { seed: 4, numRuns: 3000 },
+  );
+});
+
+test('a value with no secret is returned as it is, unparsed', () => {
+  const value = {
+    content: new RawJson(Buffer.from(String.raw`["\u0041 {\"a\":\"\\u0041\"}", 1.0, "K7QXY"]`)),
+  };
+  expect(keeping('tly_ap_0123456789', 'K7QX').redact(value)).toBe(value);
+});
+
+test('a secret is hidden in keys, addresses and numbers', () => {
+  expect(
+    keeping('ab+cd/ef==', '482113').redact({ 'ab+cd/ef==': '?t=ab%2Bcd%2Fef%3D%3D', code: 482_113 }),
+  ).toEqual({
+    '[hidden]': '?t=[hidden]',
+    code: '[hidden]',
+  });
+});
+
+test('a long token stays hidden for fifteen minutes after its last call, and a short one only during it', () => {
+  onTestFinished(() => vi.useRealTimers());
+  const redactor = keeping('cfm_0123456789', '4821', '4821');
+  const seen = () => redactor.redact('cfm_0123456789 4821');
+  redactor.release('cfm_0123456789');
+  redactor.release('4821');
+  expect(seen()).toBe('[hidden] [hidden]');
+  redactor.release('4821');
+  expect(seen()).toBe('[hidden] 4821');
+  vi.setSystemTime(Date.now() + 15 * 60_000);
+  expect(seen()).toBe('cfm_0123456789 4821');
+});
+
+test('a flood of confirm tokens never pushes out the bearer token', () => {
+  const redactor = keeping('tly_ap_0123456789');
+  for (let count = 0; count < 3000; count++) {
+    redactor.keep(`cfm_000000${count}`);
+    redactor.release(`cfm_000000${count}`);
+  }
+  expect(redactor.redact('tly_ap_0123456789 cfm_0000002999')).toBe('[hidden] [hidden]');
+});
+
+test('a megabyte of hostile text, as data or as a secret, hangs nothing', { timeout: 120_000 }, () => {
+  for (const hostile of HOSTILE_TEXTS) {
+    const data = `${hostile} cfm_0123456789`;
+    expect(withoutHanging(() => keeping('cfm_0123456789', 'K7QX').redact(data)).slice(-9)).toBe(' [hidden]');
+    expect(withoutHanging(() => keeping(hostile).redact(hostile)).length).toBe('[hidden]'.length);
+    expect(withoutHanging(() => maskNamedSecrets({ [hostile]: hostile }))).toBeTypeOf('object');
+  }
+});
