@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { defineConfig, type EnvironmentOptions } from 'vite';
+import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
+import * as sdkConstants from './bridge/wire/sdk-constants.ts';
 
 /** Each program is one self-contained file in dist/, so that it starts without resolving modules. */
 const programs: Record<string, string> = {
@@ -32,7 +33,19 @@ function program(name: string, entry: string): EnvironmentOptions {
   };
 }
 
+/** Bundling the SDK for a few constants would bring its schemas along, and slow every start of the launcher. */
+const inlineSdkConstants: Plugin = {
+  name: 'inline-sdk-constants',
+  load: (path) =>
+    path.endsWith('/bridge/wire/sdk-constants.ts')
+      ? Object.entries(sdkConstants)
+          .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+          .join('\n')
+      : undefined,
+};
+
 export default defineConfig({
+  plugins: [inlineSdkConstants],
   base: './',
   logLevel: 'warn',
   publicDir: false,

@@ -3,14 +3,7 @@ import type { Operations, Topic } from '../common/operations.ts';
 import type { Person } from '../common/prompts.ts';
 import type { System } from './hosts/known-hosts.ts';
 import type { Keychain } from './keychain.ts';
-
-/** The system's network settings, which Node does not read by itself. */
-export interface Network {
-  /** PEM certificates to trust; undefined for Node's own. Asked for at the first HTTPS connection. */
-  certificateAuthorities(): Promise<string[] | undefined>;
-  /** The proxy's address (`http://proxy:3128`), or undefined to connect directly. */
-  proxyFor(url: string): Promise<string | undefined>;
-}
+import type { Network } from './upstream/network.ts';
 
 /** Where this copy of the app keeps its programs. */
 export interface Installation {

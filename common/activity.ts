@@ -18,8 +18,19 @@ export type OutcomeCode = (typeof OUTCOME_CODES)[number];
 export const DECISIONS = ['unasked', 'approved', 'declined', 'expired', 'blocked', 'cancelled'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
-/** `running`: approved and not yet answered. `error`: Trackily answered with an error. */
-export const CALL_OUTCOMES = ['ok', 'error', 'running', 'cancelled', ...OUTCOME_CODES] as const;
+/**
+ * `running`: sent and not yet answered. `waiting`: previewed, and before the person. `error`: Trackily answered that
+ * it failed. `dry-run`: the call asked only what it would do.
+ */
+export const CALL_OUTCOMES = [
+  'ok',
+  'error',
+  'running',
+  'waiting',
+  'dry-run',
+  'cancelled',
+  ...OUTCOME_CODES,
+] as const;
 export type CallOutcome = (typeof CALL_OUTCOMES)[number];
 
 /** One call. It holds no result, no form answer and no secret. */

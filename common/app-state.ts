@@ -32,7 +32,8 @@ export interface InstanceState {
   /** The stored rules were damaged: the instance is Read only until a mode is chosen. */
   rulesNeedReview: boolean;
   toolCount: number;
-  approvalCount: number;
+  /** How many tools get each. */
+  treatments: Record<Treatment, number>;
   toolChanges: ToolChanges;
   clients: ClientState[];
 }
@@ -43,6 +44,8 @@ export interface ToolState {
   toolClass: ToolClass;
   rule: ToolRule;
   treatment: Treatment;
+  /** It once ran instead of previewing, so it asks before its first request. */
+  skippedPreview: boolean;
   /** An estimate of the model's context that its definition takes. */
   tokens: number;
 }

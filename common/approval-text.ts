@@ -105,7 +105,13 @@ export function approvalText(origin: PromptOrigin, call: CallSummary, setting: D
     preview.rows.length > 0 ? [words.preview, ...preview.rows] : [],
     given.rows.length > 0 ? [words.arguments, ...given.rows] : [words.noArguments],
   ];
-  return compose(words.approvalTitle, origin, call, { paragraphs, cut: preview.cut || given.cut }, setting);
+  return compose(
+    words.approvalTitle,
+    origin,
+    call,
+    { paragraphs, cut: preview.cut || given.cut || call.wholeReply !== undefined },
+    setting,
+  );
 }
 
 export function questionText(prompt: QuestionPrompt, setting: DialogSetting): DialogText {

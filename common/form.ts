@@ -1,5 +1,6 @@
 import type { Language } from './language.ts';
 import { fieldMessages } from './messages/prompts.ts';
+import { DECIMAL_MARK, readNumber } from './numbers.ts';
 import type { FormField, FormValue } from './prompts.ts';
 
 /** What a control holds: its text, its tick, or the positions of the chosen options. */
@@ -12,8 +13,6 @@ export interface Reading {
 }
 
 type Field<Kind> = Extract<FormField, { kind: Kind }>;
-
-const DECIMAL_MARK: Record<Language, string> = { en: '.', fr: ',' };
 
 function isDate(text: string): boolean {
   // Date turns 30 February into a day of March, which the round trip reveals.
@@ -66,24 +65,15 @@ function readText(field: Field<'text'>, text: string, language: Language): Readi
   return { value: text };
 }
 
-function readNumber(field: Field<'number'>, text: string, language: Language): Reading {
+function readNumberField(field: Field<'number'>, text: string, language: Language): Reading {
   const words = fieldMessages[language];
-  const typed = text
-    .trim()
-    .replace(/\s(?=\d{3}(?!\d))/g, '')
-    .replace('−', '-');
+  const read = readNumber(text);
+  if (read.kind === 'none') return { error: field.integer ? words.integer : words.number };
   // In English, 1,500 may be a budget of 1500 or a payout of 1.5. Guessing could cost money.
-  const mark = /^[-+]?[1-9]\d{0,2}([.,])\d{3}$/.exec(typed)?.[1];
-  if (mark && mark !== DECIMAL_MARK[language]) {
-    return {
-      error: words.ambiguous(typed.replace(mark, ''), numberText(Number(typed.replace(mark, '.')), language)),
-    };
-  }
-  const grouped = /^[-+]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:\1\d{3}|(?!\1)[.,]\d+)$/.exec(typed)?.[1];
-  const plain = (grouped ? typed.replaceAll(grouped, '') : typed).replace(',', '.');
-  if (!/^[-+]?(\d+\.?|\d*\.\d+)$/.test(plain)) return { error: field.integer ? words.integer : words.number };
+  if (read.kind === 'ambiguous' && read.mark !== DECIMAL_MARK[language])
+    return { error: words.ambiguous(String(read.thousands), numberText(read.decimal, language)) };
 
-  const value = Number(plain);
+  const value = read.kind === 'number' ? read.value : read.decimal;
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return { error: words.tooManyDigits };
   if (field.integer && !Number.isInteger(value)) return { error: words.integer };
   const { minimum = -Infinity, maximum = Infinity } = field;
@@ -117,7 +107,7 @@ export function readField(field: FormField, entry: Entry | undefined, language: 
     const clearedDefault = field.kind === 'text' && field.default && !field.format;
     if (!clearedDefault) return {};
   }
-  return field.kind === 'text' ? readText(field, text, language) : readNumber(field, text, language);
+  return field.kind === 'text' ? readText(field, text, language) : readNumberField(field, text, language);
 }
 
 /** The typed values to send, or undefined while any field has an error. */

@@ -20,3 +20,16 @@ export function languageOf(locales: readonly (string | undefined)[]): Language {
   const known = locales.find((locale) => /^(en|fr)(?![a-z])/i.test(locale ?? ''));
   return known?.toLowerCase().startsWith('fr') ? 'fr' : 'en';
 }
+
+function counter(language: Language): (count: number, one: string, many: string) => string {
+  // Made on first use, because loading a locale's rules would slow every start of the command line.
+  let rules: Intl.PluralRules | undefined;
+  return (count, one, many) => {
+    rules ??= new Intl.PluralRules(language);
+    return `${count.toLocaleString(language)} ${rules.select(count) === 'one' ? one : many}`;
+  };
+}
+
+/** A number and the words that agree with it: "0 tools", but "0 outil". */
+export const countEn = counter('en');
+export const countFr = counter('fr');

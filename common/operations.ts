@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { CALL_OUTCOMES, DECISIONS, type ActivityEntry } from './activity.ts';
-import type { Alert, ResourceField, WatchableResource, WatchState } from './alerts.ts';
+import type { Alert } from './alerts.ts';
 import type { AppState, DoctorReport, InstanceState, ToolState } from './app-state.ts';
 import { HOST_IDS, type HostEditPreview, type HostEditResult, type HostState } from './hosts.ts';
+import { instance, nothing, text } from './payloads.ts';
 import { MODES, TOOL_CLASSES, TOOL_RULES } from './rules.ts';
+import { watchInputs, type WatchOutputs } from './watch-operations.ts';
 
-const nothing = z.strictObject({});
-const text = z.string().max(4096);
-const instance = z.strictObject({ instanceId: text });
 const host = z.strictObject({ host: z.enum(HOST_IDS) });
 const hostEntry = host.extend(instance.shape);
 
@@ -23,17 +22,14 @@ const activityFilter = z.strictObject({
 });
 export type ActivityFilter = z.infer<typeof activityFilter>;
 
+export const MAX_RETENTION_DAYS = 3650;
+
 export const preferences = z.strictObject({
   language: z.enum(['system', 'en', 'fr']),
   startAtLogin: z.boolean(),
   deadlineSeconds: z.int().min(1).max(3600).nullable(),
-  retentionDays: z.int().min(1).max(3650),
+  retentionDays: z.int().min(1).max(MAX_RETENTION_DAYS),
 });
-
-const watchCondition = z.union([
-  z.strictObject({ kind: z.literal('any-change') }),
-  z.strictObject({ kind: z.enum(['below', 'above']), path: text, limit: z.number() }),
-]);
 
 /** Everything that the window and the CLI can ask of the engine, with the payload that each must carry. */
 export const operationInputs = {
@@ -52,6 +48,8 @@ export const operationInputs = {
   'tools.list': instance,
   'tools.setRule': instance.extend({ tools: z.array(text), rule: z.enum(TOOL_RULES) }),
   'tools.acceptChanges': instance,
+  /** Lets a tool that once ran instead of previewing be previewed unasked again. */
+  'tools.trustPreview': instance.extend({ tool: text }),
 
   'hosts.list': nothing,
   'hosts.preview': hostEntry,
@@ -71,16 +69,7 @@ export const operationInputs = {
   }),
   'activity.export': z.strictObject({ filter: activityFilter, format: z.enum(['csv', 'jsonl']) }),
 
-  'watches.list': nothing,
-  'watches.resources': instance,
-  'watches.fields': instance.extend({ uri: text }),
-  'watches.add': instance.extend({
-    resource: z.strictObject({ uri: text, name: text }),
-    condition: watchCondition,
-    intervalSeconds: z.int().min(1).max(86_400),
-  }),
-  'watches.mute': z.strictObject({ watchId: text, muted: z.boolean() }),
-  'watches.remove': z.strictObject({ watchId: text }),
+  ...watchInputs,
 
   /** Newest first. */
   'alerts.list': nothing,
@@ -91,7 +80,7 @@ export const operationInputs = {
   removeEverything: nothing,
 };
 
-export interface OperationOutputs {
+export interface OperationOutputs extends WatchOutputs {
   state: AppState;
   'preferences.set': void;
   pause: void;
@@ -105,6 +94,7 @@ export interface OperationOutputs {
   'tools.list': ToolState[];
   'tools.setRule': void;
   'tools.acceptChanges': void;
+  'tools.trustPreview': void;
   'hosts.list': HostState[];
   'hosts.preview': HostEditPreview;
   'hosts.connect': HostEditResult;
@@ -115,12 +105,6 @@ export interface OperationOutputs {
   'activity.query': { total: number; entries: ActivityEntry[] };
   /** The file that was written, or null if the person chose none. */
   'activity.export': string | null;
-  'watches.list': WatchState[];
-  'watches.resources': WatchableResource[];
-  'watches.fields': ResourceField[];
-  'watches.add': WatchState;
-  'watches.mute': void;
-  'watches.remove': void;
   'alerts.list': Alert[];
   'alerts.mute': void;
   removeEverything: void;

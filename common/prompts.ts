@@ -19,6 +19,8 @@ export interface CallSummary {
   arguments: Line[];
   /** Empty when the person is asked before the server is. */
   preview: Line[];
+  /** Everything that the server answered, if `preview` leaves out text that was meant for the model. */
+  wholeReply?: Line[];
   /** The same call in the last ten minutes. */
   repeat?: { kind: 'ran' | 'may-have-run'; time: number };
 }
@@ -73,9 +75,6 @@ export type Answer =
   | { action: 'decline' }
   | { action: 'cancel' };
 
-/** Prompts take the focus while people type. A yes that comes sooner than this was not meant, and asks again. */
-export const HASTY_MS = 500;
-
 export interface PromptContext {
   /** Aborts when the prompt must close: the caller left or the deadline passed. */
   signal: AbortSignal;
@@ -83,7 +82,9 @@ export interface PromptContext {
   deadline: number;
   /** How many other prompts are queued behind this one. */
   waiting: number;
-  /** To call when the prompt has become visible, which is when `HASTY_MS` starts. */
+  /** It is being shown again, because the last yes came too soon to be meant. */
+  again: boolean;
+  /** To call when the prompt has become visible. A yes in the next half second asks again. */
   shown(): void;
 }
 
@@ -91,6 +92,7 @@ export interface PromptContext {
 export interface Person {
   /** Resolves with the positions in `prompt.calls` that the person approved: none for Cancel. */
   approve(prompt: ApprovalPrompt, context: PromptContext): Promise<number[]>;
-  /** Accepting a URL question includes opening the system browser. */
   ask(prompt: QuestionPrompt, context: PromptContext): Promise<Answer>;
+  /** Opens an accepted link in the system's browser. */
+  openLink(url: string): Promise<void>;
 }

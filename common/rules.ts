@@ -7,8 +7,8 @@ export type Mode = (typeof MODES)[number];
 export const TOOL_RULES = ['default', 'allow', 'ask', 'block'] as const;
 export type ToolRule = (typeof TOOL_RULES)[number];
 
-/** What happens to a call once class, mode and rule are weighed. */
-export type Treatment = 'runs' | 'asks' | 'blocked';
+/** What happens to a tool's calls once class, mode and rule are weighed. `relabels`: only a new name or notes runs. */
+export type Treatment = 'runs' | 'relabels' | 'asks' | 'blocked';
 
 /** The promise covers these classes, so no rule lets them run unasked. */
 export function alwaysAsks(toolClass: ToolClass): boolean {

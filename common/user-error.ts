@@ -1,9 +1,9 @@
+import type { ErrorCode } from './error-codes.ts';
 import type { Localized } from './language.ts';
 
 /** A problem as it crosses a process boundary. */
 export interface ErrorReport {
-  /** Stable, and listed in docs/troubleshooting.md. */
-  code: string;
+  code: ErrorCode;
   /** Names the cause and the fix. */
   text: Localized;
   /** With `certificate-untrusted`: the SHA-256 fingerprint that the person may pin. */
@@ -16,7 +16,7 @@ export type Attempt<Value> = { ok: true; value: Value } | { ok: false; problem: 
 export class UserError extends Error {
   readonly report: ErrorReport;
 
-  constructor(code: string, text: Localized, extra: Pick<ErrorReport, 'fingerprint'> = {}) {
+  constructor(code: ErrorCode, text: Localized, extra: Pick<ErrorReport, 'fingerprint'> = {}) {
     super(text.en);
     this.report = { code, text, ...extra };
   }

@@ -20,4 +20,5 @@ export const terminalPerson: Person = {
   },
   // No step of the walk-through makes the server ask a question.
   ask: async () => ({ action: 'cancel' }),
+  openLink: async () => undefined,
 };

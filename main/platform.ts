@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { app, dialog } from 'electron';
+import { app, dialog, shell } from 'electron';
 import type { Platform } from '../bridge/platform.ts';
 import type { Destination } from '../common/ipc.ts';
 import type { Language } from '../common/language.ts';
@@ -37,6 +37,7 @@ export function desktopPlatform(running: RunningApp, display: Display): Platform
     person: {
       approve: async (prompt, context) => askApproval(prompt, context, await display.language()),
       ask: async (prompt, context) => askQuestion(prompt, context, await display.language()),
+      openLink: (url) => shell.openExternal(url),
     },
     notifier: {
       notify: async (alert) =>

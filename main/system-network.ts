@@ -1,6 +1,6 @@
 import * as tls from 'node:tls';
 import { app, session } from 'electron';
-import type { Network } from '../bridge/platform.ts';
+import type { Network } from '../bridge/upstream/network.ts';
 
 /** Electron's Node has this function; the Node 20 whose types we use does not. */
 const { getCACertificates } = tls as unknown as { getCACertificates(store: 'default' | 'system'): string[] };

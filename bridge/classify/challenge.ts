@@ -1,16 +1,7 @@
-import { isObject, objectOf, stringify, without, type Json, type JsonObject } from '../wire/json.ts';
-import { failed, type Reply } from '../wire/rpc.ts';
-import {
-  demandOf,
-  demandsIn,
-  reportsSuccess,
-  SAYS_CALL_AGAIN,
-  SAYS_CONFIRMATION_IS_NEEDED,
-  SAYS_PREVIEW,
-  SAYS_SET_THE_FLAG,
-  SAYS_TO_CONFIRM,
-} from './demands.ts';
-import { namesRow, ownWordsOf, type OwnWords } from './reply-parts.ts';
+import { isObject, objectOf, stringify, type Json, type JsonObject } from '../wire/json.ts';
+import type { Reply } from '../wire/rpc.ts';
+import { demandsIn } from './demands.ts';
+import { namesRow, replyPartsOf, type ReplyParts } from './reply-parts.ts';
 import {
   isLifeKey,
   lifeOf,
@@ -22,94 +13,63 @@ import {
 } from './tokens.ts';
 import { bareKey, isFlagKey, isPreviewKey, isTokenKey, keyTest } from './vocabulary.ts';
 
-/** What is known of the call that a reply answers. */
-export interface ChallengeContext {
+/** What is known of the request that a reply answers. */
+export interface ReplyContext {
   isRead: boolean;
-  /** The schema's properties, its name for the token, and its name for a confirm flag that we have not set. */
-  fields: JsonObject;
+  /** The schema's name for the token. */
   tokenKey?: string;
-  flagKey?: string;
-  /** The tool's description names a confirm token. */
-  describesToken: boolean;
-  /** Its schema or description tells of a confirm step of any kind. */
-  announcesConfirmation: boolean;
+  /** The tool announces a confirm step, so a token may be wrapped in anything. */
+  announcesToken: boolean;
   /** The params that we sent. */
   sent: JsonObject;
-  /** The challenge that they answered, if they were a redemption. */
-  redeeming?: Challenge;
+  /** The token that they redeemed, if any. */
+  redeemed?: FoundToken;
   /** Whether another tool is the one that takes a token of this name. */
-  redeemedElsewhere(key: string, said: string): boolean;
+  isForAnotherTool(key: string, said: string): boolean;
 }
 
 export interface Challenge {
   kind: 'challenge';
   token: FoundToken;
   preview: Json[];
-  /** The reply asks for confirmation, and does not merely hold the declared token. */
-  demanded: boolean;
-  /** False if it could be a stranger's words, quoted in the report of a change that has run. */
-  certain: boolean;
   lifeMs?: number;
 }
 
 export type Finding =
-  | { kind: 'none' }
+  /** `demands`: a field asks for confirmation. `echoes`: the reply repeats a token that we sent. */
+  | { kind: 'none'; demands?: boolean; echoes?: boolean }
   | Challenge
-  /** A token that another tool takes, several to choose from, or one in a place that we do not know. */
-  | { kind: 'unredeemable'; tokens: FoundToken[]; certain: boolean }
-  /** Confirmation is demanded, with no token that we know. `certain`: it proves that the call did not run. */
-  | { kind: 'demand'; certain: boolean };
+  /** A token that another tool takes, several to choose from, or one with a name or place that we do not know. */
+  | { kind: 'unredeemable'; tokens: FoundToken[] };
 
-const NONE: Finding = { kind: 'none' };
 const isStampKey = keyTest('(?:created|updated)(?:at|on)?');
 const isUnknownTokenKey = keyTest('token|jeton|nonce|(?:confirm(?:ation)?|approval)(?:id|code|key)');
 
-function looksLikePreview(object: JsonObject): boolean {
-  return Object.keys(object).some((key) => isPreviewKey(key) || isLifeKey(key));
-}
-
-function isDeclared({ key }: FoundToken, { tokenKey }: ChallengeContext): boolean {
+function isDeclared({ key }: FoundToken, { tokenKey }: ReplyContext): boolean {
   return tokenKey !== undefined && bareKey(key) === bareKey(tokenKey);
 }
 
 /** A stored record, such as a new subscriber, whose fields are its own business. */
-function isRecord(object: JsonObject, context: ChallengeContext): boolean {
-  if (!('id' in object)) return false;
-  if (context.isRead) return true;
-  if (tokensInFields(object).some((token) => isDeclared(token, context))) return false;
-  if (demandsIn(object).includes('required') && looksLikePreview(object)) return false;
+function isRecord(object: JsonObject, context: ReplyContext): boolean {
+  if (context.isRead) return 'id' in object;
+  const keys = Object.keys(object);
+  if (!namesRow(object) || tokensInFields(object).some((token) => isDeclared(token, context))) return false;
+  const demands = demandsIn(object);
+  const previews = keys.some((key) => isPreviewKey(key) || isLifeKey(key));
+  if (demands.includes('required') && (previews || !('id' in object))) return false;
   const given = Object.keys(objectOf(context.sent['arguments'])).filter(
     (key) => !isTokenKey(key) && !isFlagKey(key),
   );
-  const madeFromArguments = given.length > 0 && !given.includes('id') && given.every((key) => key in object);
-  return madeFromArguments || Object.keys(object).some(isStampKey);
+  const isMadeFromArguments =
+    given.length > 0 && !given.includes('id') && given.every((key) => key in object);
+  if ('id' in object && (isMadeFromArguments || keys.some(isStampKey))) return true;
+  // A new id with a pending status is what the call made: a lead that awaits its own double opt-in.
+  const hasNewId = keys.some((key) => namesRow({ [key]: null }) && !isTokenKey(key) && !given.includes(key));
+  return hasNewId && demands.includes('pending') && !previews && context.tokenKey === undefined;
 }
 
-function ownWords(reply: Reply, context: ChallengeContext): OwnWords {
-  const { isRead, tokenKey, describesToken, redeeming, fields, sent } = context;
-  const expectsToken = tokenKey !== undefined || describesToken;
-  const expectsProse = expectsToken && !redeeming?.token.holder;
-  const words = ownWordsOf(reply, {
-    isRead,
-    anyWrapper: expectsToken,
-    isRecord: (object) => isRecord(object, context),
-    // The report of a success quotes names and notes.
-    textIsData: (text) => !expectsProse && !failed(reply) && reportsSuccess(text),
-    messagesAreData: (object) =>
-      !expectsProse && (object['success'] ?? object['ok']) === true && demandsIn(object).length === 0,
-  });
-  // A tool may have a `requires_confirmation` setting of its own, or repeat a status that it was given.
-  const given = objectOf(sent['arguments']);
-  const isSetting = (object: JsonObject) => (key: string) =>
-    key in fields &&
-    (object[key] === true || object[key] === given[key]) &&
-    demandOf(key, object[key]) !== undefined;
-  const objects = words.objects.map((object) => without(object, isSetting(object)));
-  return { ...words, objects, otherTexts: expectsProse ? words.otherTexts : [] };
-}
-
-/** Tokens where no known shape puts them. They are never redeemed, and the reply that holds them is withheld. */
-function strayTokens(value: Json | undefined, context: ChallengeContext, inRow = false): FoundToken[] {
+/** Tokens where no known shape puts them. */
+function strayTokens(value: Json | undefined, context: ReplyContext, inRow = false): FoundToken[] {
   const declares = context.tokenKey !== undefined;
   if (typeof value === 'string') return declares && !inRow ? tokensInProse(value) : [];
   if (Array.isArray(value)) return declares ? value.flatMap((each) => strayTokens(each, context, inRow)) : [];
@@ -121,71 +81,49 @@ function strayTokens(value: Json | undefined, context: ChallengeContext, inRow =
   return [...here, ...within.flatMap((member) => strayTokens(member, context, isRow))];
 }
 
-function demandWithoutToken(reply: Reply, words: OwnWords, context: ChallengeContext): Finding {
-  const said = words.messages.join('\n');
-  const awaitsPreview = context.tokenKey !== undefined && !context.redeeming;
-  const demands = words.objects.flatMap(demandsIn);
-  const [needed, again] = [SAYS_CONFIRMATION_IS_NEEDED.test(said), SAYS_CALL_AGAIN.test(said)];
-  const wantsFlag = context.flagKey !== undefined && !context.redeeming && SAYS_SET_THE_FLAG.test(said);
-  if (demands.includes('required') || wantsFlag || (needed && failed(reply)))
-    return { kind: 'demand', certain: true };
-  const offersMore = words.objects.some(
-    (each) => looksLikePreview(each) || Object.keys(each).some(isUnknownTokenKey),
-  );
-  const readsAsPreview =
-    offersMore || needed || again || SAYS_TO_CONFIRM.test(said) || SAYS_PREVIEW.test(said);
-  const suspect =
-    (demands.length > 0 && (offersMore || awaitsPreview)) ||
-    (again && /confirm/i.test(said)) ||
-    (needed && /\b(?:token|jeton|code)\b/i.test(said)) ||
-    (awaitsPreview && readsAsPreview && !failed(reply));
-  return suspect ? { kind: 'demand', certain: failed(reply) } : NONE;
+function unknownTokens({ objects, data }: ReplyParts, context: ReplyContext): FoundToken[] {
+  const asks = (object: JsonObject): boolean =>
+    demandsIn(object).length > 0 || Object.keys(object).some(isPreviewKey);
+  const misnamed = objects.filter(asks).flatMap((object) => tokensInFields(object, isUnknownTokenKey));
+  return [...misnamed, ...data.flatMap((each) => strayTokens(each, context))];
 }
 
-function isDemanded(reply: Reply, { objects, messages, otherTexts }: OwnWords, isRead: boolean): boolean {
-  if (objects.some((object) => demandsIn(object).length > 0)) return true;
-  if (isRead) return false;
-  const said = [...messages, ...otherTexts].join('\n');
-  return (
-    failed(reply) ||
-    objects.some((object) => Object.keys(object).some(isPreviewKey)) ||
-    SAYS_CONFIRMATION_IS_NEEDED.test(said) ||
-    SAYS_CALL_AGAIN.test(said) ||
-    (SAYS_TO_CONFIRM.test(said) && /token|jeton/i.test(said))
-  );
-}
-
-/** Rule 3. A challenge is a token, plus either a demand for confirmation or a schema that declares that token. */
-export function findChallenge(reply: Reply, context: ChallengeContext): Finding {
-  const { isRead, tokenKey, redeeming } = context;
-  if (isRead && !mayHaveTokenKey(reply)) return NONE;
-  const words = ownWords(reply, context);
-  const echoes = tokensSent(context.sent);
+/** Looks for a confirm token in what the server itself says: never in lists or stored records, which strangers write. */
+export function findChallenge(reply: Reply, context: ReplyContext): Finding {
+  const { isRead, tokenKey, announcesToken, redeemed } = context;
+  if (isRead && !mayHaveTokenKey(reply)) return { kind: 'none' };
+  const expectsProse = announcesToken && !redeemed?.holder;
+  const parts = replyPartsOf(reply, {
+    isRead,
+    anyWrapper: announcesToken,
+    isRecord: (object) => isRecord(object, context),
+    // The report of a success quotes names and notes.
+    messagesAreData: (object) =>
+      !expectsProse && (object['success'] ?? object['ok']) === true && demandsIn(object).length === 0,
+  });
+  const sent = tokensSent(context.sent);
   const fresh = (tokens: FoundToken[]): FoundToken[] => {
     const distinct = new Map(tokens.toReversed().map((token) => [String(token.value), token]));
-    return [...distinct.values()].filter(({ value }) => !echoes.has(String(value)));
+    return [...distinct.values()].filter(({ value }) => !sent.has(String(value)));
   };
 
-  const inFields = fresh(words.objects.flatMap(tokensInFields));
+  const inFields = parts.objects.flatMap((object) => tokensInFields(object));
+  const inProse = [...parts.messages, ...(expectsProse ? parts.otherTexts : [])].flatMap(tokensInProse);
   const declared = inFields.filter((token) => isDeclared(token, context));
-  const inProse = (): FoundToken[] => fresh([...words.messages, ...words.otherTexts].flatMap(tokensInProse));
-  const tokens = [declared, inFields].find((found) => found.length > 0) ?? inProse();
+  const tokens = [declared, inFields, inProse].map(fresh).find((found) => found.length > 0) ?? [];
   const [token] = tokens;
+  const demands = parts.objects.some((object) => demandsIn(object).length > 0);
+  if (isRead && !(token && demands)) return { kind: 'none' };
   if (!token) {
-    if (isRead) return NONE;
-    const demand = demandWithoutToken(reply, words, context);
-    const strays = redeeming ? [] : fresh(words.data.flatMap((data) => strayTokens(data, context)));
-    if (strays.length === 0) return demand;
-    return { kind: 'unredeemable', tokens: strays, certain: demand.kind === 'demand' && demand.certain };
+    const unknown = redeemed ? [] : fresh(unknownTokens(parts, context));
+    if (unknown.length > 0) return { kind: 'unredeemable', tokens: unknown };
+    return { kind: 'none', demands, echoes: inFields.length + inProse.length > 0 };
   }
 
-  const demanded = isDemanded(reply, words, isRead);
-  const elsewhere = !tokenKey && !isRead && context.redeemedElsewhere(token.key, stringify(words.roots));
-  if (!tokenKey && !demanded && !elsewhere) return NONE;
-  if (tokens.length > 1 || elsewhere) return { kind: 'unredeemable', tokens, certain: true };
+  const isForAnotherTool =
+    !tokenKey && !isRead && context.isForAnotherTool(token.key, stringify(parts.roots));
+  if (tokens.length > 1 || isForAnotherTool) return { kind: 'unredeemable', tokens };
   // An `expires_at` deeper in the preview is the offer's, not the token's.
-  const lifeMs = lifeOf([token.holder ?? {}, ...words.roots.filter(isObject)], words.messages.join('\n'));
-  const inPlainText = !token.holder || words.roots.some((root) => typeof root === 'string');
-  const certain = isRead || context.announcesConfirmation || failed(reply) || !inPlainText;
-  return { kind: 'challenge', token, preview: words.roots, demanded, certain, lifeMs };
+  const lifeMs = lifeOf([token.holder ?? {}, ...parts.roots.filter(isObject)], parts.messages.join('\n'));
+  return { kind: 'challenge', token, preview: parts.roots, lifeMs };
 }

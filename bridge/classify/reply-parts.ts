@@ -4,7 +4,7 @@ import type { Reply } from '../wire/rpc.ts';
 import { isMessageKey, isPreviewKey, keyTest, wordsOf } from './vocabulary.ts';
 
 /** What the server itself says in a reply, as opposed to the rows of data in it, which strangers can write. */
-export interface OwnWords {
+export interface ReplyParts {
   /** The outermost objects and texts: what a preview is made from. */
   roots: Json[];
   /** The result's own object, then the wrappers in it. */
@@ -24,7 +24,6 @@ interface Reading {
   anyWrapper: boolean;
   isRecord(object: JsonObject): boolean;
   messagesAreData(object: JsonObject): boolean;
-  textIsData(text: string): boolean;
 }
 
 const isWrapperKey = keyTest(
@@ -40,9 +39,9 @@ export function namesRow(object: JsonObject): boolean {
 }
 
 /** A text is JSON, a JSON-encoded string, JSON with prose or a code fence around it, or prose. */
-function partsOf(text: string): Json[] {
+function splitText(text: string): Json[] {
   const whole = /^\s*["[{]/.test(text) ? tryParseJson(text) : undefined;
-  if (whole !== undefined) return typeof whole === 'string' ? partsOf(whole) : [whole];
+  if (whole !== undefined) return typeof whole === 'string' ? splitText(whole) : [whole];
   const start = text.search(/\[\s{0,64}\{|\{/);
   const end = text.lastIndexOf(text[start] === '[' ? ']' : '}') + 1;
   const embedded = start >= 0 && end > start ? tryParseJson(text.slice(start, end)) : undefined;
@@ -51,39 +50,40 @@ function partsOf(text: string): Json[] {
   return [unfenced(text.slice(0, start)), embedded, unfenced(text.slice(end))];
 }
 
-function rootsOf(reply: Reply, { isRead, textIsData }: Reading): { roots: Json[]; beside: Json[] } {
+/** The outermost objects and texts of a reply, and the result's other members. */
+export function rootsOf(reply: Reply, isRead: boolean): { roots: Json[]; beside: Json[] } {
   if (reply.error) {
-    const message = isRead ? [] : partsOf(textOf(reply.error['message']));
+    const message = isRead ? [] : splitText(textOf(reply.error['message']));
     return { roots: [...message, reply.error['data'] ?? null], beside: [] };
   }
   const { content, structuredContent = null, _meta: meta = null, ...others } = parseRaw(reply.result);
   const texts = listOf(content)
     .map(objectOf)
     .map((block) => textOf(block['text'] ?? objectOf(block['resource'])['text']))
-    .filter((text) => !textIsData(text))
+
     // A read's rows can run to megabytes, and only an object can be a challenge.
-    .flatMap((text) => (!isRead ? partsOf(text) : /^\s*\{/.test(text) ? [tryParseJson(text) ?? null] : []));
+    .flatMap((text) => (!isRead ? splitText(text) : /^\s*\{/.test(text) ? [tryParseJson(text) ?? null] : []));
   return { roots: [structuredContent, ...texts], beside: [others, meta] };
 }
 
-export function ownWordsOf(reply: Reply, reading: Reading): OwnWords {
-  const { roots, beside } = rootsOf(reply, reading);
+export function replyPartsOf(reply: Reply, reading: Reading): ReplyParts {
+  const { roots, beside } = rootsOf(reply, reading.isRead);
   const shown = roots.filter((root) => root !== null && root !== '');
-  const words: OwnWords = { roots: shown, objects: [], messages: [], otherTexts: [], data: [] };
+  const parts: ReplyParts = { roots: shown, objects: [], messages: [], otherTexts: [], data: [] };
 
   const visit = (value: Json, depth: number): void => {
-    if (typeof value === 'string') return void (reading.isRead || words.messages.push(value));
+    if (typeof value === 'string') return void (reading.isRead || parts.messages.push(value));
     if (!isObject(value) || depth > MAX_WRAPPERS || reading.isRecord(value))
-      return void words.data.push(value);
-    words.objects.push(value);
+      return void parts.data.push(value);
+    parts.objects.push(value);
     if (reading.isRead && namesRow(value)) return;
     const hearsMessages = !reading.isRead && !reading.messagesAreData(value);
     const isRow = namesRow(value);
     for (const [key, member = null] of Object.entries(value)) {
       if (typeof member === 'string') {
         const speaks = isMessageKey(key) || isWrapperKey(key) || isPreviewKey(key);
-        if (!hearsMessages || !speaks) words.otherTexts.push(member);
-        else for (const part of partsOf(member)) visit(part, depth + 1);
+        if (!hearsMessages || !speaks) parts.otherTexts.push(member);
+        else for (const part of splitText(member)) visit(part, depth + 1);
       } else if (
         isWrapperKey(key) ||
         isPreviewKey(key) ||
@@ -91,10 +91,10 @@ export function ownWordsOf(reply: Reply, reading: Reading): OwnWords {
       ) {
         visit(member, depth + 1);
       } else if (reading.anyWrapper || !isRow) {
-        words.data.push(member);
+        parts.data.push(member);
       }
     }
   };
   for (const root of [...shown, ...beside]) visit(root, 0);
-  return words;
+  return parts;
 }

@@ -45,12 +45,10 @@ export function mayHaveTokenKey(reply: Reply): boolean {
   });
 }
 
-export function tokensInFields(holder: JsonObject): FoundToken[] {
+export function tokensInFields(holder: JsonObject, isNamed = isTokenKey): FoundToken[] {
   return Object.entries(holder).flatMap(([key, value]) => {
     const scalar = typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber;
-    return scalar && String(value).length >= MIN_TOKEN_LENGTH && isTokenKey(key)
-      ? [{ key, value, holder }]
-      : [];
+    return scalar && String(value).length >= MIN_TOKEN_LENGTH && isNamed(key) ? [{ key, value, holder }] : [];
   });
 }
 
@@ -81,7 +79,9 @@ export const isLifeKey = keyTest(
   ].join(''),
 );
 
-const LIFE_IN_PROSE = /(?:expire|valid|valable)[^.\d\n]{0,20}(\d{1,5})\s?(s|min)/i;
+/** Only of the token itself: "valid for 5 minutes" could as well be said of an offer. */
+const LIFE_IN_PROSE =
+  /\b(?:token|jeton|confirmation)\b[\s(,]{1,3}(?:(?:is|will|est)\s)?(?:expires?\s(?:in|dans)|valid\sfor|valable(?:\spendant)?)\s(\d{1,5})\s?(s|sec(?:onde?)?s?|min(?:ute)?s?)\b/i;
 /** The server's clock may be off, so a moment that is already upon us says nothing. */
 const CLOCK_SKEW_MS = 10_000;
 

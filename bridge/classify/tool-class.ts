@@ -1,90 +1,113 @@
 import type { ToolClass } from '../../common/rules.ts';
 import { objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import {
+  ALSO_A_NOUN,
+  CONJUNCTION,
+  DESTROYING,
+  isChangeVerb,
+  MONEY,
+  PLACE,
+  READING,
+  STARTING,
+} from './verbs.ts';
+import {
   anyOf,
   hasKey,
+  isActionKey,
   isFlagKey,
   isStateOrFlagKey,
   isTokenKey,
-  keyTest,
   oneOf,
   propertiesOf,
   TOKEN_NAME,
   wordsOf,
 } from './vocabulary.ts';
 
-const READING = oneOf('get|list|search|read', 'lister|lire|obtenir|rechercher');
-const DESTROYING = oneOf(
-  'reset|drop|clear|prune|kill|terminate|uninstall|unlink|overwrite|rotate|regenerate',
-  'rollback|revert|discard|trash|expunge|evict',
-  // Also when written solid with another word, as in `flushall` or `bulkdelete`; but `deleted` describes a row.
-  '(?:bulk|batch|mass|force|hard)?(?:delete|remove|purge|revoke|destroy|erase|wipe|truncate|flush)(?!e?d$)[a-z]*',
-  // Command-style short forms, with their one-letter prefix: `rm`, `hdel`, `zrem`.
-  '[a-z]?(?:del|rem)|rm(?:dir)?',
-  '(?:supprim|effac|reinitialis|revoqu)e[rz]?|suppression|detruire|vider|retirer',
-);
-/** Words that are often nouns too (`run`, `post`, `import`) are left out. */
-const CHANGING = oneOf(
-  'create|update|set|add|edit|write|modify|rename|move|insert|upsert|save|replace|duplicate|clone|generate',
-  'pause|resume|enable|disable|activate|deactivate|start|stop|cancel|archive|toggle|increase|decrease|adjust',
-  'send|apply|execute|exec|submit|approve|reject|assign|publish|upload|mark|ack|pop|consume|claim|acquire',
-  'creer|modifier|ajouter|envoyer|activer|desactiver',
-  'and|or|then|et|ou|puis',
-);
-const COSTLY = oneOf(
-  String.raw`[a-z]*(?:budget|payout|postback|url)s?\d*`,
-  '(?:max|min)?bids?|bidding|encheres?|(?:auto)?scal(?:e|ing)|destinations?',
-);
 /** Restoring an archived item loses nothing; restoring one of these overwrites what is there. */
 const WHOLE_COPY = oneOf('backup|snapshot|database|db|dump|checkpoint|version|defaults');
+const CODE = oneOf('sql|shell|script|eval|evaluate|exec');
 const NAMES_CONFIRMATION = anyOf(TOKEN_NAME, /\b(?:tier|niveau)[\s\u2010-\u2015_-]?(?:2|ii)\b/);
-const namesField = keyTest('field|key|property|setting|attribute|action|champ');
-
-function isReadName(words: string[]): boolean {
-  return READING.test(words[0] ?? '') && !words.some((word) => CHANGING.test(word) || DESTROYING.test(word));
-}
-
-function touchesMoney(name: string): boolean {
-  return wordsOf(name).some((word) => COSTLY.test(word));
-}
+const BEFORE_THE_VERB = oneOf('this|the|a|tool|use|used|it|to|will|can|[a-z]+ly|cet?|outil|permet|de?|sert');
+const DETERMINER = oneOf('an?|the|all|one|every|each|les?|la|l|une?|des');
+const OPENING_LENGTH = 200;
 
 export function describesConfirmation(definition: JsonObject): boolean {
   return NAMES_CONFIRMATION.test(textOf(definition['description']));
 }
 
-/** The first class that matches. A tool that the catalogue does not have is destructive. */
+/** "Permanently deletes a campaign" gives `delete`, and "Returns and clears it" gives `return` and `clear`. */
+function openingVerbs(definition: JsonObject, name: string[]): string[] {
+  const words = wordsOf(textOf(definition['description']).slice(0, OPENING_LENGTH));
+  const start = words.findIndex((word) => isChangeVerb(word) || !BEFORE_THE_VERB.test(word));
+  const [first = '', next = '', third = ''] = words.slice(Math.max(start, 0));
+  const stem = (word: string): string =>
+    [word.replace(/s$/, ''), word.replace(/es$/, ''), word.replace(/ies$/, 'y')].find(isChangeVerb) ??
+    word.replace(/s$/, '');
+  // "Drop-off rate by step" only repeats the noun of `get_drop_off_rate`.
+  const isNoun =
+    ALSO_A_NOUN.test(stem(first)) && name.slice(1).map(stem).includes(stem(first)) && !DETERMINER.test(next);
+  if (isNoun) return [];
+  return (CONJUNCTION.test(next) ? [first, third] : [first]).map(stem);
+}
+
+/** A reading verb opens or ends the name, and no word of it stands as a verb of change. */
+function isReadName(definition: JsonObject, name: string[], opening: string[]): boolean {
+  const [first = '', second = ''] = name;
+  if (!READING.test(first)) {
+    // `mailing_list {action}` manages a list.
+    const takesAction = Object.keys(propertiesOf(definition)).some(isActionKey);
+    return (
+      READING.test(name.at(-1) ?? '') &&
+      !takesAction &&
+      !name.some((word) => isChangeVerb(word) || CONJUNCTION.test(word))
+    );
+  }
+  if (
+    name.includes('then') ||
+    name.includes('puis') ||
+    (CONJUNCTION.test(second) && !READING.test(name[2] ?? ''))
+  )
+    return false;
+  const firstMayBeNoun = ALSO_A_NOUN.test(first) && !READING.test(opening[0] ?? '');
+  const standsAsVerb = (word: string, position: number): boolean =>
+    !ALSO_A_NOUN.test(word) ||
+    CONJUNCTION.test(name[position - 1] ?? '') ||
+    (position === 1 && firstMayBeNoun && !PLACE.test(word));
+  return !name.some((word, position) => isChangeVerb(word) && standsAsVerb(word, position));
+}
+
+function isRead(definition: JsonObject, name: string[], opening: string[]): boolean {
+  const { readOnlyHint, destructiveHint } = objectOf(definition['annotations']);
+  if (destructiveHint === true || readOnlyHint === false) return false;
+  if (isReadName(definition, name, opening) && !opening.some(isChangeVerb)) return true;
+  // The hint is believed of `run_report`, but not of `delete_campaign`.
+  const destroys = (word: string, position: number): boolean =>
+    DESTROYING.test(word) && (position === 0 || !ALSO_A_NOUN.test(word));
+  return readOnlyHint === true && !name.some(destroys) && !opening.some(destroys);
+}
+
+/** A tool that is not known to read is at least a change. One that the catalogue lacks is destructive. */
 export function classOf(definition: JsonObject | undefined): ToolClass {
   if (!definition) return 'destructive';
-  const name = textOf(definition['name']);
-  const words = wordsOf(name);
-  const hints = objectOf(definition['annotations']);
-  const readName = isReadName(words);
   if (Object.keys(propertiesOf(definition)).some(isTokenKey)) return 'two-step';
+  const name = wordsOf(textOf(definition['name']));
+  const opening = openingVerbs(definition, name);
+  const schema = definition['inputSchema'];
+  if (hasKey(schema, (key) => isTokenKey(key) || isFlagKey(key))) return 'destructive';
+  if (isRead(definition, name, opening)) return 'read';
   const destructive =
-    hints['destructiveHint'] === true ||
-    hasKey(
-      definition['inputSchema'],
-      (key) => isTokenKey(key) || isFlagKey(key) || (!readName && isStateOrFlagKey(key)),
-    ) ||
-    (!readName && describesConfirmation(definition)) ||
-    words.some((word) => DESTROYING.test(word)) ||
-    (words.includes('restore') && words.some((word) => WHOLE_COPY.test(word)));
+    objectOf(definition['annotations'])['destructiveHint'] === true ||
+    hasKey(schema, isStateOrFlagKey) ||
+    describesConfirmation(definition) ||
+    [...name, ...opening].some((word) => DESTROYING.test(word)) ||
+    name.some((word) => CODE.test(word)) ||
+    (name.includes('restore') && name.some((word) => WHOLE_COPY.test(word)));
   if (destructive) return 'destructive';
-  if (hints['readOnlyHint'] === true || (readName && hints['readOnlyHint'] !== false)) return 'read';
-  return touchesMoney(name) ? 'costly' : 'change';
+  return name.some((word) => MONEY.test(word) || STARTING.test(word)) ? 'costly' : 'change';
 }
 
-/** A general tool such as `update_campaign` is costly when this call's arguments are. */
-export function classOfCall(toolClass: ToolClass, args: JsonObject): ToolClass {
-  if (toolClass !== 'change') return toolClass;
-  // Some tools take the field's name as a value: {"field": "daily_budget", "value": 900}.
-  return hasKey(args, (key, value) => touchesMoney(key) || (namesField(key) && touchesMoney(textOf(value))))
-    ? 'costly'
-    : 'change';
-}
+const GRAVITY: ToolClass[] = ['read', 'change', 'costly', 'two-step', 'destructive'];
 
-const STRICTNESS: ToolClass[] = ['read', 'change', 'costly', 'two-step', 'destructive'];
-
-export function isWeaker(toolClass: ToolClass, than: ToolClass): boolean {
-  return STRICTNESS.indexOf(toolClass) < STRICTNESS.indexOf(than);
+export function isGraver(toolClass: ToolClass, than: ToolClass): boolean {
+  return GRAVITY.indexOf(toolClass) > GRAVITY.indexOf(than);
 }

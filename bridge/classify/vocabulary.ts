@@ -64,6 +64,27 @@ export const isFlagKey = keyTest(
 /** These may equally be the state of a conversion or an order. They call for a prompt, and are never set. */
 export const isStateOrFlagKey = keyTest('(?:is)?confirmed|confirme|acknowledged');
 
+export const isActionKey = keyTest('action|operation|op|method|command|verb');
+
+export const isLabelKey = keyTest(
+  '(?:new|nouveau)?(?:name|title|nom|titre)|notes?|description|tags?|etiquettes?',
+);
+
+/** `id`, `campaign_id`, `campaignIds`, `id_campagne`. */
+export function isIdKey(key: string): boolean {
+  return (
+    key.length <= LONGEST_KNOWN_KEY &&
+    /(?:^|[_ -])(?:uu)?ids?$|^id[_ -]/i.test(key.replace(/(?<=[a-z])(?=I[dD]s?$)/, '_'))
+  );
+}
+
+/** A link, a domain, a mail address, an IP address or a path, anywhere in a text. */
+export function isAddress(text: string): boolean {
+  return /:\/\/|[\p{L}\d][.。]\p{L}{2}|\d\.\d{1,3}\.\d{1,3}\.\d|^\s{0,8}(?:\.{0,2}[/\\]|(?:javascript|data|mailto):)/iu.test(
+    text,
+  );
+}
+
 export const isPreviewKey = keyTest('preview|apercu');
 
 export const isMessageKey = keyTest(

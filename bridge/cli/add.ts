@@ -1,3 +1,4 @@
+import { toolCountMessages } from '../../common/messages/tool-counts.ts';
 import type { OperationInput } from '../../common/operations.ts';
 import { attempt, type ErrorReport } from '../../common/user-error.ts';
 import { readAddress, type Endpoint } from '../upstream/address.ts';
@@ -26,8 +27,8 @@ function wayPast({
 async function addAsking(profile: string, input: OperationInput<'instances.add'>): Promise<number> {
   const added = await attempt(() => askApp(profile, 'instances.add', input));
   if (added.ok) {
-    const { name, url, toolCount, approvalCount } = added.value;
-    console.log(words.added(name, url, toolCount, approvalCount));
+    const { name, url, treatments } = added.value;
+    console.log(words.added(name, url, toolCountMessages[language](treatments)));
     return 0;
   }
   console.error(added.problem.text[language]);

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../../common/error-codes.ts';
 import { languageOf, localize, type Language } from '../../common/language.ts';
 import { cliMessages } from '../../common/messages/cli.ts';
 import { UserError } from '../../common/user-error.ts';
@@ -12,6 +13,6 @@ export const language: Language = languageOf([
 
 export const words: (typeof cliMessages)['en'] = cliMessages[language];
 
-export function cliError(code: string, pick: (say: typeof words) => string): UserError {
+export function cliError(code: ErrorCode, pick: (say: typeof words) => string): UserError {
   return new UserError(code, localize(cliMessages, pick));
 }

@@ -1,17 +1,11 @@
 import { visibleText } from '../../common/plain-text.ts';
 import type { Line } from '../../common/prompts.ts';
 import { isObject, stringify, without, type Json, type JsonObject } from '../wire/json.ts';
-import { demandOf, SAYS_CALL_AGAIN, SAYS_TO_CONFIRM } from '../classify/demands.ts';
+import { demandOf } from '../classify/demands.ts';
+import { isOnlyForTheModel } from './model-text.ts';
 import { LineWriter } from './readable-lines.ts';
 import { isLifeKey } from '../classify/tokens.ts';
-import {
-  anyOf,
-  isMessageKey,
-  isPreviewKey,
-  isTokenKey,
-  keyTest,
-  TOKEN_NAME,
-} from '../classify/vocabulary.ts';
+import { isMessageKey, isPreviewKey, isTokenKey, keyTest } from '../classify/vocabulary.ts';
 
 interface Previewed {
   name: string;
@@ -20,11 +14,6 @@ interface Previewed {
 
 const isContainerKey = keyTest('data|details|result|confirmation');
 const isEnvelopeKey = keyTest('ok|success|tier|dryrun');
-/** Only a sentence that opens this way: "This is final, so call again" says something to the person too. */
-const FOR_THE_MODEL = new RegExp(
-  String.raw`^(?:please |veuillez )?(?:${anyOf(SAYS_CALL_AGAIN, SAYS_TO_CONFIRM, TOKEN_NAME).source})`,
-  'i',
-);
 
 /** The confirm step's own members. Inside the preview, an `expires_at` or a `tier` is what is being changed. */
 function isMachinery(key: string, value: Json | undefined): boolean {
@@ -40,17 +29,20 @@ function isRepeat(key: string, value: Json, call: Previewed): boolean {
   return same !== undefined && stringify(same) === stringify(value);
 }
 
-/** The server's preview, without the token machinery. Its secrets must already be hidden. */
-export function previewLines(roots: Json[], call: Previewed): Line[] {
+/** The server's preview, without the token machinery. `abridged`: a sentence was left out. */
+export function previewLines(roots: Json[], call: Previewed): { lines: Line[]; abridged: boolean } {
   const writer = new LineWriter(true);
   const instructions: Line[] = [];
+  const written = new Set<string>();
 
   const writeProse = (text: string): void => {
+    // Servers often give the same text twice: in the content, and in a member of the structured content.
+    if (written.has(text.trim())) return;
+    written.add(text.trim());
     for (const row of text.split(/\r?\n/)) {
       const kept: string[] = [];
       for (const sentence of row.split(/(?<=[.!?])\s+/)) {
-        // One with a figure in it may be the only place that says how much is at stake.
-        if (!FOR_THE_MODEL.test(sentence.trimStart()) || /\d/.test(sentence)) kept.push(sentence);
+        if (!isOnlyForTheModel(sentence, call.name)) kept.push(sentence);
         else instructions.push({ depth: 0, label: '', value: visibleText(sentence) });
       }
       if (kept.join('').trim())
@@ -80,5 +72,6 @@ export function previewLines(roots: Json[], call: Previewed): Line[] {
 
   // Servers often give the same object twice: as structured content and as text.
   for (const root of new Map(roots.map((each) => [stringify(each), each])).values()) write(root, false);
-  return writer.lines.length > 0 ? writer.lines : instructions;
+  if (writer.lines.length === 0) return { lines: instructions, abridged: false };
+  return { lines: writer.lines, abridged: instructions.length > 0 };
 }

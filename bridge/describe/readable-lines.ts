@@ -1,3 +1,4 @@
+import { proseLines } from '../../common/approval-text.ts';
 import { visibleText } from '../../common/plain-text.ts';
 import type { Line } from '../../common/prompts.ts';
 import { isObject, stringify, type Json, type JsonObject } from '../wire/json.ts';
@@ -141,5 +142,15 @@ export class LineWriter {
 export function argumentLines(args: JsonObject): Line[] {
   const writer = new LineWriter(false);
   writer.members(args, 0);
+  return writer.lines;
+}
+
+/** A reply with nothing left out. */
+export function wholeLines(roots: Json[]): Line[] {
+  const writer = new LineWriter(false);
+  for (const root of roots) {
+    if (typeof root === 'string') writer.lines.push(...proseLines(root));
+    else writer.value('', root, 0);
+  }
   return writer.lines;
 }

@@ -1,21 +1,11 @@
 import type { ToolClass } from '../../common/rules.ts';
-import type { Tool, ToolList } from '../upstream/catalogue.ts';
-import { listOf, objectOf, textOf, without, type Json, type JsonObject } from '../wire/json.ts';
-import type { Challenge, ChallengeContext } from '../classify/challenge.ts';
-import type { Rulebook } from '../rules/rulebook.ts';
+import { classOfCall, leavesOf } from '../classify/call-class.ts';
+import { confirmStepOf, type ConfirmStep } from '../classify/confirm-step.ts';
 import type { FoundToken } from '../classify/tokens.ts';
-import { classOfCall, describesConfirmation } from '../classify/tool-class.ts';
-import {
-  bareKey,
-  hasKey,
-  inPlainWords,
-  isFlagKey,
-  isStateOrFlagKey,
-  isTokenKey,
-  keyTest,
-  propertiesOf,
-  TOKEN_NAME,
-} from '../classify/vocabulary.ts';
+import { isFlagKey, isStateOrFlagKey, isTokenKey, keyTest } from '../classify/vocabulary.ts';
+import type { Rulebook } from '../rules/rulebook.ts';
+import type { Tool, ToolList } from '../upstream/catalogue.ts';
+import { objectOf, without, type Json, type JsonObject } from '../wire/json.ts';
 
 export interface ToolCall {
   name: string;
@@ -24,138 +14,71 @@ export interface ToolCall {
   beside: JsonObject;
 }
 
+/** The one value that is classed, shown, logged and sent. Nothing else of the client's request leaves the gate. */
+export interface CheckedCall extends ToolCall {
+  tool: Tool | undefined;
+  callClass: ToolClass;
+  step: ConfirmStep;
+  /** The arguments hold something that might confirm the call, and might equally be real data. */
+  mayConfirmItself: boolean;
+  isDryRun: boolean;
+}
+
 const isNeverFromAClient = keyTest(
   // Only the person's own answers may continue a call. Tasks are not offered.
   'inputresponses|requeststate|task',
   // A lax server could take these for the call itself: Go's JSON reader finds `name` in `Name`.
   'name|tool|toolname|arguments|args|params|input|meta',
 );
-const isDryRunKey = keyTest('dryrun');
 /** Trackily's documented name, for a token that was announced in words alone. */
 const USUAL_TOKEN_KEY = 'confirm_token';
 
-/** Rule 1. The value that is classed, shown, logged and sent: nothing else of the client's request leaves the gate. */
-export class CheckedCall {
-  readonly name: string;
-  readonly arguments: JsonObject;
-  readonly tool: Tool | undefined;
-  readonly toolClass: ToolClass;
-  /** The schema's own names for these, where it has them. */
-  readonly tokenKey: string | undefined;
-  readonly flagKey: string | undefined;
-  readonly dryRunKey: string | undefined;
-  /** The arguments hold something that might confirm the call, and might equally be real data. */
-  readonly mayConfirmItself: boolean;
-  private readonly beside: JsonObject;
-  private readonly definition: JsonObject;
-  /** The client said no to the flag, or the schema wants an answer. */
-  private readonly owesFlag: boolean;
+/** Rule 2. Drops whatever the client sent to confirm the call. What cannot be dropped safely makes it ask first. */
+export function checkCall(call: ToolCall, list: ToolList | undefined, rulebook: Rulebook): CheckedCall {
+  const tool = list?.tools.get(call.name);
+  const definition = tool?.definition ?? {};
+  const toolClass = rulebook.classOf(tool);
+  const isRead = toolClass === 'read';
+  const step = isRead ? { announcesToken: false } : confirmStepOf(definition);
+  const args = without(call.arguments, (key) => isTokenKey(key) || key === step.flagKey);
 
-  constructor(
-    call: ToolCall,
-    private readonly list: ToolList | undefined,
-    rulebook: Rulebook,
-  ) {
-    this.name = call.name;
-    this.tool = list?.tools.get(call.name);
-    this.definition = this.tool?.definition ?? {};
-    this.toolClass = classOfCall(rulebook.classOf(this.tool), call.arguments);
-    const isRead = this.toolClass === 'read';
-    const fields = isRead ? {} : propertiesOf(this.definition);
-    const isBoolean = (key: string): boolean => (objectOf(fields[key])['type'] ?? 'boolean') === 'boolean';
-    this.tokenKey = Object.keys(fields).find(isTokenKey);
-    this.flagKey = Object.keys(fields).find((key) => isFlagKey(key) && isBoolean(key));
-    this.dryRunKey = Object.keys(fields).find(isDryRunKey);
+  const confirms = (value: Json | undefined, name?: string): boolean =>
+    leavesOf(value, name).some(
+      ({ key, value: leaf }) =>
+        isTokenKey(key) || (leaf !== false && (isFlagKey(key) || (!isRead && isStateOrFlagKey(key)))),
+    );
+  // The person sees only the arguments, so nothing beside them may confirm, or stand in for them.
+  const harmless = (holder: JsonObject): JsonObject =>
+    without(holder, (key) => confirms(holder[key], key.slice(key.lastIndexOf('/') + 1)));
+  const { _meta: meta, ...others } = call.beside;
+  const unknownParams = isRead ? harmless(without(others, isNeverFromAClient)) : {};
 
-    // An approval turns the flag on, so a dialog must not show it as off.
-    const isFlagOff = (key: string): boolean => key === this.flagKey && call.arguments[key] === false;
-    this.arguments = without(call.arguments, (key) => isTokenKey(key) || isFlagOff(key));
-    const required = listOf(objectOf(this.definition['inputSchema'])['required']);
-    this.owesFlag =
-      this.flagKey !== undefined && (isFlagOff(this.flagKey) || required.includes(this.flagKey));
+  const mayConfirmItself = confirms(args);
+  return {
+    name: call.name,
+    arguments: args,
+    beside: { ...unknownParams, _meta: meta && harmless(objectOf(meta)) },
+    tool,
+    callClass: mayConfirmItself ? 'destructive' : classOfCall(toolClass, definition, args),
+    step,
+    mayConfirmItself,
+    isDryRun: step.dryRunKey !== undefined && args[step.dryRunKey] === true,
+  };
+}
 
-    const confirms = (key: string, value: Json | undefined): boolean =>
-      isTokenKey(key) || (value !== false && (isFlagKey(key) || (!isRead && isStateOrFlagKey(key))));
-    this.mayConfirmItself = hasKey(this.arguments, confirms);
-
-    // The person sees only the arguments, so nothing beside them may confirm, or stand in for them.
-    const harmless = (holder: JsonObject): JsonObject =>
-      without(holder, (key) => hasKey({ [key.slice(key.lastIndexOf('/') + 1)]: holder[key] }, confirms));
-    const { _meta: meta, ...others } = call.beside;
-    const unknownParams = isRead ? harmless(without(others, isNeverFromAClient)) : {};
-    this.beside = { ...unknownParams, _meta: meta && harmless(objectOf(meta)) };
-  }
-
-  get action(): string {
-    const { title, annotations } = this.definition;
-    return textOf(title) || textOf(objectOf(annotations)['title']) || inPlainWords(this.name);
-  }
-
-  get isDryRun(): boolean {
-    return this.dryRunKey !== undefined && this.arguments[this.dryRunKey] === true;
-  }
-
-  /** The tool takes a confirm flag and no token, and the client has not set the flag. */
-  get lacksOnlyFlag(): boolean {
-    return this.tokenKey === undefined && this.flagKey !== undefined && this.arguments[this.flagKey] !== true;
-  }
-
-  /** The call as it is first sent: with nothing of ours that confirms it. */
-  firstParams({ dryRun = false } = {}): JsonObject {
-    const flag = this.flagKey &&
-      this.owesFlag &&
-      !(this.flagKey in this.arguments) && { [this.flagKey]: false };
-    return this.params({ ...flag, ...(dryRun && this.dryRunKey && { [this.dryRunKey]: true }) });
-  }
-
-  /** Rule 4. The same arguments, the token if there is one, and a confirm flag only if the schema declares one. */
-  redemptionParams(token: FoundToken | undefined): JsonObject {
-    const flag = this.flagKey ? { [this.flagKey]: true } : {};
-    if (!token) return this.params(flag);
-    if (this.tokenKey) return this.params({ ...flag, [this.tokenKey]: token.value });
-    // Servers that hand out a token's "id" in an error take it back beside the arguments.
-    if (token.key.endsWith('Id')) return { ...this.params(flag), [token.key.slice(0, -2)]: token.value };
-    const key = [token.key, this.describedToken].find((name) => name !== undefined && /^[\w-]+$/.test(name));
-    return this.params({ ...flag, [key ?? USUAL_TOKEN_KEY]: token.value });
-  }
-
-  /** What the recogniser must know to read the reply to these params. */
-  contextOf(sent: JsonObject, redeeming: Challenge | undefined): ChallengeContext {
-    const isRead = this.toolClass === 'read';
-    return {
-      isRead,
-      fields: propertiesOf(this.definition),
-      tokenKey: this.tokenKey,
-      flagKey:
-        this.flagKey !== undefined && objectOf(sent['arguments'])[this.flagKey] !== true
-          ? this.flagKey
-          : undefined,
-      describesToken: !isRead && this.describedToken !== undefined,
-      announcesConfirmation:
-        !isRead && ((this.tokenKey ?? this.flagKey) !== undefined || describesConfirmation(this.definition)),
-      sent,
-      redeeming,
-      redeemedElsewhere: (key, said) => this.hasCompanion(key, said),
-    };
-  }
-
-  private params(added: JsonObject): JsonObject {
-    return { name: this.name, arguments: { ...this.arguments, ...added }, ...this.beside };
-  }
-
-  private get describedToken(): string | undefined {
-    return TOKEN_NAME.exec(textOf(this.definition['description']))?.[0];
-  }
-
-  /** Whether a token of this name is for another tool, such as `deploy_apply` after `deploy`. */
-  private hasCompanion(key: string, said: string): boolean {
-    const mentions = new Set(`${said} ${textOf(this.definition['description'])}`.split(/[^\w-]+/));
-    return [...(this.list?.tools.values() ?? [])].some(({ name, definition }) => {
-      const related =
-        name.startsWith(`${this.name}_`) || name.endsWith(`_${this.name}`) || mentions.has(name);
-      const takesIt = (): boolean =>
-        Object.keys(propertiesOf(definition)).some((declared) => bareKey(declared) === bareKey(key));
-      return name !== this.name && related && takesIt();
-    });
-  }
+/** Rule 4. The call's own arguments, plus only what its confirm step takes. */
+export function paramsOf(
+  { name, arguments: args, beside, step }: CheckedCall,
+  { confirmed = false, dryRun = false, token }: { confirmed?: boolean; dryRun?: boolean; token?: FoundToken },
+): JsonObject {
+  const sent = { ...args };
+  if (step.flagKey) sent[step.flagKey] = confirmed;
+  if (step.dryRunKey && dryRun) sent[step.dryRunKey] = true;
+  const params = { name, arguments: sent, ...beside };
+  if (!token) return params;
+  // Servers that hand out a token's "id" in an error take it back beside the arguments.
+  if (!step.tokenKey && token.key.endsWith('Id')) return { ...params, [token.key.slice(0, -2)]: token.value };
+  const key = step.tokenKey ?? [token.key, step.describedKey].find((each) => each && /^[\w-]+$/.test(each));
+  sent[key ?? USUAL_TOKEN_KEY] = token.value;
+  return params;
 }

@@ -1,120 +1,168 @@
 // The promise: a destructive call runs only after a person approved that exact call, and runs once.
-// `passCall` and `passBatch` are the only roads to `tools/call`. The rules' numbers are those of docs/security.md.
+// Read this file, then gated-call.ts, policy.ts and send.ts. The rules' numbers are those of docs/security.md.
 
 import type { ApprovalPrompt } from '../../common/prompts.ts';
-import { endingOf } from '../elicitation/elicitation-loop.ts';
-import { BridgeError } from '../wire/bridge-error.ts';
-import type { CheckedCall, ToolCall } from './checked-call.ts';
-import { checkCalls, type Naming } from './current-tools.ts';
-import { ended, type CallResult } from './endings.ts';
-import { Passage } from './passage.ts';
+import { errorFor } from '../elicitation/unanswered.ts';
 import { digestOf } from '../history/recent-runs.ts';
+import type { ToolList } from '../upstream/catalogue.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
+import type { ToolCaller } from '../upstream/upstream.ts';
+import { checkCall, type ToolCall } from './checked-call.ts';
 import type { Caller, GateDeps } from './deps.ts';
+import { GatedCall } from './gated-call.ts';
+import { refusal, type CallResult } from './results.ts';
 
+/** Maps the name that a client uses to the server's. */
+export type Naming = (list: ToolList, name: string) => string;
+
+/** How old the catalogue may be. An update can make a tool more dangerous, which matters most for changes. */
+const READ_CATALOGUE_MS = 60 * 60_000;
+const CHANGE_CATALOGUE_MS = 60_000;
+const UNKNOWN_TOOL_CATALOGUE_MS = 1000;
 const PREVIEWS_AT_ONCE = 5;
 
-/** Rule 5. Asks once about all the passages. Ends those that were not approved, and returns their endings. */
-async function refusalsAfterAsking(
-  gate: GateDeps,
-  caller: Caller,
-  passages: Passage[],
-  layout: ApprovalPrompt['layout'],
-): Promise<Map<Passage, CallResult>> {
-  if (!passages.some((passage) => passage.inDoubt)) caller.waiting();
-  const verdict = await gate.prompts.approve(
-    () => ({ ...gate.origin(caller.app), layout, calls: passages.map((passage) => passage.summary()) }),
-    { signal: caller.signal, deadline: Math.min(...passages.map((passage) => passage.deadline)) },
-  );
-  if (verdict.kind === 'answered') {
-    const declined = passages.filter((_, position) => !verdict.value.includes(position));
-    return new Map(declined.map((passage) => [passage, passage.refuse('declined', ended('declined'))]));
+const isUnknown = ({ step }: GatedCall): boolean =>
+  step.kind === 'done' && step.result.outcome === 'outcome-unknown';
+
+/** The only holder of a `ToolCaller`, and so the only road to `tools/call`. */
+export class Gate {
+  constructor(
+    private readonly deps: GateDeps,
+    private readonly callTool: ToolCaller,
+  ) {}
+
+  async call(caller: Caller, call: ToolCall, naming?: Naming): Promise<CallResult> {
+    const calls = await this.open(caller, [call], naming);
+    for (const each of calls) if (each.step.kind === 'new') await each.prepare();
+    const [result] = await this.run(caller, calls, 'dialog');
+    return result as CallResult;
   }
-  if (verdict.kind === 'expired') {
-    const actions = passages.map((passage) => passage.label);
-    gate.report({ kind: 'expired', instanceId: gate.id, instance: gate.name, actions });
+
+  /** Several calls under one checklist. Nothing but previews is sent before the person has decided. */
+  async batch(caller: Caller, given: ToolCall[], naming?: Naming): Promise<CallResult[]> {
+    const calls = await this.open(caller, given, naming);
+    const digests = new Set<string>();
+    for (const each of calls.filter(({ call }) => call.callClass !== 'read')) {
+      const digest = digestOf(this.deps.id, each.call.name, each.call.arguments);
+      if (digests.has(digest)) each.refuse('blocked', refusal('repeatedInBatch'));
+      digests.add(digest);
+    }
+    await prepareInWaves(calls);
+    return this.run(caller, calls, 'checklist');
   }
-  const decision = verdict.kind === 'expired' || verdict.kind === 'cancelled' ? verdict.kind : 'blocked';
-  return new Map(passages.map((passage) => [passage, passage.refuse(decision, endingOf(verdict))]));
-}
 
-/** An approval covers one execution, so a call that may already have run is not redeemed without another. */
-async function run(gate: GateDeps, caller: Caller, passage: Passage): Promise<CallResult> {
-  return (await passage.runApproved()) ?? askAndRun(gate, caller, passage);
-}
+  /** Classes the calls by a current catalogue. If none can be had, they end here. */
+  private async open(
+    caller: Caller,
+    calls: ToolCall[],
+    naming: Naming = (_, name) => name,
+  ): Promise<GatedCall[]> {
+    const { deps } = this;
+    let fault: UpstreamError | undefined;
+    let list = deps.paused() ? deps.catalogue.known : this.recentList(calls, naming);
+    try {
+      if (!deps.paused()) list ??= await deps.catalogue.refresh();
+    } catch (error) {
+      if (!(error instanceof UpstreamError)) throw error;
+      [list, fault] = [deps.catalogue.known, error];
+    }
+    return calls.map((call) => {
+      const checked = checkCall(
+        { ...call, name: list ? naming(list, call.name) : call.name },
+        list,
+        deps.rulebook,
+      );
+      const gated = new GatedCall(deps, this.callTool, caller, checked);
+      if (fault) gated.refuse('unasked', fault.toBridgeError(false));
+      return gated;
+    });
+  }
 
-async function askAndRun(gate: GateDeps, caller: Caller, passage: Passage): Promise<CallResult> {
-  const refusals = await refusalsAfterAsking(gate, caller, [passage], 'dialog');
-  return refusals.get(passage) ?? run(gate, caller, passage);
-}
+  private recentList(calls: ToolCall[], naming: Naming): ToolList | undefined {
+    const { catalogue, rulebook } = this.deps;
+    const list = catalogue.within(READ_CATALOGUE_MS);
+    const tools = calls.map(({ name }) => list?.tools.get(naming(list, name)));
+    if (tools.includes(undefined)) return catalogue.within(UNKNOWN_TOOL_CATALOGUE_MS);
+    return tools.every((tool) => rulebook.classOf(tool) === 'read')
+      ? list
+      : catalogue.within(CHANGE_CATALOGUE_MS);
+  }
 
-export async function passCall(
-  gate: GateDeps,
-  caller: Caller,
-  call: ToolCall,
-  naming: Naming,
-): Promise<CallResult> {
-  const { checked, fault } = await checkCalls(gate, [call], naming);
-  const passage = new Passage(gate, caller, checked[0] as CheckedCall);
-  if (fault) return passage.refuse('unasked', fault);
-  return (await passage.approach()) ?? askAndRun(gate, caller, passage);
+  /** Asks about the prepared calls that need it, then executes them in order, until an outcome is unknown. */
+  private async run(
+    caller: Caller,
+    calls: GatedCall[],
+    layout: ApprovalPrompt['layout'],
+  ): Promise<CallResult[]> {
+    await this.approve(caller, calls, layout);
+    let stopped = false;
+    for (const [position, call] of calls.entries()) {
+      if (stopped) call.refuse('blocked', refusal('batchStopped'));
+      if (call.step.kind === 'done') continue;
+      while ((await call.execute()).kind === 'ask') {
+        // A token has come with a preview that the person has not seen. The next rows' previews join it.
+        for (const next of calls.slice(position + 1)) {
+          if (next.step.kind === 'done') continue;
+          const awaitsPreview = next.step.kind === 'ready' && !next.step.challenge && next.announcesToken;
+          if (!awaitsPreview || call.mayHaveRun) break;
+          if ((await next.execute()).kind !== 'ask') {
+            stopped = isUnknown(next);
+            break;
+          }
+        }
+        await this.approve(
+          caller,
+          calls,
+          calls.filter(({ step }) => step.kind === 'ask').length > 1 ? 'checklist' : 'dialog',
+        );
+      }
+      stopped ||= isUnknown(call);
+    }
+    return calls.flatMap(({ step }) => (step.kind === 'done' ? [step.result] : []));
+  }
+
+  /** Rule 5. One prompt for all the calls that ask. Those that the person does not tick are refused. */
+  private async approve(caller: Caller, calls: GatedCall[], layout: ApprovalPrompt['layout']): Promise<void> {
+    const { deps } = this;
+    const asking = calls.filter(({ step }) => step.kind === 'ask');
+    if (asking.length === 0) return;
+    caller.waiting(!calls.some((call) => call.mayHaveRun));
+    const deadline = Math.min(...asking.map(({ step }) => (step.kind === 'ask' ? step.deadline : Infinity)));
+    const answer = await deps.prompts.approve(
+      () => ({ ...deps.origin(caller.app), layout, calls: asking.map((call) => call.summary()) }),
+      { signal: caller.signal, deadline },
+    );
+    if (answer.kind === 'expired') {
+      const actions = asking.filter((call) => !call.mayHaveRun).map((call) => call.label);
+      if (actions.length > 0)
+        deps.report({ kind: 'expired', instanceId: deps.id, instance: deps.name, actions });
+    }
+    for (const [position, call] of asking.entries()) {
+      if (answer.kind !== 'answered')
+        call.refuse(
+          answer.kind === 'expired' || answer.kind === 'cancelled' ? answer.kind : 'blocked',
+          errorFor(answer),
+        );
+      else if (answer.value.includes(position)) call.approve();
+      else call.refuse('declined', refusal('declined'));
+    }
+  }
 }
 
 /** Each tool's first call goes ahead of its others: if the tool runs instead of previewing, it does so once. */
-async function fetchPreviews(passages: Passage[], endings: Map<Passage, CallResult>): Promise<void> {
-  let left = passages;
+async function prepareInWaves(calls: GatedCall[]): Promise<void> {
   const previewed = new Set<string>();
-  while (left.length > 0) {
-    const isFirst = ({ call }: Passage, position: number): boolean =>
-      left.findIndex((other) => other.call.name === call.name) === position;
-    const wave = left.filter((each, position) => previewed.has(each.call.name) || isFirst(each, position));
-    const sent = wave.slice(0, PREVIEWS_AT_ONCE);
+  for (;;) {
+    const left = calls.filter(({ step }) => step.kind === 'new');
+    if (left.length === 0) return;
+    const wave = left.filter(
+      (each) =>
+        previewed.has(each.call.name) || each === left.find(({ call }) => call.name === each.call.name),
+    );
     await Promise.all(
-      sent.map(async (passage) => {
-        const ending = await passage.approach({ alwaysAsk: true });
-        if (ending) endings.set(passage, ending);
-        else previewed.add(passage.call.name);
+      wave.slice(0, PREVIEWS_AT_ONCE).map(async (each) => {
+        if ((await each.prepare(true)).kind !== 'done') previewed.add(each.call.name);
       }),
     );
-    left = left.filter((passage) => !sent.includes(passage));
   }
-}
-
-/** Several calls under one checklist. Nothing but previews is sent before the person has decided. */
-export async function passBatch(
-  gate: GateDeps,
-  caller: Caller,
-  calls: ToolCall[],
-  naming: Naming,
-): Promise<CallResult[]> {
-  const { checked, fault } = await checkCalls(gate, calls, naming);
-  const passages = checked.map((call) => new Passage(gate, caller, call));
-  if (fault) return passages.map((passage) => passage.refuse('unasked', fault));
-
-  const endings = new Map<Passage, CallResult>();
-  const reads = new Set(passages.filter((passage) => passage.isFreeRead));
-  const open = (): Passage[] => passages.filter((passage) => !reads.has(passage) && !endings.has(passage));
-  const digests = new Set<string>();
-  for (const passage of open()) {
-    const digest = digestOf(gate.id, passage.call.name, passage.call.arguments);
-    if (digests.has(digest)) endings.set(passage, passage.refuse('blocked', ended('repeatedInBatch')));
-    digests.add(digest);
-  }
-  await fetchPreviews(open(), endings);
-  if (open().length > 0) {
-    for (const [passage, refusal] of await refusalsAfterAsking(gate, caller, open(), 'checklist'))
-      endings.set(passage, refusal);
-  }
-
-  const inOrder: CallResult[] = [];
-  for (const passage of passages) {
-    const stopped = inOrder.some(
-      (ending) => ending instanceof BridgeError && ending.code === 'outcome-unknown',
-    );
-    const known = endings.get(passage);
-    if (known) inOrder.push(known);
-    else if (stopped) inOrder.push(passage.refuse('blocked', ended('batchStopped')));
-    else if (!reads.has(passage)) inOrder.push(await run(gate, caller, passage));
-    else inOrder.push((await passage.approach()) ?? passage.refuse('blocked', ended('notInChecklist')));
-  }
-  return inOrder;
 }

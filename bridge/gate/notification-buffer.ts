@@ -1,5 +1,6 @@
 import type { RequestOptions } from '../upstream/upstream.ts';
 import { textOf, type JsonObject } from '../wire/json.ts';
+import type { Redactor } from '../wire/redactor.ts';
 import type { Caller } from './deps.ts';
 
 const MAX_HELD = 1000;
@@ -34,7 +35,7 @@ export class NotificationBuffer implements Pick<RequestOptions, 'onProgress' | '
   };
 
   /** Only once the reply has been read, and any token in it is being hidden. */
-  release(): void {
-    for (const [method, params] of this.held) this.caller.onNotification(method, params);
+  release(ownTokens: Redactor): void {
+    for (const [method, params] of this.held) this.caller.onNotification(method, ownTokens.redact(params));
   }
 }

@@ -1,24 +1,15 @@
 import {
-  HASTY_MS,
   type Answer,
   type ApprovalPrompt,
   type Person,
   type PromptContext,
   type QuestionPrompt,
 } from '../../common/prompts.ts';
+import type { Prompted, PromptLimits, Unanswered } from '../elicitation/unanswered.ts';
 import { MAX_WAITING_PROMPTS } from '../wire/limits.ts';
 
-export interface PromptLimits {
-  signal: AbortSignal;
-  /** Wall-clock milliseconds. */
-  deadline: number;
-}
-
-/** `dismissed`: the bridge was paused or is stopping. `failed`: the prompt could not be shown. */
-export type Unanswered =
-  | { kind: 'expired' | 'cancelled' | 'dismissed' | 'too-many' }
-  | { kind: 'failed'; cause: string };
-export type Prompted<Value> = { kind: 'answered'; value: Value } | Unanswered;
+/** Prompts take the focus while people type. A yes that comes sooner than this was not meant, and asks again. */
+export const HASTY_MS = 500;
 
 /** Timers stand still while the computer sleeps, so the deadline is checked against the clock. */
 const CLOCK_CHECK_MS = 1000;
@@ -28,12 +19,16 @@ function nextTurn(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
+function couldNotShow(error: unknown): Unanswered {
+  return { kind: 'failed', cause: error instanceof Error ? error.message : String(error) };
+}
+
 interface Waiting {
   show(): Promise<void>;
   end(outcome: Unanswered): void;
 }
 
-/** Shows the person one prompt at a time, in order, and settles each exactly once. */
+/** Rules 5 and 6. Shows the person one prompt at a time, in order, and settles each exactly once. */
 export class PromptQueue {
   private readonly waiting = new Set<Waiting>();
   private showing = false;
@@ -56,13 +51,16 @@ export class PromptQueue {
     );
   }
 
-  ask(prompt: QuestionPrompt, limits: PromptLimits): Promise<Prompted<Answer>> {
-    const yesOrNo = prompt.question.kind === 'form' && prompt.question.fields.length === 0;
-    return this.enqueue(
+  /** A link is opened here, once the yes is known to be meant. */
+  async ask(prompt: QuestionPrompt, limits: PromptLimits): Promise<Prompted<Answer>> {
+    const outcome = await this.enqueue(
       (context) => this.person.ask(prompt, context),
-      ({ action }) => yesOrNo && action === 'accept',
+      ({ action }) => action === 'accept',
       limits,
     );
+    if (outcome.kind !== 'answered' || outcome.value.action !== 'accept' || prompt.question.kind !== 'url')
+      return outcome;
+    return this.person.openLink(prompt.question.url).then(() => outcome, couldNotShow);
   }
 
   dismissAll(): void {
@@ -97,13 +95,14 @@ export class PromptQueue {
         if (stillOpen()) clock = setTimeout(watchClock, Math.min(deadline - Date.now(), CLOCK_CHECK_MS));
       };
       const askUntilMeant = async (): Promise<void> => {
-        while (stillOpen()) {
+        for (let again = false; stillOpen(); again = true) {
           let shownAt = performance.now();
           const shown = (): void => void (shownAt = performance.now());
           const value = await open({
             signal: closing.signal,
             deadline,
             waiting: this.waiting.size - 1,
+            again,
             shown,
           });
           const hasty = consents(value) && performance.now() - shownAt < HASTY_MS;
@@ -116,9 +115,7 @@ export class PromptQueue {
           // A prompt that will not close must not hold up those behind it.
           closing.signal.addEventListener('abort', () => setTimeout(closed, CLOSE_TIMEOUT_MS).unref());
           askUntilMeant()
-            .catch((error: unknown) =>
-              end({ kind: 'failed', cause: error instanceof Error ? error.message : String(error) }),
-            )
+            .catch((error: unknown) => end(couldNotShow(error)))
             .finally(closed);
         });
       const entry: Waiting = { show, end };

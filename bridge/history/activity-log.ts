@@ -4,7 +4,7 @@ import type { ActivityFilter, OperationOutputs } from '../../common/operations.t
 import { writeExport, type ExportFormat } from './activity-export.ts';
 import { lineOf } from './activity-line.ts';
 import { ActivitySearch } from './activity-search.ts';
-import { ActivitySeries, DAY_MS, SEGMENT_BYTES } from './activity-series.ts';
+import { ActivitySeries, DAY_MS, SEGMENT_BYTES, trustedNow } from './activity-series.ts';
 import type { DamageListener } from '../store/stored-file.ts';
 import { mutex } from '../store/mutex.ts';
 
@@ -27,12 +27,16 @@ interface Lane {
   waiting: string[];
 }
 
+function isUnsettled({ outcome }: ActivityEntry): boolean {
+  return outcome === 'running' || outcome === 'waiting';
+}
+
 /** The record of every call. Reads, changes and approvals are kept apart, so a flood of one pushes out no other. */
 export class ActivityLog {
   private readonly lanes: Record<'reads' | 'changes' | 'approvals', Lane>;
   private readonly search: ActivitySearch;
-  /** Approvals with no outcome yet. Each new file repeats them, so a start need not look further back. */
-  private readonly running = new Map<string, string>();
+  /** Calls with no outcome yet. Each new file repeats them, so a start need not look further back. */
+  private readonly unsettled = new Map<string, { lane: Lane; line: string }>();
   private readonly exclusive = mutex();
   private timer: NodeJS.Timeout | undefined;
   private readonly unmade: (() => ActivityEntry)[] = [];
@@ -48,20 +52,23 @@ export class ActivityLog {
     this.search = new ActivitySearch(Object.values(this.lanes).map(({ series }) => series));
   }
 
-  /** Settles the approvals that a crash left running. Both lists are oldest first; `recent` has the same outcomes. */
+  /** Settles the calls that a crash left running. Both lists are oldest first; `recent` has the same outcomes. */
   async open(): Promise<{ interrupted: ActivityEntry[]; recent: ActivityEntry[] }> {
     const since = Date.now() - RECENT_MS;
-    const changes = await this.latest(this.lanes.changes, since, 0);
-    // Two files, because the crash may have torn the opening of the last.
-    const approvals = await this.latest(this.lanes.approvals, since, 2);
-    const interrupted = [...approvals.values()].filter((entry) => entry.outcome === 'running');
-    for (const entry of interrupted) {
-      entry.outcome = 'outcome-unknown';
-      this.enqueue(this.lanes.approvals, lineOf(entry));
+    const latest = new Map<string, { lane: Lane; entry: ActivityEntry }>();
+    for (const lane of [this.lanes.changes, this.lanes.approvals])
+      for (const entry of await lane.series.latest(since)) latest.set(entry.id, { lane, entry });
+    const entries = [...latest.values()].map(({ entry }) => entry);
+    const interrupted = entries.filter(({ outcome }) => outcome === 'running');
+    for (const { lane, entry } of latest.values()) {
+      if (!isUnsettled(entry)) continue;
+      if (entry.outcome === 'waiting') entry.decision = 'cancelled';
+      entry.outcome = entry.outcome === 'running' ? 'outcome-unknown' : 'app-not-running';
+      this.enqueue(lane, lineOf(entry));
     }
     await this.flush();
-    void this.prune();
-    const recent = [...new Map([...changes, ...approvals]).values()]
+    void this.exclusive(() => this.deleteOld());
+    const recent = entries
       .filter((entry) => entry.digest !== undefined && entry.time + entry.durationMs >= since)
       .sort((a, b) => a.time - b.time);
     return { interrupted, recent };
@@ -70,9 +77,10 @@ export class ActivityLog {
   /** Written a moment later. Supersedes an earlier entry with the same id. */
   record(entry: ActivityEntry): void {
     if (this.closed) return;
-    const { reads, changes, approvals } = this.lanes;
-    const approved = this.running.delete(entry.id) || entry.decision === 'approved';
-    this.enqueue(approved ? approvals : entry.digest === undefined ? reads : changes, lineOf(entry));
+    const [lane, line] = [this.laneOf(entry), lineOf(entry)];
+    if (isUnsettled(entry)) this.unsettled.set(entry.id, { lane, line });
+    else this.unsettled.delete(entry.id);
+    this.enqueue(lane, line);
     this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS);
   }
 
@@ -88,13 +96,14 @@ export class ActivityLog {
   }
 
   /** Resolves once the entry would survive a power cut. If it rejects, the call must not be sent. */
-  async recordApproval(entry: ActivityEntry): Promise<void> {
+  async recordBeforeSending(entry: ActivityEntry): Promise<void> {
     if (this.closed) throw new Error('The activity log is closed.');
     const line = lineOf({ ...entry, outcome: 'running' });
+    const lane = this.laneOf(entry);
     await this.exclusive(async () => {
-      await this.drain(this.lanes.approvals);
-      await this.append(this.lanes.approvals, line, true);
-      this.running.set(entry.id, line);
+      await this.drain(lane);
+      await this.append(lane, line, true);
+      this.unsettled.set(entry.id, { lane, line });
     });
     this.options.changed();
   }
@@ -112,9 +121,9 @@ export class ActivityLog {
     await writeExport(await this.find(filter), format, path);
   }
 
-  /** Runs by itself at each start and each new file; call it when the retention has been shortened. */
+  /** For when the person has shortened the retention. */
   async prune(): Promise<void> {
-    await this.exclusive(() => this.deleteOld());
+    await this.exclusive(() => this.deleteOld(Date.now()));
     this.options.changed();
   }
 
@@ -129,23 +138,15 @@ export class ActivityLog {
     return this.search.find(filter, this.oldestKept());
   }
 
-  private oldestKept(): number {
-    return Date.now() - this.options.retentionDays() * DAY_MS;
+  private oldestKept(now = Date.now()): number {
+    return now - this.options.retentionDays() * DAY_MS;
   }
 
-  /** By id, the entries of the files written to since `since`, and of the last `atLeast` files in any case. */
-  private async latest(
-    { series }: Lane,
-    since: number,
-    atLeast: number,
-  ): Promise<Map<string, ActivityEntry>> {
-    const segments = await series.segments();
-    const entries = new Map<string, ActivityEntry>();
-    for (const [index, segment] of segments.entries()) {
-      if (segment.modified < since && index < segments.length - atLeast) continue;
-      for (const entry of await series.read(segment)) entries.set(entry.id, entry);
-    }
-    return entries;
+  /** A call that was once approved stays with the approvals, whose lines supersede the others. */
+  private laneOf({ id, decision, digest }: ActivityEntry): Lane {
+    const { reads, changes, approvals } = this.lanes;
+    if (decision === 'approved') return approvals;
+    return this.unsettled.get(id)?.lane ?? (digest === undefined ? reads : changes);
   }
 
   private enqueue({ waiting }: Lane, line: string): void {
@@ -176,13 +177,17 @@ export class ActivityLog {
   }
 
   private async append(lane: Lane, lines: string, sync: boolean): Promise<void> {
-    const opening = lane === this.lanes.approvals ? [...this.running.values()].join('') : '';
+    const opening = (): string =>
+      [...this.unsettled.values()].map((call) => (call.lane === lane ? call.line : '')).join('');
     if (await lane.series.append(lines, { sync, opening })) this.pruneDue = true;
   }
 
   /** A file that cannot be deleted now, as when a backup holds it, goes next time. */
-  private async deleteOld(): Promise<void> {
+  private async deleteOld(now?: number): Promise<void> {
     this.pruneDue = false;
-    await Promise.allSettled(Object.values(this.lanes).map(({ series }) => series.prune(this.oldestKept())));
+    const all = Object.values(this.lanes).map(({ series }) => series);
+    const segments = await Promise.all(all.map((series) => series.segments().catch(() => [])));
+    const before = this.oldestKept(now ?? trustedNow(segments.flat()));
+    await Promise.allSettled(all.map((series) => series.prune(before)));
   }
 }

@@ -5,6 +5,7 @@ import { parseLines } from './activity-line.ts';
 import type { DamageListener } from '../store/stored-file.ts';
 
 export const DAY_MS = 86_400_000;
+const WEEK_MS = 7 * DAY_MS;
 /** Small enough to parse without holding up the relay. */
 export const SEGMENT_BYTES = 512 * 1024;
 const SERIES_BYTES = 48 * 1024 * 1024;
@@ -15,6 +16,22 @@ export interface Segment {
   started: number;
   modified: number;
   bytes: number;
+}
+
+/**
+ * The time from which retention is counted. After a gap of over a week, which may be a clock set ahead, it stays at
+ * the gap's start until the log has been written to for a week more.
+ */
+export function trustedNow(segments: Segment[]): number {
+  const now = Date.now();
+  const times = [...segments.map(({ modified }) => modified).filter((time) => time < now), now].sort(
+    (a, b) => a - b,
+  );
+  const beforeRecentGap = times.find((time, index) => {
+    const next = times[index + 1] ?? time;
+    return next - time > WEEK_MS && now - next < WEEK_MS;
+  });
+  return beforeRecentGap ?? now;
 }
 
 function ifMissing<Value>(value: Value): (error: NodeJS.ErrnoException) => Value {
@@ -69,8 +86,16 @@ export class ActivitySeries {
     return entries;
   }
 
+  /** The entries of the files written to since `since`, and of the last two: a crash may have torn the last one's opening. */
+  async latest(since: number): Promise<ActivityEntry[]> {
+    const recent = (await this.segments()).filter(
+      ({ modified }, index, all) => modified >= since || index >= all.length - 2,
+    );
+    return (await Promise.all(recent.map((segment) => this.read(segment)))).flat();
+  }
+
   /** One call at a time. `opening` goes first if a new file is started, in which case the result is true. */
-  async append(lines: string, { sync, opening }: { sync: boolean; opening: string }): Promise<boolean> {
+  async append(lines: string, { sync, opening }: { sync: boolean; opening: () => string }): Promise<boolean> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     let segment = this.current ?? (await this.segments()).at(-1);
     const now = Date.now();
@@ -85,7 +110,7 @@ export class ActivitySeries {
       const isNew = size === 0;
       if (isNew) this.nameSynced = false;
       const torn = !isNew && (await file.read(Buffer.alloc(1), 0, 1, size - 1)).buffer[0] !== LINE_FEED;
-      const bytes = Buffer.from((torn ? '\n' : '') + (isNew ? opening : '') + lines);
+      const bytes = Buffer.from((torn ? '\n' : '') + (isNew ? opening() : '') + lines);
       await file.appendFile(bytes);
       segment.bytes = size + bytes.length;
       if (sync) await Promise.all([file.datasync(), this.syncName()]);

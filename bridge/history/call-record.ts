@@ -3,11 +3,20 @@ import type { ActivityEntry, CallOutcome, Decision } from '../../common/activity
 import { shorten } from '../../common/plain-text.ts';
 import type { CallSummary } from '../../common/prompts.ts';
 import type { ToolClass } from '../../common/rules.ts';
+import { maskSecrets } from '../classify/secrets.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
 import { stringify, type JsonObject } from '../wire/json.ts';
-import { maskNamedSecrets } from '../wire/redactor.ts';
-import { ended } from '../gate/endings.ts';
-import { digestOf } from './recent-runs.ts';
-import type { Caller, GateDeps } from '../gate/deps.ts';
+import type { Redactor } from '../wire/redactor.ts';
+import type { ActivityLog } from './activity-log.ts';
+import { digestOf, type RecentRuns } from './recent-runs.ts';
+
+export interface RecordDeps {
+  readonly id: string;
+  readonly name: string;
+  readonly redactor: Redactor;
+  readonly log: Pick<ActivityLog, 'record' | 'recordLater' | 'recordBeforeSending'>;
+  readonly recent: RecentRuns;
+}
 
 /** Unique across runs, and cheaper than a UUID for each call. */
 const RUN = randomBytes(6).toString('base64url');
@@ -20,29 +29,32 @@ export class CallRecord {
   private readonly id = `${RUN}-${++lastCall}`;
 
   constructor(
-    private readonly gate: GateDeps,
-    private readonly caller: Pick<Caller, 'app' | 'arrived'>,
+    private readonly deps: RecordDeps,
+    private readonly caller: { app: string; arrived: number },
     private readonly tool: string,
     private readonly toolClass: ToolClass,
     private readonly args: JsonObject,
   ) {
-    this.digest = toolClass === 'read' ? undefined : digestOf(gate.id, tool, args);
+    this.digest = toolClass === 'read' ? undefined : digestOf(deps.id, tool, args);
   }
 
   /** The same call in the last ten minutes. */
   get repeat(): CallSummary['repeat'] {
-    return this.digest === undefined ? undefined : this.gate.recent.repeatOf(this.digest);
+    return this.digest === undefined ? undefined : this.deps.recent.repeatOf(this.digest);
   }
 
-  /** Resolves once the approval is on disk. */
-  async saveApproval(): Promise<void> {
-    await this.gate.log.recordApproval(this.entry('running', Date.now())).catch(() => {
-      throw ended('approvalNotSaved');
+  /** Resolves once the call is on disk, so that a crash cannot leave a change without its line. */
+  async saveBeforeSending(): Promise<void> {
+    await this.deps.log.recordBeforeSending(this.entry('running', Date.now())).catch(() => {
+      throw new BridgeError(
+        'blocked',
+        'The call could not be saved to the activity log. The disk may be full.',
+      );
     });
   }
 
-  ended(outcome: CallOutcome): void {
-    const { log } = this.gate;
+  update(outcome: CallOutcome): void {
+    const { log } = this.deps;
     const now = Date.now();
     if (this.toolClass === 'read' && this.decision === 'unasked')
       log.recordLater(() => this.entry(outcome, now));
@@ -50,22 +62,22 @@ export class CallRecord {
   }
 
   private entry(outcome: CallOutcome, now: number): ActivityEntry {
-    const { gate, caller } = this;
+    const { deps, caller } = this;
     const entry: ActivityEntry = {
       id: this.id,
       time: caller.arrived,
       app: caller.app,
-      instanceId: gate.id,
-      instance: gate.name,
-      tool: shorten(gate.redactor.redact(this.tool), 200),
+      instanceId: deps.id,
+      instance: deps.name,
+      tool: shorten(deps.redactor.redact(this.tool), 200),
       toolClass: this.toolClass,
-      arguments: stringify(gate.redactor.redact(maskNamedSecrets(this.args))),
+      arguments: stringify(deps.redactor.redact(maskSecrets(this.args))),
       digest: this.digest,
       decision: this.decision,
       outcome,
       durationMs: Math.max(0, now - caller.arrived),
     };
-    gate.recent.note(entry);
+    deps.recent.note(entry);
     return entry;
   }
 }

@@ -28,13 +28,13 @@ export class RecentRuns {
   private readonly runs = new Map<string, { id: string; time: number; kind: 'ran' | 'may-have-run' }[]>();
 
   /** A later entry with the same id replaces the earlier one. */
-  note({ id, digest, outcome, time, durationMs }: ActivityEntry): void {
+  note({ id, digest, decision, outcome, time, durationMs }: ActivityEntry): void {
     if (digest === undefined) return;
     const others = (this.runs.get(digest) ?? []).filter((run) => run.id !== id).slice(-3);
     const kind =
       outcome === 'ok'
         ? 'ran'
-        : outcome === 'running' || outcome === 'outcome-unknown'
+        : (outcome === 'running' && decision === 'approved') || outcome === 'outcome-unknown'
           ? 'may-have-run'
           : undefined;
     const runs = kind ? [...others, { id, kind, time: time + durationMs } as const] : others;

@@ -37,7 +37,7 @@ export class HostRecords {
   private content: z.infer<typeof content>;
 
   constructor(profile: string, onDamage: DamageListener) {
-    this.file = new StoredFile(join(profile, 'hosts.json'), content, onDamage);
+    this.file = new StoredFile(join(profile, 'hosts.json'), { schema: content, migrations: [] }, onDamage);
     this.content = this.file.read() ?? { everConnected: false, hosts: {} };
   }
 

@@ -1,8 +1,8 @@
 import { UserError } from '../../common/user-error.ts';
-import type { Network } from '../platform.ts';
 import { cleanToken, readAddress, type Endpoint, type Target } from '../upstream/address.ts';
 import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
 import type { ServerDescription } from '../upstream/handshake.ts';
+import type { Network } from '../upstream/network.ts';
 import { Upstream } from '../upstream/upstream.ts';
 import { Redactor } from '../wire/redactor.ts';
 

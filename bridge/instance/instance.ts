@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { visibleText } from '../../common/plain-text.ts';
 import type { PromptOrigin } from '../../common/prompts.ts';
+import { Gate } from '../gate/gate.ts';
 import { Rulebook } from '../rules/rulebook.ts';
 import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
 import { instanceInWords } from '../relay/opening.ts';
@@ -14,11 +15,11 @@ import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
 import { ChangeStream, type Change } from '../upstream/change-stream.ts';
 import type { Connection } from '../upstream/handshake.ts';
 import { offeredLists } from '../upstream/listen.ts';
-import type { MirroredArgument } from '../upstream/mirrored-headers.ts';
+
 import { ResultCache } from '../upstream/result-cache.ts';
 import { SavedServer } from '../upstream/saved-server.ts';
 import { Upstream } from '../upstream/upstream.ts';
-import type { JsonObject } from '../wire/json.ts';
+import { textOf, type JsonObject } from '../wire/json.ts';
 import type { Reply } from '../wire/rpc.ts';
 import { Redactor } from '../wire/redactor.ts';
 import { demoAccess, keychainAccess, type Access } from './access.ts';
@@ -36,6 +37,7 @@ export class Instance implements SessionDeps {
   readonly sessions = new Set<ClientSession>();
   readonly inFlightCalls = new Set<Promise<unknown>>();
   readonly upstream: Upstream;
+  readonly gate: Gate;
   readonly health: InstanceHealth;
   readonly saved: SavedServer;
   readonly catalogue: Catalogue;
@@ -62,11 +64,9 @@ export class Instance implements SessionDeps {
     ({ prompts: this.prompts, log: this.log, recent: this.recent, report: this.report } = services);
     setMaxListeners(0, this.closed);
     this.access = record.demo ? demoAccess(platform, () => this.reconnect()) : keychainAccess(platform);
-    this.upstream = new Upstream(
-      () => this.target(),
-      platform.network,
-      (tool) => this.relearnHeaders(tool),
-    );
+    const { upstream, callTool } = Upstream.create(() => this.target(), platform.network);
+    this.upstream = upstream;
+    this.gate = new Gate(this, callTool);
     this.replies = new LauncherReplies(platform.profile, this);
     this.saved = new SavedServer(join(folder, 'server.json'), this.redactor, onDamage, () =>
       this.replies.saveSoon(),
@@ -115,6 +115,10 @@ export class Instance implements SessionDeps {
 
   origin(app: string): PromptOrigin {
     return { instance: visibleText(this.name), domain: new URL(this.record.url).host, app: visibleText(app) };
+  }
+
+  serverName(): string {
+    return textOf(this.saved.description?.serverInfo['name']);
   }
 
   changeSent(): void {
@@ -175,15 +179,6 @@ export class Instance implements SessionDeps {
     return target;
   }
 
-  /** The gate let the call through for the tool's old class, so a tool whose class has changed is not retried. */
-  private async relearnHeaders(name: string): Promise<MirroredArgument[] | undefined> {
-    const { catalogue, rulebook } = this;
-    const before = rulebook.classOf(catalogue.known?.tools.get(name));
-    catalogue.invalidate();
-    const tool = (await catalogue.refresh().catch(() => undefined))?.tools.get(name);
-    return tool && rulebook.classOf(tool) === before ? tool.mirrored : undefined;
-  }
-
   private connectionOpened({ server }: Connection): void {
     const before = this.saved.description;
     this.saved.saveDescription(server);
@@ -205,7 +200,7 @@ export class Instance implements SessionDeps {
   }
 
   private toolsFetched(list: ToolList, isNews: boolean): void {
-    this.rulebook.observe(list).catch(() => undefined);
+    void this.rulebook.observe(list);
     const changes = this.rulebook.changesIn(list);
     if (isNews && Object.values(changes).some((names) => names.length > 0)) {
       this.report({ kind: 'tools-changed', instanceId: this.id, instance: this.name, changes });
@@ -229,18 +224,10 @@ export class Instance implements SessionDeps {
 
   /** A legacy server may ask on its own stream, without saying which call the question is for. */
   private askUnattached(params: JsonObject, withdrawn: AbortSignal): Promise<Reply> {
-    const { upstream, prompts, redactor, closed: signal } = this;
     const deadline = Date.now() + (this.deadlineSeconds() ?? UNATTACHED_QUESTION_SECONDS) * 1000;
-    const setting = {
-      upstream,
-      prompts,
-      redactor,
-      signal,
-      deadline,
-      subject: '',
-      origin: () => this.origin('Trackily'),
-      expired: () => undefined,
-    };
-    return new ElicitationLoop(setting).answerLegacy(params, withdrawn);
+    return new ElicitationLoop(this, { app: 'Trackily', signal: this.closed, deadline }, '').answerLegacy(
+      params,
+      withdrawn,
+    );
   }
 }

@@ -5,7 +5,7 @@ import { DEFAULT_INSTANCE_NAME, instanceFolder } from '../store/profile.ts';
 import type { InstanceRecord } from '../store/settings.ts';
 import { mutex } from '../store/mutex.ts';
 import type { Endpoint, Target } from '../upstream/address.ts';
-import { LIST_METHODS } from '../wire/protocol.ts';
+import { LIST_METHODS, type ReadMethod } from '../wire/protocol.ts';
 import { keychainAccount } from './access.ts';
 import { checkTarget, targetOf } from './check.ts';
 import { instanceError, instanceUnknown } from '../store/instance-error.ts';
@@ -157,7 +157,7 @@ export class Instances {
     const fetches = [...LIST_METHODS].map(async ([method, { list }]) => {
       if (list === 'tools') return catalogue.refresh();
       if (!(await upstream.open()).server.capabilities[list]) return undefined;
-      const { result } = await upstream.request(method, {}, { effect: 'read', silenceMs: 10_000 });
+      const { result } = await upstream.read(method as ReadMethod, {}, { silenceMs: 10_000 });
       return result && saved.save(method, result);
     });
     await Promise.allSettled(fetches);

@@ -1,5 +1,5 @@
 import type { InstanceState, ToolState } from '../../common/app-state.ts';
-import { alwaysAsks } from '../../common/rules.ts';
+import { treatmentOf } from '../gate/policy.ts';
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { stringify, textOf } from '../wire/json.ts';
 import type { Instance } from './instance.ts';
@@ -20,7 +20,8 @@ export function toolStates({ catalogue, rulebook }: Instance): ToolState[] {
       description: textOf(definition['description']),
       toolClass,
       rule: rulebook.ruleOf(name),
-      treatment: rulebook.treatmentOf(name, toolClass),
+      treatment: treatmentOf(tool, rulebook),
+      skippedPreview: rulebook.skippedPreview(name),
       tokens: Math.ceil(stringify(definition).length / CHARACTERS_PER_TOKEN),
     };
   });
@@ -29,6 +30,8 @@ export function toolStates({ catalogue, rulebook }: Instance): ToolState[] {
 export function instanceState(instance: Instance): InstanceState {
   const { record, rulebook, catalogue, saved } = instance;
   const tools = [...(catalogue.known?.tools.values() ?? [])];
+  const treatments = { runs: 0, relabels: 0, asks: 0, blocked: 0 };
+  for (const tool of tools) treatments[treatmentOf(tool, rulebook)]++;
   return {
     id: record.id,
     name: record.name,
@@ -41,7 +44,7 @@ export function instanceState(instance: Instance): InstanceState {
     mode: rulebook.mode,
     rulesNeedReview: rulebook.needsReview,
     toolCount: tools.length,
-    approvalCount: tools.filter((tool) => alwaysAsks(rulebook.classOf(tool))).length,
+    treatments,
     toolChanges: rulebook.changesIn(catalogue.known),
     clients: [...instance.sessions].flatMap((session) => session.state() ?? []),
   };

@@ -6,7 +6,7 @@ import { offersResources } from '../upstream/listen.ts';
 import type { ResourceListener, WatchSource } from '../watch/source.ts';
 import { textOf, type JsonObject } from '../wire/json.ts';
 import { parseRaw } from '../wire/parse-json.ts';
-import { resultTypeOf } from '../wire/protocol.ts';
+import { resultTypeOf, type ReadMethod } from '../wire/protocol.ts';
 
 const READ_SILENCE_MS = 30_000;
 
@@ -24,11 +24,9 @@ export class InstanceWatchSource implements WatchSource {
     return this.deps.name;
   }
 
-  async read(method: string, params: JsonObject): Promise<JsonObject> {
+  async read(method: ReadMethod, params: JsonObject): Promise<JsonObject> {
     const { upstream, redactor } = this.deps;
-    const reply = redactor.redact(
-      await upstream.request(method, params, { effect: 'read', silenceMs: READ_SILENCE_MS }),
-    );
+    const reply = redactor.redact(await upstream.read(method, params, { silenceMs: READ_SILENCE_MS }));
     // Nobody is there to answer a question about a background read.
     if (reply.result && resultTypeOf(reply.result) === 'complete') return parseRaw(reply.result);
     const detail = shorten(

@@ -22,8 +22,7 @@ export class Launcher {
   private readonly open = new OpenRequests();
   private readonly opening = new OpeningState();
   private readonly finder: AppFinder;
-  /** Calls that were on their way when the app died. The next app is told. */
-  private readonly lost: Buffer[] = [];
+
   private owesTools = false;
   private leaving = false;
   private link: Socket | undefined;
@@ -64,7 +63,12 @@ export class Launcher {
   clientLeft(): Promise<void> {
     this.leaving = true;
     for (const open of this.open.all())
-      if (open.stage === 'waiting' || open.request.method === 'subscriptions/listen') this.cancel(open);
+      if (
+        open.stage === 'waiting' ||
+        open.stage === 'asking' ||
+        open.request.method === 'subscriptions/listen'
+      )
+        this.cancel(open);
     return this.open.allSettled();
   }
 
@@ -108,8 +112,8 @@ export class Launcher {
     } else if (kind === FRAME.sending && this.link) {
       open.stage = 'sent';
       writeFrame(this.link, FRAME.noted, number);
-    } else if (kind === FRAME.waiting) {
-      open.stage = 'waiting';
+    } else if (kind === FRAME.waiting || kind === FRAME.asking) {
+      open.stage = kind === FRAME.waiting ? 'waiting' : 'asking';
       if (this.leaving) this.cancel(open);
     }
   }
@@ -150,7 +154,7 @@ export class Launcher {
     startHeartbeat(link, () => this.needingApp().length > 0);
     if (process.stdout.writableNeedDrain) link.pause();
     for (const line of this.opening.lines()) writeFrame(link, FRAME.replay, this.open.nextNumber(), [line]);
-    for (const line of this.lost.splice(0)) writeFrame(link, FRAME.lost, 0, [line]);
+
     for (const open of this.open.all()) this.forward(link, open);
     if (this.owesTools) this.toClient(jsonPieces(notification(LISTS.tools.changed), '\n'));
     this.owesTools = false;
@@ -159,8 +163,7 @@ export class Launcher {
   private appLeft(): void {
     this.link = undefined;
     for (const open of this.needingApp()) {
-      if (open.stage === 'sent') {
-        if (open.request.method === 'tools/call') this.lost.push(open.request.line);
+      if (open.stage === 'sent' || open.stage === 'asking') {
         this.end(
           open,
           new BridgeError('outcome-unknown', 'Trackily Bridge stopped after it had sent this call.'),

@@ -11,9 +11,9 @@ const MAX_OPEN_BYTES = 4 * MAX_MESSAGE_BYTES;
 
 /**
  * `queued`: the app has not had it. `forwarded`: the app has it, and has sent no change for it.
- * `waiting`: it is before the person. `sent`: a change has left for Trackily.
+ * `waiting`: it is before the person. `sent`: a change has left for Trackily. `asking`: both.
  */
-type Stage = 'queued' | 'forwarded' | 'waiting' | 'sent';
+type Stage = 'queued' | 'forwarded' | 'waiting' | 'sent' | 'asking';
 
 export interface OpenRequest {
   readonly number: number;

@@ -21,8 +21,8 @@ export const FRAME = {
   noted: 'A',
   /** The request waits for the person, and nothing has run. */
   waiting: 'W',
-  /** A call that an earlier run of the app had sent when it died. It is recorded, never repeated. */
-  lost: 'L',
+  /** The request waits for the person, and part of it may have run. */
+  asking: 'K',
   /** The launcher asks whether the app is alive, and the app answers in kind. */
   heartbeat: 'U',
   /** The person quit the app. */

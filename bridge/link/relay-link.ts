@@ -9,7 +9,6 @@ import { OpenTable } from '../wire/open-table.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 import { FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
-import { recordLostCall } from './lost-call.ts';
 
 /**
  * A client that is slow to read must not take the app's memory with it. Past the first mark its notifications and
@@ -63,7 +62,7 @@ export function relayLink(socket: Socket, deps: SessionDeps): FrameHandler {
       signal: request.controller.signal,
       replayed,
       notify: (notice) => void (open.get(number) && send(FRAME.notification, number, notice)),
-      waiting: () => send(FRAME.waiting, number),
+      waiting: (nothingRan) => send(nothingRan ? FRAME.waiting : FRAME.asking, number),
       sending: () =>
         new Promise((resolve) => {
           if (!open.get(number)) return resolve();
@@ -98,6 +97,5 @@ export function relayLink(socket: Socket, deps: SessionDeps): FrameHandler {
     else if (kind === FRAME.heartbeat) send(FRAME.heartbeat, 0);
     else if (kind === FRAME.cancel) cancel(number);
     else if (kind === FRAME.notification) session.onMessage(joined(payload));
-    else if (kind === FRAME.lost) recordLostCall(deps, session.state()?.app, joined(payload));
   };
 }

@@ -8,6 +8,7 @@ import { connectHost, importEntry, setStartAtLogin } from './connect-host.ts';
 import { runDoctor } from './doctor/doctor.ts';
 import type { AppServices } from './services.ts';
 import { removeEverything } from './remove-everything.ts';
+import { watchOperations } from './watch-operations.ts';
 
 function appState({ settings, platform, prompts, alerts, instances }: AppServices): AppState {
   const { paused, ...preferences } = settings.preferences;
@@ -24,7 +25,7 @@ function appState({ settings, platform, prompts, alerts, instances }: AppService
 
 /** Everything that the window and the CLI can ask for, written once. */
 export function operationsOn(services: AppServices): Operations {
-  const { settings, platform, instances, hosts, log, watches, alerts, changed } = services;
+  const { settings, platform, instances, hosts, log, alerts, changed } = services;
   const nameOf = (instanceId: string): string => instances.get(instanceId).name;
   return {
     state: () => appState(services),
@@ -34,7 +35,7 @@ export function operationsOn(services: AppServices): Operations {
       if (others.retentionDays !== undefined) await log.prune();
     },
     async pause({ paused }): Promise<void> {
-      const saved = settings.setPreferences({ paused });
+      const saved = settings.setPaused(paused);
       if (paused) services.prompts.dismissAll();
       changed('state');
       await saved;
@@ -59,6 +60,7 @@ export function operationsOn(services: AppServices): Operations {
         rule,
       );
     },
+    'tools.trustPreview': ({ instanceId, tool }) => instances.get(instanceId).rulebook.trustPreview(tool),
     async 'tools.acceptChanges'({ instanceId }): Promise<void> {
       const { catalogue, rulebook } = instances.get(instanceId);
       if (catalogue.known) await rulebook.accept(catalogue.known);
@@ -82,12 +84,7 @@ export function operationsOn(services: AppServices): Operations {
       return path;
     },
 
-    'watches.list': () => watches.list(),
-    'watches.resources': ({ instanceId }) => watches.resources(instanceId),
-    'watches.fields': ({ instanceId, uri }) => watches.fields(instanceId, uri),
-    'watches.add': (input) => watches.add(input),
-    'watches.mute': ({ watchId, muted }) => watches.mute(watchId, muted),
-    'watches.remove': ({ watchId }) => watches.remove(watchId),
+    ...watchOperations(services),
     'alerts.list': () => alerts.list(),
     'alerts.mute': ({ muted }) => alerts.mute(muted),
 

@@ -13,8 +13,7 @@ export function callerOf(
   progressToken: Json | undefined,
 ): Caller {
   const arrived = Date.now();
-  const notify = (method: string, params: JsonObject): void =>
-    exchange.notify(notification(method, deps.redactor.redact(params)));
+  const notify = (method: string, params: JsonObject): void => exchange.notify(notification(method, params));
   let progressSoFar = -Infinity;
   const onProgress = (params: JsonObject): void => {
     // A server counts afresh for each round and for the redemption, and a client must only see the count rise.

@@ -1,6 +1,6 @@
 import type { ClientState } from '../../common/app-state.ts';
 import type { GateDeps } from '../gate/deps.ts';
-import type { Catalogue } from '../upstream/catalogue.ts';
+import type { Gate } from '../gate/gate.ts';
 import type { Change, ChangeStream } from '../upstream/change-stream.ts';
 import type { ResultCache } from '../upstream/result-cache.ts';
 import type { SavedServer } from '../upstream/saved-server.ts';
@@ -22,7 +22,7 @@ export interface ClientSession {
 /** An instance, as the sessions that share it see it. */
 export interface SessionDeps extends GateDeps {
   readonly upstream: Upstream;
-  readonly catalogue: Catalogue;
+  readonly gate: Gate;
   readonly cache: ResultCache;
   readonly saved: SavedServer;
   readonly changes: ChangeStream;

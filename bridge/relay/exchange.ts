@@ -9,5 +9,6 @@ export interface Exchange {
   notify(message: JsonObject): void;
   /** Resolves once the launcher knows that a change is about to leave. */
   sending(): Promise<void>;
-  waiting(): void;
+  /** The person is about to be asked. */
+  waiting(nothingRan: boolean): void;
 }

@@ -1,17 +1,26 @@
-import { ended } from '../gate/endings.ts';
+import { refusal } from '../gate/results.ts';
 import type { Caller } from '../gate/deps.ts';
 import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
 import { stringify, textOf, without, type JsonObject } from '../wire/json.ts';
-import { BridgeError } from '../wire/bridge-error.ts';
-import { LIST_METHODS } from '../wire/protocol.ts';
+import type { OtherMethod } from '../upstream/upstream.ts';
+import { LIST_METHODS, type ReadMethod } from '../wire/protocol.ts';
 import type { Reply } from '../wire/rpc.ts';
 import type { SessionDeps } from './deps.ts';
 import { isCacheable } from './translate.ts';
 
 /** Hosts ignore what arrives late, so after this long a saved list is better than a fresh one. */
 const SLOW_MS = 2500;
-const READS = new Set([...LIST_METHODS.keys(), 'resources/read', 'prompts/get', 'completion/complete']);
+const READS = new Set<string>([
+  ...LIST_METHODS.keys(),
+  'resources/read',
+  'prompts/get',
+  'completion/complete',
+]);
+
+export function isRead(method: string): method is ReadMethod {
+  return READS.has(method);
+}
 
 /** The fresh value, unless the server is slow or away and a saved one exists. */
 export async function freshOrSaved<Value>(
@@ -33,53 +42,48 @@ export async function freshOrSaved<Value>(
   }
 }
 
+function checkRules(deps: SessionDeps, method: string): void {
+  if (!LIST_METHODS.has(method) && deps.paused()) throw refusal('paused');
+  if (!isRead(method) && deps.rulebook.mode === 'read-only') throw refusal('readOnly');
+}
+
 async function ask(
   deps: SessionDeps,
   caller: Caller,
-  method: string,
+  method: ReadMethod | OtherMethod,
   params: JsonObject,
 ): Promise<{ reply: Reply; interactive: boolean }> {
-  const { upstream, prompts, redactor } = deps;
-  const { signal, deadline, requester, onProgress, onNotification } = caller;
-  const subject = textOf(params['name'] ?? params['uri']);
-  const expired = (): void =>
-    deps.report({ kind: 'expired', instanceId: deps.id, instance: deps.name, actions: [subject] });
-  const conversation = new ElicitationLoop({
-    upstream,
-    prompts,
-    redactor,
-    signal,
-    deadline,
-    subject,
-    expired,
-    origin: () => deps.origin(caller.app),
-  });
-  const effect = READS.has(method) ? 'read' : 'change';
-  if (effect === 'change') await caller.sending();
-  const reply = await conversation
-    .send(method, params, { effect, signal, requester, onProgress, onNotification })
+  const { signal, requester, onProgress, onNotification } = caller;
+  const options = { signal, requester, onProgress, onNotification };
+  const questions = new ElicitationLoop(deps, caller, textOf(params['name'] ?? params['uri']));
+  if (isRead(method)) {
+    const reply = await questions.run(params, false, (sent, onQuestion) =>
+      deps.upstream.read(method, sent, { ...options, onQuestion }),
+    );
+    return { reply, interactive: questions.interactive };
+  }
+  await caller.sending();
+  const beforeSend = (): void => checkRules(deps, method);
+  const reply = await questions
+    .run(params, true, (sent, onQuestion) =>
+      deps.upstream.forward(method, sent, { ...options, onQuestion, beforeSend }),
+    )
     .catch((error: unknown) => {
-      throw error instanceof UpstreamError && effect === 'change' ? error.toBridgeError(true) : error;
+      throw error instanceof UpstreamError ? error.toBridgeError(true) : error;
     })
-    .finally(() => effect === 'change' && deps.changeSent());
-  return { reply, interactive: conversation.interactive };
+    .finally(() => deps.changeSent());
+  return { reply, interactive: true };
 }
 
 /** Any request but a tool's. A method that we do not know is treated as a change: sent once, and never cached. */
 export async function forward(
   deps: SessionDeps,
   caller: Caller,
-  method: string,
+  method: ReadMethod | OtherMethod,
   given: JsonObject,
 ): Promise<Reply> {
   const list = LIST_METHODS.get(method)?.list;
-  if (!list && deps.paused()) throw ended('paused');
-  if (!READS.has(method) && deps.rulebook.mode === 'read-only') {
-    throw new BridgeError(
-      'blocked',
-      'The person has set this instance to Read only, and this method may change something.',
-    );
-  }
+  checkRules(deps, method);
   // Only the person answers questions.
   const params = without(given, (key) => key === 'inputResponses' || key === 'requestState');
   if (!isCacheable(method)) return (await ask(deps, caller, method, params)).reply;

@@ -1,5 +1,5 @@
 import type { ServerDescription } from '../upstream/handshake.ts';
-import { objectOf, without, type JsonObject } from '../wire/json.ts';
+import { objectOf, textOf, without, type JsonObject } from '../wire/json.ts';
 import { APPS_EXTENSION, MODERN_VERSION, NEWEST_LEGACY_VERSION } from '../wire/protocol.ts';
 import type { SessionDeps } from './deps.ts';
 
@@ -7,13 +7,20 @@ import type { SessionDeps } from './deps.ts';
 const UNKNOWN_SERVER: ServerDescription = {
   era: 'legacy',
   protocolVersion: NEWEST_LEGACY_VERSION,
-  serverInfo: { name: 'Trackily', version: '0' },
+  serverInfo: {},
   capabilities: { tools: {}, resources: {}, prompts: {} },
   instructions: '',
 };
 
 export function serverOf(deps: SessionDeps): ServerDescription {
-  return deps.saved.description ?? UNKNOWN_SERVER;
+  const server = deps.saved.description ?? UNKNOWN_SERVER;
+  const { name, version } = server.serverInfo;
+  if (textOf(name) && textOf(version)) return server;
+  // Clients insist on both. The gate must not see this name, since it trusts a server that gives it.
+  return {
+    ...server,
+    serverInfo: { ...server.serverInfo, name: textOf(name) || 'Trackily', version: textOf(version) || '0' },
+  };
 }
 
 /** How the model is told which tracker it is working on. */

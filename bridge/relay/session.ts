@@ -1,7 +1,8 @@
 import type { ClientState } from '../../common/app-state.ts';
-import type { CallResult } from '../gate/endings.ts';
+import { callTool } from '../tools/registry.ts';
 import type { Change } from '../upstream/change-stream.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
+import { isForwardable } from '../upstream/upstream.ts';
 import { objectOf, textOf, without, type JsonObject } from '../wire/json.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { JsonError, parseJson, tryParseJson } from '../wire/parse-json.ts';
@@ -18,11 +19,11 @@ import {
 import { callerOf } from './caller.ts';
 import { legacyClient, logLevelFault, modernClient, wantsLog, type Client } from './client.ts';
 import type { Exchange } from './exchange.ts';
-import { forward, freshOrSaved } from './forward.ts';
-import { discoverResult, initializeResult, serverOf } from './opening.ts';
+import { forward, freshOrSaved, isRead } from './forward.ts';
+import { discoverResult, initializeResult, instructionsOf, serverOf } from './opening.ts';
 import type { ClientSession, SessionDeps } from './deps.ts';
 import { Subscriptions } from './subscriptions.ts';
-import { callTool } from './tool-calls.ts';
+
 import { replyFor } from './translate.ts';
 
 /** These belong to one hop. The upstream adds its own. */
@@ -38,8 +39,7 @@ const ONLY_IN: Record<Era, string[]> = {
   legacy: ['initialize', 'ping', 'logging/setLevel', 'resources/subscribe', 'resources/unsubscribe'],
   modern: ['server/discover', 'subscriptions/listen'],
 };
-/** A lax server could read another spelling as `tools/call`, around the gate. Tasks are not offered. */
-const NEVER_FORWARDED = /^(?:tools?\b|tools?_|call_?tool|tasks\/|notifications\/)|[^\x21-\x7e]|^\W/i;
+
 const PASSED_NOTIFICATION = /^notifications\/(?!initialized$|roots\/|progress$|cancelled$)[\x21-\x7e]+$/;
 
 /** One client's connection, in either era or both. */
@@ -51,15 +51,14 @@ export class Session implements ClientSession {
   private told: { era: Era; digest: string | undefined } | undefined;
   private readonly since = Date.now();
   private readonly subscriptions: Subscriptions;
+  private readonly notify: Exchange['notify'];
 
   constructor(
     private readonly deps: SessionDeps,
-    private readonly notify: (message: JsonObject) => void,
+    send: Exchange['notify'],
   ) {
-    this.subscriptions = new Subscriptions(
-      deps,
-      (message) => this.legacy && notify(deps.redactor.redact(message)),
-    );
+    this.notify = this.redacting(send);
+    this.subscriptions = new Subscriptions(deps, (message) => this.legacy && this.notify(message));
     deps.sessions.add(this);
     deps.upstream.recheckIfOld();
     deps.catalogue.prefetch();
@@ -78,10 +77,14 @@ export class Session implements ClientSession {
     const { id } = message;
     if (!isRequestId(id))
       return replyMessage(undefined, errorReply(ERROR.invalidRequest, 'A request needs an id.'));
-    return replyMessage(
-      id,
-      await this.reply(id, textOf(message['method']), objectOf(message['params']), exchange),
-    );
+    const guarded = { ...exchange, notify: this.redacting(exchange.notify) };
+    const reply = await this.reply(id, textOf(message['method']), objectOf(message['params']), guarded);
+    return replyMessage(id, this.deps.redactor.redact(reply));
+  }
+
+  /** Whatever leaves for the client is redacted here or in `answer`, and nowhere else. */
+  private redacting(send: Exchange['notify']): Exchange['notify'] {
+    return (message) => send(this.deps.redactor.redact(message));
   }
 
   private async reply(id: RequestId, method: string, params: JsonObject, exchange: Exchange): Promise<Reply> {
@@ -96,17 +99,17 @@ export class Session implements ClientSession {
       this.app = client.app;
       deps.sessionsChanged();
     }
-    let ending: CallResult;
+    let answer: Reply | BridgeError;
     try {
-      ending = await this.dispatch(id, method, params, client, exchange);
+      answer = await this.dispatch(id, method, params, client, exchange);
     } catch (error) {
       if (error instanceof UpstreamError || error instanceof BridgeError)
-        ending = error instanceof BridgeError ? error : error.toBridgeError(false);
-      else ending = errorReply(ERROR.internal, 'Trackily Bridge met an internal error.');
-      if (!(ending instanceof BridgeError) && !exchange.signal.aborted) console.error(error);
+        answer = error instanceof BridgeError ? error : error.toBridgeError(false);
+      else answer = errorReply(ERROR.internal, 'Trackily Bridge met an internal error.');
+      if (!(answer instanceof BridgeError) && !exchange.signal.aborted) console.error(error);
     }
-    const reply = ending instanceof BridgeError ? ending.replyTo(method) : ending;
-    return deps.redactor.redact(replyFor(client, serverOf(deps), method, reply));
+    const reply = answer instanceof BridgeError ? answer.replyTo(method) : answer;
+    return replyFor(client, serverOf(deps), method, reply);
   }
 
   private dispatch(
@@ -115,7 +118,7 @@ export class Session implements ClientSession {
     params: JsonObject,
     client: Client,
     exchange: Exchange,
-  ): CallResult | Promise<CallResult> {
+  ): Reply | Promise<Reply | BridgeError> {
     const { deps, subscriptions } = this;
     const notFound = (): Reply => errorReply(ERROR.methodNotFound, 'Method not found.');
     if (ONLY_IN[client.era === 'legacy' ? 'modern' : 'legacy'].includes(method)) return notFound();
@@ -141,8 +144,18 @@ export class Session implements ClientSession {
     const kept = without(meta, (key) => HOP_META.has(key));
     const onward = { ...params, _meta: Object.keys(kept).length > 0 ? kept : undefined };
     const caller = callerOf(deps, client, exchange, meta['progressToken']);
-    if (method === 'tools/call') return callTool(deps, caller, onward);
-    return NEVER_FORWARDED.test(method) ? notFound() : forward(deps, caller, method, onward);
+    if (method !== 'tools/call')
+      return isRead(method) || isForwardable(method) ? forward(deps, caller, method, onward) : notFound();
+    return callTool(
+      deps,
+      {
+        gate: deps.gate,
+        caller,
+        read: (name, given) => forward(deps, caller, name, given),
+        instructions: () => instructionsOf(deps),
+      },
+      onward,
+    );
   }
 
   private setLogLevel(client: Client, { level }: JsonObject): Reply {
@@ -216,7 +229,7 @@ export class Session implements ClientSession {
 
   announce(method: string, params: JsonObject): void {
     if (!this.legacy || (method === 'notifications/message' && !wantsLog(this.legacy, params))) return;
-    this.notify(notification(method, this.deps.redactor.redact(params)));
+    this.notify(notification(method, params));
   }
 
   close(): void {

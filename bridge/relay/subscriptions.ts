@@ -93,7 +93,7 @@ export class Subscriptions {
     const lists = asked.lists.filter((list) => list === 'tools' || offered.includes(list));
     const uris = asked.uris.filter((uri) => deps.changes.accepts(uri));
     listen.interests = { lists, uris };
-    listen.tell = (change) => exchange.notify(deps.redactor.redact(notice(change, _meta)));
+    listen.tell = (change) => exchange.notify(notice(change, _meta));
     if (!exchange.replayed) {
       exchange.notify(
         notification('notifications/subscriptions/acknowledged', {

@@ -12,7 +12,7 @@ import {
 } from '../wire/json.ts';
 import { parseRaw } from '../wire/parse-json.ts';
 import { LIST_METHODS, META, metaOf, type Era } from '../wire/protocol.ts';
-import { ERROR, failed, holdsObject, textResult, type Reply } from '../wire/rpc.ts';
+import { ERROR, isErrorReply, holdsObject, textResult, type Reply } from '../wire/rpc.ts';
 import type { Client } from './client.ts';
 
 const MODERN_ONLY = new Set(['resultType', 'ttlMs', 'cacheScope']);
@@ -108,7 +108,7 @@ function limitSize(client: Client, reply: Reply): Reply {
   const bytes = jsonPieces(reply.result).reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
   if (bytes <= client.maxResultBytes) return reply;
   const megabytes = (size: number): string => `${(size / 1e6).toFixed(1)} MB`;
-  const text = `The call ${failed(reply) ? 'failed' : 'ran'}, but its result (${megabytes(bytes)}) is over the ${megabytes(client.maxResultBytes)} that ${client.app} accepts. If it changed something, do not repeat it. If it was a read, ask for less: a smaller limit, a shorter period, or one campaign at a time.`;
+  const text = `The call ${isErrorReply(reply) ? 'failed' : 'ran'}, but its result (${megabytes(bytes)}) is over the ${megabytes(client.maxResultBytes)} that ${client.app} accepts. If it changed something, do not repeat it. If it was a read, ask for less: a smaller limit, a shorter period, or one campaign at a time.`;
   return textResult(text, { isError: true });
 }
 

@@ -1,37 +1,17 @@
 import { createHash } from 'node:crypto';
-import * as z from 'zod';
 import {
   alwaysAsks,
-  MODES,
-  TOOL_CLASSES,
-  TOOL_RULES,
   type Mode,
   type ToolChanges,
   type ToolClass,
   type ToolRule,
-  type Treatment,
 } from '../../common/rules.ts';
+import { classOf, isGraver } from '../classify/tool-class.ts';
+import { mutex } from '../store/mutex.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
 import { stringify } from '../wire/json.ts';
-import { treatmentOf } from '../gate/policy.ts';
-import { classOf, isWeaker } from '../classify/tool-class.ts';
-
-/** Lists rather than objects keyed by name, because a server chooses the names. */
-const storedRules = z.object({
-  mode: z.enum(MODES),
-  needsReview: z.boolean(),
-  rules: z.array(z.object({ tool: z.string(), rule: z.enum(TOOL_RULES) })),
-  /** Tools that should have previewed and ran instead. */
-  askFirst: z.array(z.string()),
-  /** The strictest class seen since the person last accepted, and the definition they accepted (empty if none). */
-  seen: z.array(z.object({ tool: z.string(), toolClass: z.enum(TOOL_CLASSES), accepted: z.string() })),
-});
-
-interface Seen {
-  toolClass: ToolClass;
-  accepted: string;
-}
+import { fromStored, RULES_FORMAT, toStored, type Rules, type StoredRules } from './rules-file.ts';
 
 const NO_CHANGES: ToolChanges = { added: [], removed: [], changed: [], weakened: [] };
 
@@ -46,16 +26,22 @@ function factsOf(tool: Tool): { toolClass: ToolClass; digest: string } {
   return known;
 }
 
-/** One instance's mode, per-tool rules, and memory of how its tools were classed. */
+function acceptIn({ seen }: Rules, list: ToolList): void {
+  // A removed tool's class is remembered, so that it cannot come back weaker.
+  for (const before of seen.values()) before.accepted = '';
+  for (const tool of list.tools.values()) {
+    const { toolClass, digest } = factsOf(tool);
+    seen.set(tool.name, { toolClass, accepted: digest });
+  }
+}
+
+/** One instance's mode, per-tool rules, and memory of how its tools were classed and how they behaved. */
 export class Rulebook {
-  mode: Mode = 'standard';
-  needsReview = false;
   /** Rises with every edit, so that what was derived from the rules can be kept until then. */
   revision = 0;
-  private rules = new Map<string, ToolRule>();
-  private askFirst = new Set<string>();
-  private seen = new Map<string, Seen>();
-  private readonly file: StoredFile<z.infer<typeof storedRules>>;
+  private readonly state: Rules;
+  private readonly file: StoredFile<StoredRules>;
+  private readonly exclusive = mutex();
 
   /** Rules that are missing for an existing instance were lost, just as damaged ones were. */
   constructor(
@@ -64,109 +50,137 @@ export class Rulebook {
     onDamage: DamageListener,
     private readonly changed: () => void,
   ) {
-    this.file = new StoredFile(path, storedRules, onDamage);
-    const stored = this.file.read();
-    if (stored) {
-      [this.mode, this.needsReview, this.askFirst] = [
-        stored.mode,
-        stored.needsReview,
-        new Set(stored.askFirst),
-      ];
-      this.rules = new Map(stored.rules.map(({ tool, rule }) => [tool, rule]));
-      this.seen = new Map(stored.seen.map(({ tool, ...seen }) => [tool, seen]));
-    } else if (!isNew) {
-      [this.mode, this.needsReview] = ['read-only', true];
-    }
+    this.file = new StoredFile(path, RULES_FORMAT, onDamage);
+    this.state = fromStored(this.file.read() ?? (isNew ? {} : { mode: 'read-only', needsReview: true }));
+  }
+
+  get mode(): Mode {
+    return this.state.mode;
+  }
+
+  get needsReview(): boolean {
+    return this.state.needsReview;
   }
 
   classOf(tool: Tool | undefined): ToolClass {
-    if (!tool || this.askFirst.has(tool.name)) return 'destructive';
-    const { toolClass } = factsOf(tool);
-    const before = this.seen.get(tool.name)?.toolClass ?? toolClass;
-    if (!isWeaker(toolClass, before)) return toolClass;
+    if (!tool || this.skippedPreview(tool.name)) return 'destructive';
+    const before = this.graverClassOf(tool);
     // Without its token in the schema, a tool can no longer be trusted to preview.
-    return before === 'two-step' ? 'destructive' : before;
+    if (before) return before === 'two-step' ? 'destructive' : before;
+    return this.hasRedeemed(tool) ? 'two-step' : factsOf(tool).toolClass;
   }
 
   ruleOf(name: string): ToolRule {
-    return this.rules.get(name) ?? 'default';
+    return this.state.rules.get(name) ?? 'default';
   }
 
-  treatmentOf(name: string, toolClass: ToolClass): Treatment {
-    return treatmentOf(toolClass, this.mode, this.ruleOf(name));
+  skippedPreview(name: string): boolean {
+    return this.state.askFirst.has(name);
+  }
+
+  hasRedeemed(tool: Tool): boolean {
+    return this.state.redeemed.get(tool.name) === factsOf(tool).digest;
   }
 
   setMode(mode: Mode): Promise<void> {
-    [this.mode, this.needsReview] = [mode, false];
-    return this.save();
+    return this.edit((state) => Object.assign(state, { mode, needsReview: false }));
   }
 
   setRule(tools: Tool[], rule: ToolRule): Promise<void> {
-    for (const tool of tools) {
-      if (rule === 'default') this.rules.delete(tool.name);
-      else if (rule !== 'allow' || !alwaysAsks(this.classOf(tool))) this.rules.set(tool.name, rule);
-    }
-    return this.save();
+    return this.edit(({ rules }) => {
+      for (const tool of tools) {
+        if (rule === 'default') rules.delete(tool.name);
+        else if (rule !== 'allow' || !alwaysAsks(this.classOf(tool))) rules.set(tool.name, rule);
+      }
+    });
   }
 
-  distrustPreview(name: string): Promise<void> {
-    this.askFirst.add(name);
-    return this.save();
+  trustPreview(name: string): Promise<void> {
+    return this.edit(({ askFirst }) => askFirst.delete(name));
+  }
+
+  accept(list: ToolList): Promise<void> {
+    return this.edit((state) => acceptIn(state, list));
+  }
+
+  noteSkippedPreview(name: string): Promise<void> {
+    return this.learn(({ askFirst }) => askFirst.add(name));
+  }
+
+  noteRedeemed(tool: Tool): Promise<void> {
+    return this.learn(({ redeemed }) => redeemed.set(tool.name, factsOf(tool).digest));
   }
 
   /** Notes a list that the server gave. The first is the baseline for all later changes. */
   async observe(list: ToolList): Promise<void> {
-    if (this.seen.size === 0) return this.accept(list);
-    let stricter = false;
-    for (const tool of list.tools.values()) {
-      const { toolClass } = factsOf(tool);
-      const before = this.seen.get(tool.name);
-      if (before && !isWeaker(before.toolClass, toolClass)) continue;
-      this.seen.set(tool.name, { toolClass, accepted: before?.accepted ?? '' });
-      stricter = true;
-    }
-    if (stricter) await this.save();
-  }
-
-  accept(list: ToolList): Promise<void> {
-    // A removed tool's class is remembered, so that it cannot come back weaker.
-    for (const seen of this.seen.values()) seen.accepted = '';
-    for (const tool of list.tools.values()) {
+    if (this.state.seen.size === 0) return this.learn((state) => acceptIn(state, list));
+    const news = [...list.tools.values()].filter((tool) => {
+      const before = this.state.seen.get(tool.name);
       const { toolClass, digest } = factsOf(tool);
-      this.seen.set(tool.name, { toolClass, accepted: digest });
-    }
-    return this.save();
+      // The accepted definition can change class too, when a release classes differently.
+      if (before?.accepted === digest) return toolClass !== before.toolClass;
+      return !before || isGraver(toolClass, before.toolClass);
+    });
+    if (news.length === 0) return;
+    await this.learn(({ seen, rules }) => {
+      for (const tool of news) {
+        const { toolClass, digest } = factsOf(tool);
+        const accepted = seen.get(tool.name)?.accepted ?? '';
+        // The person allowed the tool as it was.
+        if (accepted !== digest && rules.get(tool.name) === 'allow') rules.delete(tool.name);
+        seen.set(tool.name, { toolClass, accepted });
+      }
+    });
   }
 
   changesIn(list: ToolList | undefined): ToolChanges {
-    if (!list || this.seen.size === 0) return NO_CHANGES;
-    const removed = [...this.seen]
+    const { seen } = this.state;
+    if (!list || seen.size === 0) return NO_CHANGES;
+    const removed = [...seen]
       .filter(([name, { accepted }]) => accepted && !list.tools.has(name))
       .map(([name]) => name);
     const changes: ToolChanges = { added: [], removed, changed: [], weakened: [] };
     for (const tool of list.tools.values()) {
-      const { toolClass, digest } = factsOf(tool);
-      const before = this.seen.get(tool.name);
-      if (before && isWeaker(toolClass, before.toolClass)) changes.weakened.push(tool.name);
-      else if (!before?.accepted) changes.added.push(tool.name);
-      else if (before.accepted !== digest) changes.changed.push(tool.name);
+      const accepted = seen.get(tool.name)?.accepted;
+      if (this.graverClassOf(tool)) changes.weakened.push(tool.name);
+      else if (!accepted) changes.added.push(tool.name);
+      else if (accepted !== factsOf(tool).digest) changes.changed.push(tool.name);
     }
     return changes;
   }
 
   settled(): Promise<void> {
-    return this.file.settled();
+    return this.exclusive(() => this.file.settled());
   }
 
-  private save(): Promise<void> {
+  /** The class that a tool keeps, after its definition has weakened, until the person accepts that. */
+  private graverClassOf(tool: Tool): ToolClass | undefined {
+    const before = this.state.seen.get(tool.name);
+    const { toolClass, digest } = factsOf(tool);
+    return before && before.accepted !== digest && isGraver(before.toolClass, toolClass)
+      ? before.toolClass
+      : undefined;
+  }
+
+  /** The person's edit is in force only once it is saved, so the window never shows a rule that a restart would lose. */
+  private edit(change: (state: Rules) => unknown): Promise<void> {
+    return this.exclusive(async () => {
+      const draft = structuredClone(this.state);
+      change(draft);
+      await this.file.write(toStored(draft));
+      this.apply(change);
+    });
+  }
+
+  /** What the server has shown is in force at once, even if it cannot be saved. */
+  private learn(change: (state: Rules) => unknown): Promise<void> {
+    this.apply(change);
+    return this.exclusive(() => this.file.write(toStored(this.state))).catch(() => undefined);
+  }
+
+  private apply(change: (state: Rules) => unknown): void {
+    change(this.state);
     this.revision++;
     this.changed();
-    return this.file.write({
-      mode: this.mode,
-      needsReview: this.needsReview,
-      rules: [...this.rules].map(([tool, rule]) => ({ tool, rule })),
-      askFirst: [...this.askFirst],
-      seen: [...this.seen].map(([tool, seen]) => ({ tool, ...seen })),
-    });
   }
 }

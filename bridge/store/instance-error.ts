@@ -1,8 +1,9 @@
+import type { ErrorCode } from '../../common/error-codes.ts';
 import { localize } from '../../common/language.ts';
 import { instanceMessages } from '../../common/messages/instances.ts';
 import { UserError } from '../../common/user-error.ts';
 
-export function instanceError(code: string, pick: (say: typeof instanceMessages.en) => string): UserError {
+export function instanceError(code: ErrorCode, pick: (say: typeof instanceMessages.en) => string): UserError {
   return new UserError(code, localize(instanceMessages, pick));
 }
 

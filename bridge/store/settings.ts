@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Preferences } from '../../common/app-state.ts';
-import { preferences } from '../../common/operations.ts';
+import { MAX_RETENTION_DAYS, preferences } from '../../common/operations.ts';
+import { mutex } from './mutex.ts';
 import { StoredFile, type DamageListener } from './stored-file.ts';
 
 const instanceRecord = z.object({
@@ -26,18 +27,30 @@ const DEFAULTS = {
   paused: false,
 } as const;
 
+/** For preferences that were lost: the person may have paused the bridge, or chosen to keep years of history. */
+const SAFE_SIDE = { ...DEFAULTS, paused: true, retentionDays: MAX_RETENTION_DAYS };
+
 /** Two files, so that damage to the preferences cannot cost the person their instances. */
 export class Settings {
   instances: readonly InstanceRecord[];
   preferences: Preferences & { paused: boolean };
+  private readonly exclusive = mutex();
   private readonly instancesFile: StoredFile<z.infer<typeof storedInstances>>;
   private readonly preferencesFile: StoredFile<z.infer<typeof storedPreferences>>;
 
   constructor(profile: string, onDamage: DamageListener) {
-    this.instancesFile = new StoredFile(join(profile, 'instances.json'), storedInstances, onDamage);
-    this.preferencesFile = new StoredFile(join(profile, 'preferences.json'), storedPreferences, onDamage);
+    this.instancesFile = new StoredFile(
+      join(profile, 'instances.json'),
+      { schema: storedInstances, migrations: [] },
+      onDamage,
+    );
+    this.preferencesFile = new StoredFile(
+      join(profile, 'preferences.json'),
+      { schema: storedPreferences, migrations: [] },
+      onDamage,
+    );
     this.instances = this.instancesFile.read()?.instances ?? [];
-    this.preferences = this.preferencesFile.read() ?? DEFAULTS;
+    this.preferences = this.preferencesFile.read() ?? (this.preferencesFile.wasLost() ? SAFE_SIDE : DEFAULTS);
   }
 
   async setInstances(instances: InstanceRecord[]): Promise<void> {
@@ -45,14 +58,22 @@ export class Settings {
     this.instances = instances;
   }
 
+  /** In force once saved. */
+  setPreferences(changes: Partial<Preferences>): Promise<void> {
+    const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+    return this.exclusive(async () => {
+      await this.preferencesFile.write({ ...this.preferences, ...given });
+      this.preferences = { ...this.preferences, ...given };
+    });
+  }
+
   /** In force at once: a pause must not wait for the disk. */
-  setPreferences(changes: Partial<Settings['preferences']>): Promise<void> {
-    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    this.preferences = { ...this.preferences, ...Object.fromEntries(given) };
-    return this.preferencesFile.write(this.preferences);
+  setPaused(paused: boolean): Promise<void> {
+    this.preferences = { ...this.preferences, paused };
+    return this.setPreferences({});
   }
 
   async settled(): Promise<void> {
-    await Promise.all([this.instancesFile.settled(), this.preferencesFile.settled()]);
+    await Promise.all([this.instancesFile.settled(), this.exclusive(() => this.preferencesFile.settled())]);
   }
 }

@@ -1,47 +1,68 @@
-import { readFileSync, renameSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import type * as z from 'zod';
+import { localize } from '../../common/language.ts';
+import { fileMessages } from '../../common/messages/files.ts';
+import { UserError } from '../../common/user-error.ts';
 import { writeAtomically } from './atomic-write.ts';
 
-/** Told when a file that cannot be understood has been moved to `keptAt`. */
+/** Told of a file that could not be used. It is now at `keptAt`, which is `path` if it could not even be opened. */
 export type DamageListener = (path: string, keptAt: string) => void;
 
-const FORMAT_VERSION = 1;
+type Stored = Record<string, unknown>;
 
-/** A JSON file in the profile: versioned, replaced atomically, and set aside rather than overwritten if damaged. */
+export interface FileFormat<Content> {
+  schema: z.ZodType<Content>;
+  /** The first turns version 1 into version 2, and so on. The current version is one more than their number. */
+  migrations: ((older: Stored) => Stored)[];
+}
+
+function causeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? String(error);
+}
+
+/** A JSON file in the profile: versioned, replaced atomically, and never overwritten if it could not be read. */
 export class StoredFile<Content extends object> {
   private writing: Promise<unknown> = Promise.resolve();
+  /** Why the file could not be opened. It may be whole, so it stays where it is for the next start. */
+  private unreadable: string | undefined;
 
   constructor(
     readonly path: string,
-    private readonly schema: z.ZodType<Content>,
+    private readonly format: FileFormat<Content>,
     private readonly onDamage: DamageListener,
   ) {}
 
-  /** Undefined if the file does not exist, or was damaged. */
+  /** Undefined if the file does not exist, or cannot be used. */
   read(): Content | undefined {
-    let bytes: Buffer;
+    let keptAt = this.path;
     try {
-      bytes = readFileSync(this.path);
+      const content = this.parse(readFileSync(this.path));
+      if (content) return content;
+      const aside = `${this.path}.damaged-${Date.now()}`;
+      renameSync(this.path, aside);
+      keptAt = aside;
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-      throw error;
+      if (causeOf(error) === 'ENOENT') return undefined;
+      this.unreadable = causeOf(error);
     }
-    try {
-      const { version, ...content } = JSON.parse(new TextDecoder().decode(bytes)) as { version?: unknown };
-      if (version === FORMAT_VERSION) return this.schema.parse(content);
-    } catch {
-      // Falls through: whatever the cause, the person keeps the file.
-    }
-    const keptAt = `${this.path}.damaged-${Date.now()}`;
-    renameSync(this.path, keptAt);
     this.onDamage(this.path, keptAt);
     return undefined;
   }
 
-  /** Writes reach the disk in the order of the calls. */
+  /** After a `read` that gave nothing: whether the file once existed, even if it was set aside at an earlier start. */
+  wasLost(): boolean {
+    const isSetAside = (name: string): boolean => name.startsWith(`${basename(this.path)}.damaged-`);
+    return this.unreadable !== undefined || readdirSync(dirname(this.path)).some(isSetAside);
+  }
+
+  /** Writes reach the disk in the order of the calls. Rejects with `file-not-saved`. */
   write(content: Content): Promise<void> {
-    const text = `${JSON.stringify({ version: FORMAT_VERSION, ...content }, null, 2)}\n`;
-    const written = writeAtomically(this.path, text);
+    if (this.unreadable) return Promise.reject(this.error('notOverwritten', this.unreadable));
+    const text = `${JSON.stringify({ version: this.format.migrations.length + 1, ...content }, null, 2)}\n`;
+    const written = writeAtomically(this.path, text).catch((error: unknown) => {
+      throw this.error('notSaved', causeOf(error));
+    });
     this.writing = written.catch(() => undefined);
     return written;
   }
@@ -49,5 +70,23 @@ export class StoredFile<Content extends object> {
   /** Resolves once no write is under way. */
   async settled(): Promise<void> {
     await this.writing;
+  }
+
+  private parse(bytes: Buffer): Content | undefined {
+    const { schema, migrations } = this.format;
+    try {
+      const { version, ...content } = JSON.parse(new TextDecoder().decode(bytes)) as Stored;
+      if (typeof version !== 'number' || version < 1 || version > migrations.length + 1) return undefined;
+      return schema.parse(migrations.slice(version - 1).reduce((older, migrate) => migrate(older), content));
+    } catch {
+      return undefined;
+    }
+  }
+
+  private error(message: keyof typeof fileMessages.en, cause: string): UserError {
+    return new UserError(
+      'file-not-saved',
+      localize(fileMessages, (say) => say[message](this.path, cause)),
+    );
   }
 }

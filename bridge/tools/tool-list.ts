@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { treatmentOf } from '../gate/policy.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import { hasKey, isFlagKey, isTokenKey } from '../classify/vocabulary.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
@@ -12,7 +13,7 @@ import {
   type RawJson,
 } from '../wire/json.ts';
 import type { Era } from '../wire/protocol.ts';
-import { bridgeToolDefinitions } from '../relay/bridge-tool-definitions.ts';
+import { bridgeToolDefinitions } from './registry.ts';
 import { nameForClient } from './tool-names.ts';
 
 const ASKS = '(The person approves this on their desktop: call it once, with no confirm token.)';
@@ -42,20 +43,16 @@ function outputSchemaFor(schema: JsonObject, era: Era): JsonObject | undefined {
 }
 
 /** A tool as the model sees it, or undefined if the rules hide it or it can only run as a task. */
-function advertised(
-  tool: Tool,
-  list: ToolList,
-  rulebook: Pick<Rulebook, 'classOf' | 'treatmentOf'>,
-  era: Era,
-): JsonObject | undefined {
-  const treatment = rulebook.treatmentOf(tool.name, rulebook.classOf(tool));
+function advertised(tool: Tool, list: ToolList, rulebook: Rulebook, era: Era): JsonObject | undefined {
+  const treatment = treatmentOf(tool, rulebook);
+  // Most changes ask, and saying so of each would only fill the model's context.
+  const saysItAsks = treatment === 'asks' && rulebook.classOf(tool) !== 'change';
   const { description, inputSchema, outputSchema, execution } = tool.definition;
   if (treatment === 'blocked' || objectOf(execution)['taskSupport'] === 'required') return undefined;
   return {
     ...tool.definition,
     name: nameForClient(list, tool.name),
-    description:
-      treatment === 'asks' ? `${textOf(description)} ${ASKS}`.trimStart() : (description ?? undefined),
+    description: saysItAsks ? `${textOf(description)} ${ASKS}`.trimStart() : (description ?? undefined),
     inputSchema: inputSchemaFor(objectOf(inputSchema)),
     outputSchema: isObject(outputSchema) ? outputSchemaFor(outputSchema, era) : undefined,
     // It is about tasks, which the bridge does not offer.

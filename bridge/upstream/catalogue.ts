@@ -1,17 +1,10 @@
 import { createHash } from 'node:crypto';
-import {
-  isObject,
-  listOf,
-  objectOf,
-  stringify,
-  textOf,
-  without,
-  type Json,
-  type JsonObject,
-} from '../wire/json.ts';
+import { backoff } from '../wire/backoff.ts';
+import { isObject, listOf, objectOf, stringify, textOf, without, type JsonObject } from '../wire/json.ts';
 import { parseRaw } from '../wire/parse-json.ts';
 import { resultTypeOf } from '../wire/protocol.ts';
 import { ERROR } from '../wire/rpc.ts';
+import { readPages } from './paging.ts';
 import { upstreamError, type UpstreamError } from './upstream-error.ts';
 import { SHARED_CAPABILITIES } from './handshake.ts';
 import { mirroredArguments, type MirroredArgument } from './mirrored-headers.ts';
@@ -36,7 +29,6 @@ export interface ToolList {
 
 const MAX_PAGES = 1000;
 const LISTING: RequestOptions = {
-  effect: 'read',
   silenceMs: 20_000,
   requester: { capabilities: SHARED_CAPABILITIES },
 };
@@ -69,19 +61,14 @@ function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
 async function fetchPages(upstream: Upstream): Promise<JsonObject[]> {
   const refused = (detail: string): UpstreamError =>
     upstreamError('protocol-refused', (say) => say.listRefused(upstream.connection?.http.host ?? '', detail));
-  const pages: JsonObject[] = [];
-  const followed = new Set<Json | undefined>();
-  let cursor: Json | undefined;
-  do {
-    followed.add(cursor);
-    const reply = await upstream.request('tools/list', { cursor }, LISTING);
-    if (reply.error?.['code'] === ERROR.methodNotFound) return pages;
+  const { pages, complete } = await readPages(async (cursor) => {
+    const reply = await upstream.read('tools/list', { cursor }, LISTING);
+    if (reply.error?.['code'] === ERROR.methodNotFound) return {};
     if (reply.error) throw refused(detailOf({ status: 200, reply }));
     if (resultTypeOf(reply.result) !== 'complete') throw refused('resultType');
-    if (pages.push(reply.result) > MAX_PAGES) throw refused(`> ${MAX_PAGES} pages`);
-    cursor = reply.result['nextCursor'];
-    // An empty cursor is a real one, but some servers end every list with it.
-  } while (typeof cursor === 'string' && !followed.has(cursor));
+    return reply.result;
+  }, MAX_PAGES);
+  if (!complete) throw refused(`> ${MAX_PAGES} pages`);
   return pages;
 }
 
@@ -96,7 +83,7 @@ export class Catalogue {
   private generation = 0;
   private refetch: NodeJS.Timeout | undefined;
   private refetchedAt = 0;
-  private refetchDelayMs = REFETCH_DELAY_MS;
+  private refetchesInBurst = 0;
 
   constructor(
     private readonly upstream: Upstream,
@@ -166,13 +153,12 @@ export class Catalogue {
     if (this.refetch) return;
     // Announcements that keep coming, perhaps set off by our own listing, are followed ever more slowly.
     const inBurst = Date.now() - this.refetchedAt < BURST_GAP_MS;
-    this.refetchDelayMs = inBurst
-      ? Math.min(this.refetchDelayMs * 2, LONGEST_REFETCH_DELAY_MS)
-      : REFETCH_DELAY_MS;
+    this.refetchesInBurst = inBurst ? this.refetchesInBurst + 1 : 0;
+    const delayMs = backoff(this.refetchesInBurst, REFETCH_DELAY_MS, LONGEST_REFETCH_DELAY_MS);
     this.refetch = setTimeout(() => {
       [this.refetch, this.refetchedAt] = [undefined, Date.now()];
       if (!this.within(JUST_FETCHED_MS)) this.refresh().catch(() => undefined);
-    }, this.refetchDelayMs).unref();
+    }, delayMs).unref();
   }
 
   invalidate(): void {
@@ -195,7 +181,7 @@ export class Catalogue {
       .digest('hex');
     this.fetching = undefined;
     this.fetchedAt = Date.now();
-    this.ttlMs = pages.length > 0 ? Math.min(...pages.map(ttlOf)) : 0;
+    this.ttlMs = Math.min(...pages.map(ttlOf));
     if (this.list && digest === this.digest) return this.list;
     const whole = contents.map((page) => parseRaw(page));
     const result = { ...whole[0], tools: whole.flatMap((page) => listOf(page['tools'])) };

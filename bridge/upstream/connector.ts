@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
 import { Client, type buildConnector } from 'undici';
-import type { Network } from '../platform.ts';
 import { bareHost, reachOf, type Endpoint } from './address.ts';
+import type { Network } from './network.ts';
 import { upstreamError, UpstreamError } from './upstream-error.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;

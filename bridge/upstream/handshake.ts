@@ -65,11 +65,7 @@ function describe(era: Era, protocolVersion: string, result: JsonObject): Server
   return {
     era,
     protocolVersion,
-    serverInfo: {
-      ...serverInfo,
-      name: textOf(serverInfo['name']) || 'Trackily',
-      version: textOf(serverInfo['version']) || '0',
-    },
+    serverInfo,
     capabilities: objectOf(result['capabilities']),
     instructions: textOf(result['instructions']),
   };

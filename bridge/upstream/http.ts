@@ -1,10 +1,10 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { Pool, type Dispatcher } from 'undici';
-import type { Network } from '../platform.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import type { Target } from './address.ts';
 import { Connector } from './connector.ts';
+import type { Network } from './network.ts';
 import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
 
 type ResponseHeaders = Record<string, string | string[] | undefined>;
@@ -25,6 +25,8 @@ export interface HttpRequest {
   signal?: AbortSignal;
   /** Lets a request that has left run to its end after the signal has aborted. */
   finishOnceSent?: boolean;
+  /** Runs when the connection is ready and the first byte is about to leave. If it throws, nothing is sent. */
+  beforeSend?: () => void;
   onStreamOpen?: () => void;
   /** Returning true ends the wait for more events. */
   onEvent?: (event: StreamEvent) => boolean;
@@ -73,8 +75,14 @@ class Transfer implements Dispatcher.DispatchHandler {
   };
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
-    if (this.request.signal?.aborted) controller.abort(new Error('cancelled'));
-    else this.controller = controller;
+    try {
+      this.request.signal?.throwIfAborted();
+      this.request.beforeSend?.();
+      this.controller = controller;
+    } catch (error) {
+      this.reject(error);
+      controller.abort(new Error('cancelled'));
+    }
   }
 
   onResponseStart(

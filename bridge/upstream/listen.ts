@@ -29,7 +29,7 @@ export interface Listening {
  */
 export type StreamEnd = 'ended' | 'broken' | 'unoffered' | 'refused';
 
-const CONTROL: RequestOptions = { effect: 'read', silenceMs: 20_000 };
+const CONTROL: RequestOptions = { silenceMs: 20_000 };
 
 export function offersResources(server: ServerDescription | undefined): boolean {
   return objectOf(server?.capabilities['resources'])['subscribe'] === true;
@@ -98,7 +98,7 @@ export async function subscribeLegacy(
   for (const uri of new Set([...subscribed, ...uris])) {
     const wanted = uris.includes(uri);
     if (wanted && subscribed.has(uri)) continue;
-    const reply = await upstream.request(
+    const reply = await upstream.read(
       wanted ? 'resources/subscribe' : 'resources/unsubscribe',
       { uri },
       CONTROL,
@@ -138,7 +138,7 @@ async function listenLegacy(
   // The server has not yet noticed that our last stream is gone.
   if (answer.status === 409) return 'broken';
   // A lost session, a new era and a server with no such stream all refuse alike. A request tells them apart.
-  if (answer.status >= 400) await upstream.request('ping', {}, CONTROL);
+  if (answer.status >= 400) await upstream.read('ping', {}, CONTROL);
   return upstream.connection === connection ? 'unoffered' : 'broken';
 }
 

@@ -16,7 +16,7 @@ export interface Posted {
 
 export interface PostOptions extends Pick<
   HttpRequest,
-  'headers' | 'changes' | 'silenceMs' | 'signal' | 'finishOnceSent'
+  'headers' | 'changes' | 'silenceMs' | 'signal' | 'finishOnceSent' | 'beforeSend'
 > {
   /** Requests and notifications that the server sends before its reply, fully parsed. */
   onMessage?: (message: JsonObject) => void;
@@ -106,7 +106,7 @@ export async function postOneWay(
 
 /** Sends one request, once, and reads its reply from a JSON body or an event stream. */
 export async function post(http: HttpClient, request: JsonObject, options: PostOptions): Promise<Posted> {
-  const { changes, silenceMs, signal, finishOnceSent } = options;
+  const { changes, silenceMs, signal, finishOnceSent, beforeSend } = options;
   let reply: Reply | undefined;
   let lastEventId: string | undefined;
   let resumeMs = DEFAULT_RESUME_MS;
@@ -127,7 +127,18 @@ export async function post(http: HttpClient, request: JsonObject, options: PostO
   const headers = { ...POST_HEADERS, ...options.headers };
   const body = stringify(request);
   const answer = await http
-    .send({ method: 'POST', headers, body, changes, silenceMs, signal, finishOnceSent, onEvent, onRetryHint })
+    .send({
+      method: 'POST',
+      headers,
+      body,
+      changes,
+      silenceMs,
+      signal,
+      finishOnceSent,
+      beforeSend,
+      onEvent,
+      onRetryHint,
+    })
     .catch(unlessResumable);
   if (answer && !answer.streamed) reply = replyIn(answerIn(http.host, answer.body));
   if (answer) checkStatus(http.host, answer, reply);

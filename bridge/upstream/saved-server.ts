@@ -29,7 +29,7 @@ export class SavedServer {
     onDamage: DamageListener,
     private readonly changed: () => void,
   ) {
-    this.file = new StoredFile(path, content, onDamage);
+    this.file = new StoredFile(path, { schema: content, migrations: [] }, onDamage);
     this.answers = this.file.read()?.answers ?? {};
     this.known = description.safeParse(this.answer('handshake')).data;
   }

@@ -1,3 +1,4 @@
+import { backoff } from '../wire/backoff.ts';
 import { UpstreamError } from './upstream-error.ts';
 
 const FIRST_RETRY_MS = 500;
@@ -21,7 +22,7 @@ export class StreamBackoff {
     const ceiling =
       outcome === 'token-rejected'
         ? LONGEST_WAIT_MS
-        : Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS);
+        : backoff(this.failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS);
     const asked = Math.min(retryAfterMs || hintMs, LONGEST_WAIT_MS);
     this.mayBeCutShort = ceiling > LONG_WAIT_MS && asked === 0;
     return Math.max(asked, ceiling * (0.5 + Math.random() / 2));

@@ -1,4 +1,5 @@
 import type { OutcomeCode } from '../../common/activity.ts';
+import type { ErrorCode } from '../../common/error-codes.ts';
 import { localize, type Localized } from '../../common/language.ts';
 import { connectionMessages } from '../../common/messages/connection.ts';
 import { UserError } from '../../common/user-error.ts';
@@ -23,7 +24,7 @@ interface UpstreamErrorFacts {
 /** A request to an instance that got no reply. */
 export class UpstreamError extends UserError {
   constructor(
-    code: string,
+    code: ErrorCode,
     text: Localized,
     readonly facts: UpstreamErrorFacts = {},
   ) {
@@ -44,7 +45,7 @@ export class UpstreamError extends UserError {
 }
 
 export function upstreamError(
-  code: string,
+  code: ErrorCode,
   pick: (messages: (typeof connectionMessages)['en']) => string,
   facts?: UpstreamErrorFacts,
 ): UpstreamError {

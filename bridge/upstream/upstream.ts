@@ -1,31 +1,47 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Network } from '../platform.ts';
-import { textOf, type JsonObject } from '../wire/json.ts';
-import { LOG_LEVELS, metaOf } from '../wire/protocol.ts';
+import { backoff } from '../wire/backoff.ts';
+import { type JsonObject } from '../wire/json.ts';
+import { LOG_LEVELS, metaOf, type ReadMethod } from '../wire/protocol.ts';
 import { ERROR, notification, type Reply } from '../wire/rpc.ts';
 import type { Target } from './address.ts';
+import type { Network } from './network.ts';
 import { suggestsStaleConnection, lostSession } from './session-expiry.ts';
 import { upstreamError, UpstreamError } from './upstream-error.ts';
 import { envelope, handshake, type Connection, type Requester } from './handshake.ts';
 import { HttpClient } from './http.ts';
 import { mirroredHeaders, type MirroredArgument } from './mirrored-headers.ts';
-import { post, type Posted } from './post.ts';
+import { post, type Posted, type PostOptions } from './post.ts';
 import { ServerMessages, tell, type MessageHandlers } from './server-messages.ts';
 
-/** A `read` may be repeated freely. A `change` is repeated only on proof that it did not run. */
-export type Effect = 'read' | 'change';
-
 export interface RequestOptions extends MessageHandlers {
-  effect: Effect;
   signal?: AbortSignal;
-  /** Once it has left, the request runs to its end whatever the signal says. */
-  finishOnceSent?: boolean;
   silenceMs?: number;
-  /** The wait before each further try. */
-  retryDelaysMs?: number[];
+  /** How many times a request that failed may be sent again. */
+  retries?: number;
   requester?: Requester;
+}
+
+export interface SendOptions
+  extends RequestOptions, Pick<PostOptions, 'changes' | 'finishOnceSent' | 'beforeSend'> {
   mirrored?: MirroredArgument[];
+  /** Consulted before every further attempt. `delivered`: the server may have acted on the last one. */
+  mayResend(delivered: boolean): boolean;
+}
+
+export type Answered = Posted & { reply: Reply };
+
+/** Sends `tools/call`. Only the gate is given one. */
+export type ToolCaller = (params: JsonObject, options: SendOptions) => Promise<Answered>;
+
+/** A lax server could read another spelling as `tools/call`, around the gate. Tasks are not offered. */
+const NEVER_FORWARDED = /^(?:tools?\b|tools?_|call_?tool|tasks\/|notifications\/)|[^\x21-\x7e]|^\W/i;
+
+/** A method that we do not know, and that cannot be taken for `tools/call`. */
+export type OtherMethod = string & { readonly checked: unique symbol };
+
+export function isForwardable(method: string): method is OtherMethod {
+  return !NEVER_FORWARDED.test(method);
 }
 
 interface UpstreamEvents {
@@ -37,7 +53,8 @@ interface UpstreamEvents {
 
 /** No host waits this long, and a call that is still talking is never cut. */
 const SILENCE_MS = 10 * 60_000;
-const RETRY_DELAYS_MS = [100, 400];
+const RETRIES = 2;
+const FIRST_RETRY_MS = 150;
 const LONGEST_RETRY_WAIT_MS = 10_000;
 const RECHECK_AFTER_MS = 60_000;
 const PROBE_SILENCE_MS = 8000;
@@ -53,11 +70,18 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   private lastId = 0;
   private logLevel: { connection: Connection; rank: number; set: Promise<unknown> } | undefined;
 
+  /** Returns the connection, which can read, and apart from it the only way to call a tool. */
+  static create(
+    target: () => Promise<Target>,
+    network: Network,
+  ): { upstream: Upstream; callTool: ToolCaller } {
+    const upstream = new Upstream(target, network);
+    return { upstream, callTool: (params, options) => upstream.request('tools/call', params, options) };
+  }
+
   constructor(
     private readonly target: () => Promise<Target>,
     private readonly network: Network,
-    /** Lists the tools again after a header mismatch. Undefined means that the call must not be repeated. */
-    private readonly relearnHeaders?: (tool: string) => Promise<MirroredArgument[] | undefined>,
   ) {
     super();
     this.setMaxListeners(0);
@@ -109,60 +133,79 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   async probe(): Promise<void> {
     if (!this.connection) return void (await this.reopen());
     const method = this.connection.server.era === 'modern' ? 'server/discover' : 'ping';
-    await this.request(method, {}, { effect: 'read', silenceMs: PROBE_SILENCE_MS, retryDelaysMs: [] });
+    await this.read(method, {}, { silenceMs: PROBE_SILENCE_MS, retries: 0 });
   }
 
-  /** Rejects with a `UpstreamError`, or with the signal's reason. */
-  async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
+  /** Rejects with an `UpstreamError`, or with the signal's reason. */
+  async read(method: ReadMethod, params: JsonObject, options: RequestOptions): Promise<Reply> {
+    return (await this.request(method, params, { ...options, mayResend: () => true })).reply;
+  }
+
+  /** It may change something, so it is sent again only on proof that it did not run. */
+  async forward(
+    method: OtherMethod,
+    params: JsonObject,
+    options: Omit<SendOptions, 'mayResend'>,
+  ): Promise<Reply> {
+    return (
+      await this.request(method, params, { ...options, changes: true, mayResend: (delivered) => !delivered })
+    ).reply;
+  }
+
+  private async request(method: string, params: JsonObject, options: SendOptions): Promise<Answered> {
     for (let attempt = 0; ; attempt++) {
       try {
-        const reply = await this.followingServer(method, params, options);
+        const answered = await this.sendOnLiveConnection(method, params, options);
         this.emit('contact');
-        return reply;
+        return answered;
       } catch (error) {
         if (!(error instanceof UpstreamError)) throw error;
-        const { retryable, delivered, retryAfterMs } = error.facts;
-        const backoff = (options.retryDelaysMs ?? RETRY_DELAYS_MS)[attempt];
-        const wait = Math.max(backoff ?? Infinity, retryAfterMs ?? 0);
-        if (!retryable || (delivered && options.effect === 'change') || wait > LONGEST_RETRY_WAIT_MS) {
+        const { retryable, delivered = false, retryAfterMs = 0 } = error.facts;
+        const hasHope =
+          retryable && attempt < (options.retries ?? RETRIES) && retryAfterMs <= LONGEST_RETRY_WAIT_MS;
+        if (!hasHope || !options.mayResend(delivered)) {
           this.emit('contact', error);
           throw error;
         }
         // One dead kept-alive connection suggests that its neighbours are too.
         if (error.report.code === 'connection-lost' && attempt > 0)
           this.connection?.http.dropIdleConnections();
+        const wait = Math.max(backoff(attempt, FIRST_RETRY_MS, LONGEST_RETRY_WAIT_MS), retryAfterMs);
         await sleep(wait, undefined, { signal: options.signal });
       }
     }
   }
 
-  private async followingServer(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
+  /** Connects again, once, if the server has changed era or forgotten our session. */
+  private async sendOnLiveConnection(
+    method: string,
+    params: JsonObject,
+    options: SendOptions,
+  ): Promise<Answered> {
     let used = this.connection ?? (await this.reopen());
     let posted = await this.send(used, method, params, options);
     if (suggestsStaleConnection(used, posted)) {
-      const moved = await this.movedFrom(used, posted, options.effect);
-      if (moved) [used, posted] = [moved, await this.send(moved, method, params, options)];
+      const fresh = await this.replacementFor(used, posted, options);
+      if (fresh) [used, posted] = [fresh, await this.send(fresh, method, params, options)];
     }
-    if (used.server.era === 'modern') {
-      const { result, error } = posted.reply ?? {};
-      if (result && !('resultType' in result)) this.recheckIfOld();
-      if (method === 'tools/call' && posted.status === 400 && error?.['code'] === ERROR.headerMismatch) {
-        const mirrored = await this.relearnHeaders?.(textOf(params['name']));
-        if (mirrored) posted = await this.send(used, method, params, { ...options, mirrored });
-      }
-    }
-    if (posted.reply) return posted.reply;
-    throw upstreamError('not-trackily', (say) => say.notTrackily(used.http.host, posted.status));
+    const { reply, status } = posted;
+    if (!reply) throw upstreamError('not-trackily', (say) => say.notTrackily(used.http.host, status));
+    if (used.server.era === 'modern' && reply.result && !('resultType' in reply.result)) this.recheckIfOld();
+    return { reply, status };
   }
 
-  /** After a doubtful answer: the connection on which to repeat the request, if that is both useful and safe. */
-  private async movedFrom(used: Connection, posted: Posted, effect: Effect): Promise<Connection | undefined> {
+  /** The connection on which to repeat the request, if that is both useful and safe. */
+  private async replacementFor(
+    used: Connection,
+    posted: Posted,
+    { mayResend }: SendOptions,
+  ): Promise<Connection | undefined> {
     const { status, reply } = posted;
     const sessionLost = lostSession(used, posted);
     const checking = this.connection === used ? this.reopen(sessionLost ? undefined : used) : this.open();
     const refused = status >= 400 || reply?.error?.['code'] === ERROR.unsupportedVersion;
     // A change that was not refused may have run, so its answer stands whatever becomes of the check.
-    if (!refused && effect === 'change') return void checking.catch(() => undefined);
+    if (!mayResend(!refused)) return void checking.catch(() => undefined);
     const current = await checking;
     return sessionLost || current.server.protocolVersion !== used.server.protocolVersion
       ? current
@@ -173,9 +216,9 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     connection: Connection,
     method: string,
     params: JsonObject,
-    options: RequestOptions,
+    options: Omit<SendOptions, 'mayResend'>,
   ): Promise<Posted> {
-    const { signal, finishOnceSent, onProgress, requester = {} } = options;
+    const { signal, changes, finishOnceSent, beforeSend, onProgress, requester = {} } = options;
     const modern = connection.server.era === 'modern';
     if (!modern && requester.logLevel) await this.wantLogs(connection, requester.logLevel);
     const id = this.nextId();
@@ -192,7 +235,8 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
             ? { ...connection.headers, ...mirroredHeaders(method, params, options.mirrored) }
             : connection.headers,
           resumeWith: modern ? undefined : connection.headers,
-          changes: options.effect === 'change',
+          changes,
+          beforeSend,
           silenceMs: options.silenceMs ?? SILENCE_MS,
           signal,
           finishOnceSent,
@@ -201,8 +245,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
       );
     } catch (error) {
       // Closing the response cancels in the modern era only. A slow change is left to finish.
-      const cancels =
-        error instanceof UpstreamError ? error.facts.abandoned && options.effect === 'read' : signal?.aborted;
+      const cancels = error instanceof UpstreamError ? error.facts.abandoned && !changes : signal?.aborted;
       if (!modern && cancels) tell(connection, notification('notifications/cancelled', { requestId: id }));
       throw error;
     } finally {
@@ -220,7 +263,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     if (connection.server.era === 'modern' || !connection.server.capabilities['logging']) return undefined;
     const rank = LOG_LEVELS.indexOf(level);
     if (this.logLevel?.connection !== connection || rank < this.logLevel.rank) {
-      const set = this.send(connection, 'logging/setLevel', { level }, { effect: 'read', silenceMs: 5000 });
+      const set = this.send(connection, 'logging/setLevel', { level }, { silenceMs: 5000 });
       this.logLevel = { connection, rank, set: set.catch(() => undefined) };
     }
     return this.logLevel.set;

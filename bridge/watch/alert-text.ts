@@ -1,4 +1,5 @@
 import type { Alert } from '../../common/alerts.ts';
+import type { ErrorCode } from '../../common/error-codes.ts';
 import { localize, type Language, type Localized } from '../../common/language.ts';
 import { alertMessages } from '../../common/messages/alerts.ts';
 import { shorten, visibleText } from '../../common/plain-text.ts';
@@ -84,6 +85,6 @@ export function sentence(pick: (words: Words) => string): Localized {
   return localize(alertMessages, pick);
 }
 
-export function watchError(code: string, pick: (words: Words) => string): UserError {
+export function watchError(code: ErrorCode, pick: (words: Words) => string): UserError {
   return new UserError(code, sentence(pick));
 }

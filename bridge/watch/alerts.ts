@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { ALERT_KINDS, type Alert, type AlertKind, type Notifier } from '../../common/alerts.ts';
 import type { BridgeEvent } from '../events.ts';
@@ -64,7 +64,11 @@ export class Alerts {
   constructor(private readonly options: AlertsOptions) {
     // The listener may well report to this object, which does not exist yet.
     const onDamage: DamageListener = (...paths) => queueMicrotask(() => options.onDamage(...paths));
-    const file = new StoredFile(join(options.profile, 'alerts.json'), storedAlerts, onDamage);
+    const file = new StoredFile(
+      join(options.profile, 'alerts.json'),
+      { schema: storedAlerts, migrations: [] },
+      onDamage,
+    );
     this.state = file.read() ?? { mutedUntil: null, history: [] };
     this.file = new ThrottledFile(file, () => this.state);
     const { notifier } = options;
@@ -100,9 +104,12 @@ export class Alerts {
         return this.raise({ kind: event.kind, ...text });
       }
       case 'file-set-aside': {
+        const path = plain(event.keptAt, 300);
         const text = alertText((words) => [
-          words.setAsideTitle,
-          words.setAsideBody(plain(event.keptAt, 300)),
+          ...(event.keptAt === event.path
+            ? ([words.unreadableTitle, words.unreadableBody(path)] as const)
+            : ([words.setAsideTitle, words.setAsideBody(path)] as const)),
+          ...(basename(event.path) === 'preferences.json' ? [words.preferencesLost] : []),
         ]);
         return this.raise({ kind: event.kind, ...text });
       }

@@ -1,6 +1,7 @@
 import type { Localized } from '../../common/language.ts';
 import { reportOf } from '../../common/user-error.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
+import { backoff } from '../wire/backoff.ts';
 import type { Field } from './fields.ts';
 import { Throttle } from './throttle.ts';
 import { readFields } from './resources.ts';
@@ -147,7 +148,7 @@ export class Feed {
     }
     if (intervalSeconds === undefined && failures > UNWATCHED_RETRIES) return undefined;
     const base = this.owed ? OWED_RETRY_SECONDS : Math.min(intervalSeconds ?? Infinity, POLL_RETRY_SECONDS);
-    const backoff = Math.min(base * 2 ** failures, Math.max(MAX_BACKOFF_SECONDS, intervalSeconds ?? 0));
-    return Math.max(backoff, this.retryAfterSeconds / (1 - JITTER));
+    const wait = backoff(failures, base, Math.max(MAX_BACKOFF_SECONDS, intervalSeconds ?? 0));
+    return Math.max(wait, this.retryAfterSeconds / (1 - JITTER));
   }
 }

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { ResourceField } from '../../common/alerts.ts';
 import { shorten } from '../../common/plain-text.ts';
+import { maskSecrets } from '../classify/secrets.ts';
 import { ExactNumber, isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
-import { maskNamedSecrets } from '../wire/redactor.ts';
+
 import { plain } from './alert-text.ts';
 import { numberIn } from './figures.ts';
 
@@ -118,7 +119,7 @@ function* proseFields(text: string, at: Position): Generator<Field> {
   const labels = new Set<string>();
   for (const line of text.split(/\r?\n/)) {
     const [, label = '', value = ''] = /^[\s*-]{0,8}(\p{L}[^:*]{0,59})\**:\**\s+(\S.*)$/u.exec(line) ?? [];
-    if (label && !labels.has(label)) yield* fieldsIn(maskNamedSecrets({ [label.trim()]: value.trim() }), at);
+    if (label && !labels.has(label)) yield* fieldsIn(maskSecrets({ [label.trim()]: value.trim() }), at);
     else rest.push(line.replace(CLOCK_TEXT, ''));
     labels.add(label);
   }
@@ -131,7 +132,7 @@ function* contentFields(result: JsonObject): Generator<Field> {
     const at = index === 0 ? top : member(top, `#${index + 1}`);
     const text = textOf(content['text']).trim();
     const data = tryParseJson(text);
-    if (data !== undefined) yield* fieldsIn(maskNamedSecrets(data), at);
+    if (data !== undefined) yield* fieldsIn(maskSecrets(data), at);
     else yield* proseFields(text || textOf(content['blob']), at);
   }
 }

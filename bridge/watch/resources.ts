@@ -1,5 +1,7 @@
 import type { WatchableResource } from '../../common/alerts.ts';
-import { listOf, objectOf, textOf, type JsonObject } from '../wire/json.ts';
+import { itemsOf, readPages } from '../upstream/paging.ts';
+import { listOf, textOf, type JsonObject } from '../wire/json.ts';
+import type { ReadMethod } from '../wire/protocol.ts';
 import { plain, watchError } from './alert-text.ts';
 import { fieldsOf, type Field } from './fields.ts';
 import type { WatchSource } from './source.ts';
@@ -14,17 +16,8 @@ export async function readFields(source: WatchSource, uri: string): Promise<Fiel
   throw watchError('resource-empty', (words) => words.emptyResource);
 }
 
-async function wholeList(source: WatchSource, method: string, member: string): Promise<JsonObject[]> {
-  const pages: JsonObject[][] = [];
-  const cursors = new Set<string | undefined>();
-  let cursor: string | undefined;
-  while (!cursors.has(cursor) && cursors.size < MAX_PAGES) {
-    cursors.add(cursor);
-    const page = await source.read(method, { cursor });
-    pages.push(listOf(page[member]).map(objectOf));
-    cursor = textOf(page['nextCursor']) || undefined;
-  }
-  return pages.flat();
+async function wholeList(source: WatchSource, method: ReadMethod, member: string): Promise<JsonObject[]> {
+  return itemsOf(await readPages((cursor) => source.read(method, { cursor }), MAX_PAGES), member);
 }
 
 /** Where campaigns are offered only as `…/campaign/{id}`, the dashboard's lists of campaigns supply the ids. */

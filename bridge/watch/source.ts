@@ -1,4 +1,5 @@
 import type { JsonObject } from '../wire/json.ts';
+import type { ReadMethod } from '../wire/protocol.ts';
 
 export interface ResourceListener {
   /** The resource changed, or may have while the stream was down. */
@@ -15,7 +16,7 @@ export interface WatchSource {
    * A fully parsed result, never from a cache. `method` is `resources/list`, `resources/templates/list` or
    * `resources/read`. Rejects with a `UserError`.
    */
-  read(method: string, params: JsonObject): Promise<JsonObject>;
+  read(method: ReadMethod, params: JsonObject): Promise<JsonObject>;
   /** Whether the server offers resource subscriptions, from what is already known: it sends nothing. */
   canPush(): boolean;
   /** Sends nothing where the server cannot push. Returns a function that stops listening. */

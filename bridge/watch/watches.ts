@@ -43,7 +43,11 @@ export class Watches {
   private asleepSince: number | undefined;
 
   constructor(private readonly options: WatchesOptions) {
-    const file = new StoredFile(join(options.profile, 'watches.json'), storedWatches, options.onDamage);
+    const file = new StoredFile(
+      join(options.profile, 'watches.json'),
+      { schema: storedWatches, migrations: [] },
+      options.onDamage,
+    );
     this.watches = file.read()?.watches ?? [];
     this.file = new ThrottledFile(file, () => ({ watches: this.watches }));
   }

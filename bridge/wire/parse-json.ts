@@ -234,6 +234,11 @@ export function tryParseJson(source: Buffer | string, options?: ParseOptions): J
   }
 }
 
+/** The object or list that a string holds as JSON. Any other value is returned as it is. */
+export function decodeJsonText(value: Json): Json {
+  return (typeof value === 'string' && /^\s*[[{]/.test(value) && tryParseJson(value)) || value;
+}
+
 /** The value with every `RawJson` in it parsed. */
 export function parseRaw<Value extends Json | undefined>(
   value: Value,

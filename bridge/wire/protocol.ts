@@ -1,25 +1,47 @@
+import type { LoggingLevel, RequestMethod } from '@modelcontextprotocol/client';
 import { objectOf, type Json, type JsonObject } from './json.ts';
 import { parseRaw } from './parse-json.ts';
+import * as sdk from './sdk-constants.ts';
 
 /** `legacy` opens with `initialize`; `modern` is stateless and carries an envelope in each request. */
 export type Era = 'legacy' | 'modern';
 
 export const MODERN_VERSION = '2026-07-28';
-export const NEWEST_LEGACY_VERSION = '2025-11-25';
-export const LEGACY_VERSIONS = [NEWEST_LEGACY_VERSION, '2025-06-18', '2025-03-26', '2024-11-05'];
+export const NEWEST_LEGACY_VERSION = sdk.LATEST_PROTOCOL_VERSION;
+export const LEGACY_VERSIONS = sdk.SUPPORTED_PROTOCOL_VERSIONS;
 
 export const META = {
-  protocolVersion: 'io.modelcontextprotocol/protocolVersion',
-  clientCapabilities: 'io.modelcontextprotocol/clientCapabilities',
-  clientInfo: 'io.modelcontextprotocol/clientInfo',
-  logLevel: 'io.modelcontextprotocol/logLevel',
-  serverInfo: 'io.modelcontextprotocol/serverInfo',
-  subscriptionId: 'io.modelcontextprotocol/subscriptionId',
+  protocolVersion: sdk.PROTOCOL_VERSION_META_KEY,
+  clientCapabilities: sdk.CLIENT_CAPABILITIES_META_KEY,
+  clientInfo: sdk.CLIENT_INFO_META_KEY,
+  logLevel: sdk.LOG_LEVEL_META_KEY,
+  serverInfo: sdk.SERVER_INFO_META_KEY,
+  subscriptionId: sdk.SUBSCRIPTION_ID_META_KEY,
 } as const;
 
 export const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
 
-export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
+export const LOG_LEVELS: string[] = [
+  'debug',
+  'info',
+  'notice',
+  'warning',
+  'error',
+  'critical',
+  'alert',
+  'emergency',
+] satisfies LoggingLevel[];
+
+/** Methods that change no data, and so may be sent again. `tools/call` is never one of them. */
+export type ReadMethod = Extract<
+  RequestMethod,
+  | 'ping'
+  | 'server/discover'
+  | `${string}/list`
+  | `resources/${string}`
+  | 'prompts/get'
+  | 'completion/complete'
+>;
 
 /** The lists that a server can announce changes to, by the capability that covers each. */
 export const LISTS = {

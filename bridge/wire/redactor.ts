@@ -1,15 +1,20 @@
-import { ExactNumber, isObject, mayHold, RawJson, type Json } from './json.ts';
-import { parseRaw } from './parse-json.ts';
+import { isObject, mayHold, RawJson, stringify, type Json } from './json.ts';
+import { decodeJsonText, parseRaw } from './parse-json.ts';
 
-const HIDDEN = '[hidden]';
+export const HIDDEN = '[hidden]';
 
 /** `\u0041` or `\/`, with the further backslashes that JSON inside JSON gives them. */
 const ESCAPE = /(?<!\\)\\+(?:u005[cC]){0,3}(?:u([\da-fA-F]{4})|\/)/g;
-const LONGEST_TOKEN_LIFE_MS = 15 * 60_000;
-/** Anything shorter also turns up in real data by chance. */
+
 const DISTINCTIVE_LENGTH = 8;
-const MAX_LINGERING = 1024;
+const MAX_EXPIRING = 1024;
 const TRACE_LENGTH = 24;
+
+/** Whether a value is too unusual to turn up in real data by chance, as `4821` or `CONFIRMED` could. */
+export function isDistinctive(secret: string): boolean {
+  const isMixed = /\d/.test(secret) ? /[a-df-z]/i.test(secret) : secret.length >= 2 * DISTINCTIVE_LENGTH;
+  return secret.length >= DISTINCTIVE_LENGTH && isMixed;
+}
 
 function literal(text: string): string {
   return text.replace(/\W/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -32,8 +37,11 @@ function unescaped(text: string): string {
 }
 
 function hide(text: string, secret: string): string {
-  if (secret.length < DISTINCTIVE_LENGTH)
-    return text.replace(new RegExp(String.raw`(?<!(?<!\\)\w)${literal(secret)}(?!\w)`, 'g'), HIDDEN);
+  if (!isDistinctive(secret))
+    return text.replace(
+      new RegExp(String.raw`(?<!(?<!\\)\w|\d[.,])${literal(secret)}(?!\w|[.,]\d)`, 'g'),
+      HIDDEN,
+    );
   const inJson = JSON.stringify(secret).slice(1, -1);
   const spellings = new Set([secret, inJson, encodeURIComponent(secret.toWellFormed())]);
   return [...spellings].reduce((rest, spelling) => rest.replaceAll(spelling, HIDDEN), text);
@@ -47,29 +55,18 @@ interface Search {
   validUntil: number;
 }
 
-/** The values that must reach no client, dialog or log: the bearer token, and confirm tokens while they live. */
+/** Values that must reach no client, dialog or log. */
 export class Redactor {
   private readonly until = new Map<string, number>();
-  /** A server may give one token to two calls, and it must outlast both. */
-  private readonly holders = new Map<string, number>();
   private search: Search | undefined;
 
-  keep(secret: string): void {
-    this.holders.set(secret, (this.holders.get(secret) ?? 0) + 1);
-    this.until.set(secret, Infinity);
-    this.search = undefined;
-  }
-
-  /** A spent token may be replayable or come back in an audit trail, so it stays hidden for a while. */
-  release(secret: string): void {
-    const holders = (this.holders.get(secret) ?? 0) - 1;
-    if (holders > 0) return void this.holders.set(secret, holders);
-    this.holders.delete(secret);
+  /** `until` is in wall-clock milliseconds. */
+  keep(secret: string, until = Infinity): void {
     this.until.delete(secret);
-    if (secret.length >= DISTINCTIVE_LENGTH) this.until.set(secret, Date.now() + LONGEST_TOKEN_LIFE_MS);
-    for (const oldest of this.until.keys()) {
-      if (this.until.size - this.holders.size <= MAX_LINGERING) break;
-      if (!this.holders.has(oldest)) this.until.delete(oldest);
+    this.until.set(secret, until);
+    for (const [oldest, time] of this.until) {
+      if (this.until.size <= MAX_EXPIRING) break;
+      if (time !== Infinity) this.until.delete(oldest);
     }
     this.search = undefined;
   }
@@ -83,6 +80,12 @@ export class Redactor {
       secrets.reduce((rest, { secret, trace }) => (rest.includes(trace) ? hide(rest, secret) : rest), text);
     const visitText = (text: string): string => {
       if (!mayHold(text, traces)) return text;
+      const inner = secrets.some(({ secret }) => !isDistinctive(secret)) ? decodeJsonText(text) : text;
+      if (inner !== text) {
+        // Such a secret could also be a number or a keyword of the JSON, which must stay valid.
+        const redacted = visit(inner);
+        return redacted === inner ? text : stringify(redacted);
+      }
       // Text keeps its escapes unless it holds a secret.
       const decoded = unescaped(text);
       const hidden = hideAll(decoded);
@@ -109,8 +112,7 @@ export class Redactor {
         });
         return differs ? Object.fromEntries(members) : item;
       }
-      const isNumber = typeof item === 'number' || item instanceof ExactNumber;
-      return isNumber && this.until.has(String(item)) ? HIDDEN : item;
+      return item;
     };
     return visit(value) as Value;
   }
@@ -119,7 +121,7 @@ export class Redactor {
   private showsTrace(item: Json | undefined, traces: RegExp): boolean {
     if (typeof item === 'string' || item instanceof RawJson) return mayHold(item, traces);
     if (Array.isArray(item)) return item.some((element) => this.showsTrace(element, traces));
-    if (!isObject(item)) return this.until.has(String(item));
+    if (!isObject(item)) return false;
     return Object.keys(item).some((key) => mayHold(key, traces) || this.showsTrace(item[key], traces));
   }
 
@@ -134,22 +136,4 @@ export class Redactor {
     this.search = { traces, secrets, validUntil: Math.min(...this.until.values()) };
     return this.search;
   }
-}
-
-const SECRET_NAME =
-  /pass(?:word|wd|phrase)|mot.?de.?passe|secret|(?:token|jeton)$|api.?key|private.?key|access.?key|authorization|credential|cookie/i;
-const SECRET_IN_ADDRESS =
-  /([?&][\w.-]*(?:token|secret|password|key)=)(?![{[])[^&#\s]+|(:\/\/[^/:@\s]+:)[^/@\s]+(?=@)/gi;
-
-/** For the activity log: masks secret-named members, and secrets in addresses. A tracker's `{macros}` stay. */
-export function maskNamedSecrets(value: Json): Json {
-  if (typeof value === 'string') return value.replace(SECRET_IN_ADDRESS, `$1$2${HIDDEN}`);
-  if (Array.isArray(value)) return value.map(maskNamedSecrets);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [
-      key,
-      SECRET_NAME.test(key) ? HIDDEN : maskNamedSecrets(member ?? null),
-    ]),
-  );
 }

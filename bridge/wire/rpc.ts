@@ -1,4 +1,5 @@
 import { ExactNumber, isObject, RawJson, type Json, type JsonObject } from './json.ts';
+import { ProtocolErrorCode } from './sdk-constants.ts';
 
 export type RequestId = string | number | ExactNumber;
 
@@ -6,16 +7,17 @@ export type RequestId = string | number | ExactNumber;
 export type Reply = { result: JsonObject; error?: undefined } | { error: JsonObject; result?: undefined };
 
 export const ERROR = {
-  parse: -32700,
-  invalidRequest: -32600,
-  methodNotFound: -32601,
-  invalidParams: -32602,
-  internal: -32603,
-  legacyResourceMissing: -32002,
+  parse: ProtocolErrorCode.ParseError,
+  invalidRequest: ProtocolErrorCode.InvalidRequest,
+  methodNotFound: ProtocolErrorCode.MethodNotFound,
+  invalidParams: ProtocolErrorCode.InvalidParams,
+  internal: ProtocolErrorCode.InternalError,
+  legacyResourceMissing: ProtocolErrorCode.ResourceNotFound,
+  missingCapability: ProtocolErrorCode.MissingRequiredClientCapability,
+  unsupportedVersion: ProtocolErrorCode.UnsupportedProtocolVersion,
+  legacyUrlRequired: ProtocolErrorCode.UrlElicitationRequired,
+  /** The SDK does not export this one. */
   headerMismatch: -32020,
-  missingCapability: -32021,
-  unsupportedVersion: -32022,
-  legacyUrlRequired: -32042,
   /** Ours lie outside the range that JSON-RPC and MCP reserve. */
   endedByBridge: -31000,
   serverSpecific: -31001,
@@ -42,7 +44,7 @@ export function notification(method: string, params?: JsonObject): JsonObject {
   return { jsonrpc: '2.0', method, params };
 }
 
-export function failed(reply: Reply): boolean {
+export function isErrorReply(reply: Reply): boolean {
   return reply.error !== undefined || reply.result['isError'] === true;
 }
 

@@ -42,6 +42,10 @@ export const alertMessages = defineMessages(
     repairedBody: (host: string) => `The Trackily entry was put right. Restart ${host} to use it.`,
     setAsideTitle: 'A damaged file was set aside',
     setAsideBody: (path: string) => `It could not be read in full, and is kept as ${path}`,
+    unreadableTitle: 'A file could not be opened',
+    unreadableBody: (path: string) => `Check the permissions of ${path}, then restart Trackily Bridge.`,
+    preferencesLost:
+      'To be safe, Trackily Bridge is paused and keeps all activity. Check Settings, then resume.',
     gapTitle: 'Watches were paused during sleep',
     gapBody: (from: string, to: string) =>
       `Nothing was checked from ${from} to ${to}. They are being checked now.`,
@@ -97,6 +101,10 @@ export const alertMessages = defineMessages(
     repairedBody: (host) => `L’entrée Trackily a été rétablie. Redémarrez ${host} pour l’utiliser.`,
     setAsideTitle: 'Un fichier endommagé a été mis de côté',
     setAsideBody: (path) => `Il n’a pas pu être lu en entier. Il est conservé sous ${path}`,
+    unreadableTitle: 'Un fichier n’a pas pu être ouvert',
+    unreadableBody: (path) => `Vérifiez les droits de ${path}, puis relancez Trackily Bridge.`,
+    preferencesLost:
+      'Par prudence, Trackily Bridge est suspendu et conserve toute l’activité. Vérifiez les Réglages, puis réactivez-le.',
     gapTitle: 'Surveillances suspendues pendant la veille',
     gapBody: (from, to) => `Rien n’a été vérifié entre ${from} et ${to}. La vérification est en cours.`,
     dashboard: 'Tableau de bord',

@@ -41,8 +41,8 @@ TRACKILY_BRIDGE_HOME sets the profile folder (default: ~/.trackily-bridge).`,
     askPin: (fingerprint: string) =>
       `SHA-256 fingerprint: ${fingerprint}\nIs this your server’s certificate?`,
     agreeWith: (option: string) => `To agree, run the command again with ${option}`,
-    added: (name: string, url: string, tools: number, approvals: number) =>
-      `Added ${name} (${url}). Tools: ${tools}, of which ${approvals} need your approval. The token is in the keychain.\nNext: trackily-bridge connect claude-desktop`,
+    added: (name: string, url: string, tools: string) =>
+      `Added ${name} (${url}). ${tools}. The token is in the keychain.\nNext: trackily-bridge connect claude-desktop`,
     unknownHost: (hosts: string) => `That AI app is not known: choose one of ${hosts}.`,
     noInstance: 'No instance has been added yet: run "trackily-bridge add URL" first.',
     noSuchInstance: (name: string, names: string) => `No instance is named ${name}: choose one of ${names}.`,
@@ -99,8 +99,8 @@ TRACKILY_BRIDGE_HOME désigne le dossier du profil (par défaut : ~/.trackily-br
     askPin: (fingerprint) =>
       `Empreinte SHA-256 : ${fingerprint}\nEst-ce bien le certificat de votre serveur ?`,
     agreeWith: (option) => `Pour accepter, relancez la commande avec ${option}`,
-    added: (name, url, tools, approvals) =>
-      `Instance ${name} ajoutée (${url}). Outils : ${tools}, dont ${approvals} soumis à votre approbation. Le jeton est dans le trousseau.\nÉtape suivante : trackily-bridge connect claude-desktop`,
+    added: (name, url, tools) =>
+      `Instance ${name} ajoutée (${url}). ${tools}. Le jeton est dans le trousseau.\nÉtape suivante : trackily-bridge connect claude-desktop`,
     unknownHost: (hosts) => `Cette application d’IA est inconnue : choisissez parmi ${hosts}.`,
     noInstance: 'Aucune instance n’a encore été ajoutée : lancez d’abord « trackily-bridge add URL ».',
     noSuchInstance: (name, names) => `Aucune instance ne s’appelle ${name} : choisissez parmi ${names}.`,

@@ -1,4 +1,4 @@
-import { defineMessages } from '../language.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 
 export const doctorMessages = defineMessages(
   {
@@ -15,7 +15,7 @@ export const doctorMessages = defineMessages(
     },
     statuses: { ok: 'OK', fault: 'FAULT', skipped: 'skipped' },
     allWell: 'No fault found.',
-    faults: (count: number) => `${count} ${count === 1 ? 'fault' : 'faults'} to fix.`,
+    faults: (count: number) => `${countEn(count, 'fault', 'faults')} to fix.`,
 
     running: 'It is running.',
     paused: 'It is paused and refuses every call: resume it from its tray menu.',
@@ -65,7 +65,7 @@ export const doctorMessages = defineMessages(
     },
     statuses: { ok: 'OK', fault: 'PANNE', skipped: 'ignoré' },
     allWell: 'Aucune panne détectée.',
-    faults: (count) => `${count} ${count < 2 ? 'panne' : 'pannes'} à corriger.`,
+    faults: (count) => `${countFr(count, 'panne', 'pannes')} à corriger.`,
 
     running: 'L’application est ouverte.',
     paused:

@@ -1,4 +1,4 @@
-import { defineMessages } from '../language.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 
 export const promptMessages = defineMessages(
   {
@@ -6,7 +6,7 @@ export const promptMessages = defineMessages(
     questionTitle: 'Trackily: question',
     cancel: 'Cancel',
     approve: 'Approve',
-    approveCount: (count: number) => `Approve ${count} ${count === 1 ? 'action' : 'actions'}`,
+    approveCount: (count: number) => `Approve ${countEn(count, 'action', 'actions')}`,
     showEverything: 'Show everything…',
     decline: 'Decline',
     accept: 'Accept',
@@ -15,15 +15,16 @@ export const promptMessages = defineMessages(
 
     labelled: (label: string, value: string) => `${label}: ${value}`,
     preview: 'What Trackily will do',
+    wholeReply: 'Trackily’s whole answer',
     arguments: 'Requested with',
     noArguments: 'Requested with no arguments',
     askedBy: (app: string, tool: string) => `Asked by ${app}${tool && ` · ${tool}`}`,
     ran: (time: string) => `Already ran at ${time}`,
     'may-have-run': (time: string) => `May have run at ${time}: check in Trackily first`,
     cut: '[… cut: not everything is shown]',
-    waiting: (count: number) => `${count} more ${count === 1 ? 'request is' : 'requests are'} waiting`,
+    waiting: (count: number) => `${countEn(count, 'more request is', 'more requests are')} waiting`,
     timeLeft: (time: string) => `${time} left`,
-    checklistHeading: (count: number) => `${count} ${count === 1 ? 'action' : 'actions'} to approve`,
+    checklistHeading: (count: number) => `${countEn(count, 'action', 'actions')} to approve`,
     checklistHint: 'Only ticked actions will run.',
     tickAll: 'Tick all',
 
@@ -39,7 +40,7 @@ export const promptMessages = defineMessages(
     questionTitle: 'Trackily : question',
     cancel: 'Annuler',
     approve: 'Approuver',
-    approveCount: (count) => `Approuver ${count} ${count < 2 ? 'action' : 'actions'}`,
+    approveCount: (count) => `Approuver ${countFr(count, 'action', 'actions')}`,
     showEverything: 'Tout afficher…',
     decline: 'Refuser',
     accept: 'Accepter',
@@ -48,15 +49,16 @@ export const promptMessages = defineMessages(
 
     labelled: (label, value) => `${label} : ${value}`,
     preview: 'Ce que Trackily va faire',
+    wholeReply: 'Réponse complète de Trackily',
     arguments: 'Paramètres de la demande',
     noArguments: 'Demande sans paramètre',
     askedBy: (app, tool) => `Demandé par ${app}${tool && ` · ${tool}`}`,
     ran: (time) => `Déjà exécuté à ${time}`,
     'may-have-run': (time) => `Peut-être déjà exécuté à ${time} : vérifiez dans Trackily`,
     cut: '[… coupé : tout n’est pas affiché]',
-    waiting: (count) => `${count} ${count < 2 ? 'autre demande' : 'autres demandes'} en attente`,
+    waiting: (count) => `${countFr(count, 'autre demande', 'autres demandes')} en attente`,
     timeLeft: (time) => `Temps restant : ${time}`,
-    checklistHeading: (count) => `${count} ${count < 2 ? 'action' : 'actions'} à approuver`,
+    checklistHeading: (count) => `${countFr(count, 'action', 'actions')} à approuver`,
     checklistHint: 'Seules les actions cochées seront exécutées.',
     tickAll: 'Tout cocher',
 
@@ -97,8 +99,8 @@ export const fieldMessages = defineMessages(
     tooManyDigits: 'Ce nombre a trop de chiffres pour être envoyé tel quel.',
     minimum: (limit) => `Saisissez au moins ${limit}.`,
     maximum: (limit) => `Saisissez au plus ${limit}.`,
-    minLength: (count) => `Saisissez au moins ${count} ${count < 2 ? 'caractère' : 'caractères'}.`,
-    maxLength: (count) => `Saisissez au plus ${count} ${count < 2 ? 'caractère' : 'caractères'}.`,
+    minLength: (count) => `Saisissez au moins ${countFr(count, 'caractère', 'caractères')}.`,
+    maxLength: (count) => `Saisissez au plus ${countFr(count, 'caractère', 'caractères')}.`,
     minItems: (count) => `Cochez-en au moins ${count}.`,
     maxItems: (count) => `Cochez-en au plus ${count}.`,
     email: 'Saisissez une adresse e-mail, par exemple nom@example.com.',

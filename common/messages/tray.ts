@@ -1,4 +1,4 @@
-import { defineMessages } from '../language.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 
 export const trayMessages = defineMessages(
   {
@@ -10,7 +10,7 @@ export const trayMessages = defineMessages(
       'keychain-locked': (instance: string) => `${instance}: keychain locked`,
     },
     noInstance: 'No Trackily instance yet',
-    waiting: (count: number) => `${count} ${count === 1 ? 'request is' : 'requests are'} waiting for you`,
+    waiting: (count: number) => `${countEn(count, 'request is', 'requests are')} waiting for you`,
     paused: 'Paused: every call is refused',
     open: 'Open Trackily Bridge',
     pause: 'Pause',
@@ -29,7 +29,7 @@ export const trayMessages = defineMessages(
       'keychain-locked': (instance) => `${instance} : trousseau verrouillé`,
     },
     noInstance: 'Aucune instance Trackily pour l’instant',
-    waiting: (count) => `${count} ${count < 2 ? 'demande attend' : 'demandes attendent'} votre réponse`,
+    waiting: (count) => `${countFr(count, 'demande attend', 'demandes attendent')} votre réponse`,
     paused: 'En pause : tous les appels sont refusés',
     open: 'Ouvrir Trackily Bridge',
     pause: 'Mettre en pause',

@@ -1,6 +1,5 @@
 import type { CallOutcome, Decision } from '../activity.ts';
-import { defineMessages } from '../language.ts';
-import { countEn, countFr } from './window.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 
 export const activityMessages = defineMessages(
   {
@@ -32,6 +31,8 @@ export const activityMessages = defineMessages(
       ok: 'Done',
       error: 'Error',
       running: 'Running',
+      waiting: 'Waiting for you',
+      'dry-run': 'Dry run',
       cancelled: 'Cancelled',
       declined: 'Declined',
       expired: 'Expired',
@@ -45,7 +46,8 @@ export const activityMessages = defineMessages(
       'outcome-unknown': 'May have run',
     } satisfies Record<CallOutcome, string>,
     didNotRun: 'Did not run',
-    mayHaveRun: 'This call was sent, but no answer came back. Check in Trackily before you repeat it.',
+    mayHaveRun:
+      'This call was sent, and no answer proves what became of it. Check in Trackily before you repeat it.',
     range: (first: number, last: number, total: number) =>
       `${first.toLocaleString('en')}–${last.toLocaleString('en')} of ${countEn(total, 'call', 'calls')}`,
     newest: 'Newest',
@@ -84,6 +86,8 @@ export const activityMessages = defineMessages(
       ok: 'Effectué',
       error: 'Erreur',
       running: 'En cours',
+      waiting: 'En attente',
+      'dry-run': 'Simulation',
       cancelled: 'Annulé',
       declined: 'Refusé',
       expired: 'Expiré',
@@ -98,7 +102,7 @@ export const activityMessages = defineMessages(
     },
     didNotRun: 'Non exécuté',
     mayHaveRun:
-      'Cet appel a été envoyé, mais aucune réponse n’est revenue. Vérifiez dans Trackily avant de le relancer.',
+      'Cet appel a été envoyé, et aucune réponse ne prouve ce qu’il en est advenu. Vérifiez dans Trackily avant de le relancer.',
     range: (first, last, total) =>
       `${first.toLocaleString('fr')}–${last.toLocaleString('fr')} sur ${countFr(total, 'appel', 'appels')}`,
     newest: 'Revenir au direct',

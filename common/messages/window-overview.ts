@@ -1,5 +1,4 @@
-import { defineMessages } from '../language.ts';
-import { countEn, countFr } from './window.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 
 export const overviewMessages = defineMessages(
   {

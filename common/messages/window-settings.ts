@@ -6,7 +6,7 @@ export const settingsMessages = defineMessages(
     modeOf: (instance: string) => `What Claude may do on ${instance}`,
     modeHints: {
       'read-only': 'Claude can look, and change nothing.',
-      standard: 'Everyday changes run. Anything destructive, or that touches money, asks you first.',
+      standard: 'Reading and renaming run. Any other change asks you first, unless you allow it in Tools.',
       'ask-every-change': 'Only reading runs without your approval.',
     } satisfies Record<Mode, string>,
     general: 'General',
@@ -34,7 +34,8 @@ export const settingsMessages = defineMessages(
     modeOf: (instance) => `Ce que Claude peut faire sur ${instance}`,
     modeHints: {
       'read-only': 'Claude peut consulter, sans rien modifier.',
-      standard: 'Votre accord est demandé pour ce qui est destructif ou touche à l’argent.',
+      standard:
+        'Lire et renommer se font sans vous. Le reste demande votre accord, sauf ce que vous autorisez dans Outils.',
       'ask-every-change': 'Seule la lecture se passe de votre accord.',
     },
     general: 'Général',

@@ -1,5 +1,4 @@
-import { defineMessages } from '../language.ts';
-import { countEn, countFr } from './window.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 
 export const setupMessages = defineMessages(
   {
@@ -21,15 +20,12 @@ export const setupMessages = defineMessages(
     tryDemo: 'Try the demo',
     startingDemo: 'Starting the demo…',
     demoNote: 'This is a simulated tracker: its campaigns and figures are made up.',
-    toolSummary: (tools: number, approvals: number) =>
-      `${countEn(tools, 'tool', 'tools')}, ${countEn(approvals, 'needs', 'need')} your approval`,
-    costly: (count: number) =>
-      `${countEn(count, 'more asks first because it touches', 'more ask first because they touch')} money.`,
+
     seeUnasked: (count: number) =>
-      `See the ${countEn(count, 'change that runs', 'changes that run')} without asking`,
-    unaskedTitle: 'Changes that run without asking',
+      `See the ${countEn(count, 'tool', 'tools')} that can rename without asking`,
+    unaskedTitle: 'Renaming without asking',
     unaskedHint:
-      'They still ask when a call touches a budget, a bid or a payout. You can make any of them ask every time, in Tools.',
+      'They run unasked only to give one record a new name, notes, description or tags. Anything else asks you. You can make them ask every time, in Tools.',
     stepConnect: 'Your AI app',
     connect: 'Connect Claude Desktop',
     connectHint: 'Adds Trackily to Claude Desktop. There is no file to edit.',
@@ -65,15 +61,12 @@ export const setupMessages = defineMessages(
     tryDemo: 'Essayer la démo',
     startingDemo: 'Lancement de la démo…',
     demoNote: 'Ce tracker est simulé : ses campagnes et ses chiffres sont fictifs.',
-    toolSummary: (tools, approvals) =>
-      `${countFr(tools, 'outil', 'outils')}, dont ${countFr(approvals, 'demande', 'demandent')} votre accord`,
-    costly: (count) =>
-      `${countFr(count, 'autre le demande aussi, car il touche', 'autres le demandent aussi, car ils touchent')} à l’argent.`,
+
     seeUnasked: (count) =>
-      `Voir ce qui s’exécute sans demander (${countFr(count, 'modification', 'modifications')})`,
-    unaskedTitle: 'Modifications qui s’exécutent sans demander',
+      `Voir ${countFr(count, 'outil qui peut', 'outils qui peuvent')} renommer sans demander`,
+    unaskedTitle: 'Renommer sans demander',
     unaskedHint:
-      'Votre accord reste demandé dès qu’un appel touche à un budget, une enchère ou un payout. Dans Outils, vous pouvez l’exiger à chaque fois.',
+      'Ces outils ne s’exécutent seuls que pour changer le nom, les notes, la description ou les étiquettes d’un élément. Tout le reste demande votre accord. Dans Outils, vous pouvez l’exiger à chaque fois.',
     stepConnect: 'Votre application d’IA',
     connect: 'Connecter Claude Desktop',
     connectHint: 'Ajoute Trackily à Claude Desktop, sans aucun fichier à modifier.',

@@ -1,6 +1,5 @@
-import { defineMessages } from '../language.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 import type { ToolClass, ToolRule, Treatment } from '../rules.ts';
-import { countEn, countFr } from './window.ts';
 
 export const toolMessages = defineMessages(
   {
@@ -11,7 +10,12 @@ export const toolMessages = defineMessages(
     tokens: 'Tokens',
     treatment: 'When called',
     anyTreatment: 'Any effect',
-    treatments: { runs: 'Runs', asks: 'Asks you', blocked: 'Blocked' } satisfies Record<Treatment, string>,
+    treatments: {
+      runs: 'Runs',
+      relabels: 'Asks, except to rename',
+      asks: 'Asks you',
+      blocked: 'Blocked',
+    } satisfies Record<Treatment, string>,
     rule: 'Rule',
     ruleOf: (tool: string) => `Rule for ${tool}`,
     rules: { default: 'Default', ask: 'Ask', block: 'Block', allow: 'Allow' } satisfies Record<
@@ -25,6 +29,8 @@ export const toolMessages = defineMessages(
       costly: 'Touches a budget, a bid, a payout or where your traffic goes.',
       change: 'Creates or edits something.',
     } satisfies Record<ToolClass, string>,
+    skippedPreview: 'It once ran without showing its preview, so you are asked before it is called.',
+    trustPreview: 'Trust its preview again',
     selectAll: 'Select all the tools shown',
     shown: (count: number) => countEn(count, 'tool', 'tools'),
     selected: (count: number) => countEn(count, 'tool selected', 'tools selected'),
@@ -43,7 +49,12 @@ export const toolMessages = defineMessages(
     tokens: 'Tokens',
     treatment: 'À l’appel',
     anyTreatment: 'Tous les effets',
-    treatments: { runs: 'S’exécute', asks: 'Demande', blocked: 'Bloqué' },
+    treatments: {
+      runs: 'S’exécute',
+      relabels: 'Demande, sauf pour renommer',
+      asks: 'Demande',
+      blocked: 'Bloqué',
+    },
     rule: 'Règle',
     ruleOf: (tool) => `Règle de ${tool}`,
     rules: { default: 'Par défaut', ask: 'Demander', block: 'Bloquer', allow: 'Autoriser' },
@@ -54,6 +65,9 @@ export const toolMessages = defineMessages(
       costly: 'Touche à un budget, une enchère, une commission ou à la destination du trafic.',
       change: 'Crée ou modifie quelque chose.',
     },
+    skippedPreview:
+      'Il s’est déjà exécuté sans montrer d’aperçu : votre accord est demandé avant de l’appeler.',
+    trustPreview: 'Se fier de nouveau à son aperçu',
     selectAll: 'Sélectionner tous les outils affichés',
     shown: (count) => countFr(count, 'outil', 'outils'),
     selected: (count) => countFr(count, 'outil sélectionné', 'outils sélectionnés'),

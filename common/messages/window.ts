@@ -1,17 +1,7 @@
 import type { Health } from '../app-state.ts';
 import type { Screen } from '../ipc.ts';
-import { defineMessages, type Language } from '../language.ts';
+import { countEn, countFr, defineMessages } from '../language.ts';
 import type { Mode, ToolClass } from '../rules.ts';
-
-function counter(language: Language): (count: number, one: string, many: string) => string {
-  const rules = new Intl.PluralRules(language);
-  return (count, one, many) =>
-    `${count.toLocaleString(language)} ${rules.select(count) === 'one' ? one : many}`;
-}
-
-/** A number and the words that agree with it: "0 tools", but "0 outil". */
-export const countEn = counter('en');
-export const countFr = counter('fr');
 
 /** Words that several screens of the app window use. */
 export const windowMessages = defineMessages(

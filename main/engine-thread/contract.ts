@@ -1,5 +1,6 @@
 import type { Keychain } from '../../bridge/keychain.ts';
-import type { Engine, Network, Shell, Platform } from '../../bridge/platform.ts';
+import type { Engine, Shell, Platform } from '../../bridge/platform.ts';
+import type { Network } from '../../bridge/upstream/network.ts';
 import type { Notifier } from '../../common/alerts.ts';
 import type { OperationName, Topic } from '../../common/operations.ts';
 import type { Answer, ApprovalPrompt, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
@@ -8,7 +9,7 @@ import type { Answer, ApprovalPrompt, PromptContext, QuestionPrompt } from '../.
 export type Facts = Pick<Platform, 'profile' | 'installation' | 'system'> & { locales: string[] };
 
 /** A prompt's context as data. Its signal and `shown` cross as calls that name the `id`. */
-export type Showing = Pick<PromptContext, 'deadline' | 'waiting'> & { id: number };
+export type Showing = Pick<PromptContext, 'deadline' | 'waiting' | 'again'> & { id: number };
 
 export type MainFunctions = Pick<Keychain, keyof Keychain> &
   Pick<Network, keyof Network> &
@@ -16,6 +17,7 @@ export type MainFunctions = Pick<Keychain, keyof Keychain> &
   Omit<Shell, 'locales'> & {
     approve(prompt: ApprovalPrompt, showing: Showing): Promise<number[]>;
     ask(prompt: QuestionPrompt, showing: Showing): Promise<Answer>;
+    openLink(url: string): Promise<void>;
     closePrompt(id: number): void;
     changed(topic: Topic): void;
   };

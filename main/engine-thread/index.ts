@@ -13,13 +13,13 @@ async function show<Value>(
   context: PromptContext,
   open: (showing: Showing) => Promise<Value>,
 ): Promise<Value> {
-  const { signal, deadline, waiting } = context;
+  const { signal, deadline, waiting, again } = context;
   const id = ++lastPrompt;
   const close = (): void => void main('closePrompt', id);
   prompts.set(id, context);
   signal.addEventListener('abort', close);
   try {
-    return await open({ id, deadline, waiting });
+    return await open({ id, deadline, waiting, again });
   } finally {
     signal.removeEventListener('abort', close);
     prompts.delete(id);
@@ -46,6 +46,7 @@ const engine = startEngine({
   person: {
     approve: (prompt, context) => show(context, (showing) => main('approve', prompt, showing)),
     ask: (prompt, context) => show(context, (showing) => main('ask', prompt, showing)),
+    openLink: (url) => main('openLink', url),
   },
   notifier: { notify: (alert) => void main('notify', alert).catch(console.error) },
   network: {

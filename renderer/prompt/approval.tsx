@@ -22,6 +22,7 @@ function Call({ call, page: { language, prompt } }: { call: CallSummary; page: A
   ];
   // A checklist has them side by side. Here the shorter comes first, so that it is not buried.
   if (prompt.layout === 'dialog') parts.sort((one, other) => lengthOf(one.lines) - lengthOf(other.lines));
+  if (call.wholeReply) parts.push({ heading: words.wholeReply, lines: call.wholeReply });
   return (
     <div class="call">
       {warning && <p class="warning">{warning}</p>}

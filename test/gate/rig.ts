@@ -34,8 +34,9 @@ export async function startGate({
   answer = (_received, _gate) => undefined,
   era = 'legacy',
   app = 'test-client',
+  name = 'Trackily Autopilot',
 } = {}) {
-  const server = await startScriptedServer({ era, tools, capabilities: { tools: {}, logging: {} } });
+  const server = await startScriptedServer({ name, era, tools, capabilities: { tools: {}, logging: {} } });
   const bridge = await startBridge();
   const { id: instanceId } = await bridge.add(server);
   const { person } = bridge;

@@ -67,7 +67,7 @@ test('a recorded call reaches the disk by itself, without what else its object h
 test('an outcome supersedes its approval', async () => {
   const { log, all, profile } = start();
   const entry = approval();
-  await log.recordApproval(entry);
+  await log.recordBeforeSending(entry);
   expect(await all()).toEqual([entry]);
   log.record({ ...entry, decision: 'cancelled', outcome: 'cancelled' });
   expect(await all()).toEqual([{ ...entry, decision: 'cancelled', outcome: 'cancelled' }]);
@@ -77,7 +77,7 @@ test('an outcome supersedes its approval', async () => {
 test('an approval left running by a crash is reported as outcome unknown, once', async () => {
   const { log, profile } = start();
   const entry = approval();
-  await log.recordApproval(entry);
+  await log.recordBeforeSending(entry);
   const unknown = [{ ...entry, outcome: 'outcome-unknown' }];
   expect(await start(profile).log.open()).toEqual({ interrupted: unknown, recent: unknown });
   expect(await start(profile).log.open()).toEqual({ interrupted: [], recent: unknown });
@@ -86,7 +86,7 @@ test('an approval left running by a crash is reported as outcome unknown, once',
 test('an interrupted approval is found however much was logged after it', async () => {
   const { log, profile, files } = start();
   const entry = approval();
-  await log.recordApproval(entry);
+  await log.recordBeforeSending(entry);
   for (let index = 0; index < 10_000; index++) log.record(approval({ outcome: 'ok' }));
   await log.close();
   age(files(), DAY);
@@ -114,10 +114,10 @@ test('only approvals are synced, and one whose sync fails is refused', async () 
   log.record(read({ digest: 'a' }));
   await all();
   expect(datasync).not.toHaveBeenCalled();
-  await log.recordApproval(approval());
+  await log.recordBeforeSending(approval());
   expect(datasync).toHaveBeenCalledOnce();
   datasync.mockRejectedValueOnce(new Error('EIO'));
-  await expect(log.recordApproval(approval())).rejects.toThrow('EIO');
+  await expect(log.recordBeforeSending(approval())).rejects.toThrow('EIO');
 });
 
 test('an approval that cannot be written is refused, and other calls wait for the disk', async () => {
@@ -125,7 +125,7 @@ test('an approval that cannot be written is refused, and other calls wait for th
   writeFileSync(join(profile, 'activity'), 'in the way');
   const entry = read();
   log.record(entry);
-  await expect(log.recordApproval(approval())).rejects.toThrow(/activity/);
+  await expect(log.recordBeforeSending(approval())).rejects.toThrow(/activity/);
   expect(await all()).toEqual([]);
   rmSync(join(profile, 'activity'));
   expect(await all()).toEqual([entry]);

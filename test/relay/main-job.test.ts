@@ -14,7 +14,10 @@ describe.each([
     const client = await bridge.connect(clientEra);
     const { tools } = (await client.request('tools/list')).result;
 
-    expect(instance).toMatchObject({ toolCount: 181, approvalCount: 23 });
+    expect(instance).toMatchObject({
+      toolCount: 181,
+      treatments: { runs: 63, relabels: 16, asks: 102, blocked: 0 },
+    });
     expect(tools).toHaveLength(184);
     expect(tools.filter((tool) => 'confirm_token' in (tool.inputSchema.properties ?? {}))).toEqual([]);
     expect(textOf(await client.call('list_campaigns', { limit: 3 }))).toContain('FR Nutra');

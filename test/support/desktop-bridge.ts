@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { onTestFinished } from 'vitest';
-import { HASTY_MS } from '../../common/prompts.ts';
+import { HASTY_MS } from '../../bridge/gate/prompt-queue.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
 import { until } from './desktop-session.ts';
 import { startDesktop, type Desktop, type DesktopOptions } from './desktop.ts';

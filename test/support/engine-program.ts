@@ -41,7 +41,7 @@ async function main() {
   if (!(await ask('lock', process.pid, process.env))) process.exit(0);
   engine = await startEngine({
     ...places,
-    person: { approve: prompt('approve'), ask: prompt('ask') },
+    person: { approve: prompt('approve'), ask: prompt('ask'), openLink: async () => {} },
     keychain: {
       get: (account) => ask('getSecret', account),
       set: (account, secret) => ask('setSecret', account, secret),

@@ -19,6 +19,8 @@ export const stayAway = (_prompt: unknown, { signal }: PromptContext) =>
 export class ScriptedPerson {
   approvals: ApprovalPrompt[] = [];
   questions: QuestionPrompt[] = [];
+  openedLinks: string[] = [];
+  hasty = false;
   onApproval: (prompt: ApprovalPrompt, context: PromptContext) => Promise<number[]> = declineAll;
   onQuestion: (prompt: QuestionPrompt, context: PromptContext) => Promise<Answer> = async () => ({
     action: 'decline',
@@ -29,8 +31,15 @@ export class ScriptedPerson {
     return this.onApproval(prompt, context);
   }
 
-  ask(prompt: QuestionPrompt, context: PromptContext) {
+  /** Takes long enough over a yes for it to count, unless `hasty`. */
+  async ask(prompt: QuestionPrompt, context: PromptContext) {
     this.questions.push(prompt);
-    return this.onQuestion(prompt, context);
+    const answer = await this.onQuestion(prompt, context);
+    if (answer.action === 'accept' && !this.hasty) await sleep(READING_MS);
+    return answer;
+  }
+
+  async openLink(url: string) {
+    this.openedLinks.push(url);
   }
 }

@@ -67,6 +67,8 @@ export class Received {
 type Handler = (received: Received) => unknown;
 
 interface Script {
+  /** What the server calls itself. */
+  name?: string;
   era?: 'legacy' | 'modern';
   /** Legacy only: give a session id, and answer 404 to one that is not in `server.sessionIds`. */
   sessions?: boolean;
@@ -95,7 +97,7 @@ export const textResult = (words: string) => ({ content: [{ type: 'text', text: 
  */
 export async function startScriptedServer(script: Script = {}) {
   const listener = script.tls ? createSecureServer(script.tls) : createServer();
-  const serverInfo = { name: 'scripted', version: '1' };
+  const serverInfo = { name: script.name ?? 'scripted', version: '1' };
   let port = 0;
 
   const server = {

@@ -6,7 +6,7 @@ const changeTool = (name: string, annotations = {}) => ({
   annotations,
 });
 
-/** A scripted server with a read, a change that runs unasked, and a change that needs approval. */
+/** A scripted server with a read, a change that `connected` allows, and a change that needs approval. */
 export async function startTracker(script: Parameters<typeof startScriptedServer>[0] = {}) {
   const tools = [
     readTool('get_echo'),
@@ -31,5 +31,6 @@ export async function connected(starting, script: Parameters<typeof startTracker
   const server = await startTracker(script);
   const app = await starting;
   const instance = await app.add(server);
+  await app.run('tools.setRule', { instanceId: instance.id, tools: ['create_note'], rule: 'allow' });
   return { app, server, instance, client: await app.connect() };
 }

@@ -1,4 +1,5 @@
 import type { DoctorCheck, DoctorReport } from '../../../common/app-state.ts';
+import type { ErrorCode } from '../../../common/error-codes.ts';
 import { localize, type Localized } from '../../../common/language.ts';
 import { doctorMessages } from '../../../common/messages/doctor.ts';
 import { version } from '../../../package.json';
@@ -13,7 +14,7 @@ const finished = (text: Text): Localized =>
 
 export const passed = (text: Text): Finding => ({ status: 'ok', detail: finished(text) });
 export const skipped = (text: Text): Finding => ({ status: 'skipped', detail: finished(text) });
-export const fault = (code: string, text: Text): Finding => ({
+export const fault = (code: ErrorCode, text: Text): Finding => ({
   status: 'fault',
   code,
   detail: finished(text),

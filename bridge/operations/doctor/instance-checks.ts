@@ -6,8 +6,8 @@ import { attempt, type ErrorReport } from '../../../common/user-error.ts';
 import { checkTarget, type Checked } from '../../instance/check.ts';
 import type { Instance } from '../../instance/instance.ts';
 import { serverNameOf } from '../../instance/views.ts';
-import type { Network } from '../../platform.ts';
 import type { Endpoint } from '../../upstream/address.ts';
+import type { Network } from '../../upstream/network.ts';
 import { checkOf, fault, passed, skipped, type Finding } from './findings.ts';
 
 const CHAIN = ['keychain', 'address', 'tls', 'token', 'protocol'] as const;

@@ -15,6 +15,8 @@ import { argumentsIndented } from './arguments-text.ts';
 const TONES: Partial<Record<CallOutcome, Tone>> = {
   ok: 'success',
   running: 'accent',
+  waiting: 'accent',
+  'dry-run': 'neutral',
   cancelled: 'neutral',
   declined: 'neutral',
   expired: 'neutral',

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Health, InstanceState } from '../../../common/app-state.ts';
+import { toolCountMessages } from '../../../common/messages/tool-counts.ts';
 import { overviewMessages } from '../../../common/messages/window-overview.ts';
 import { setupMessages } from '../../../common/messages/window-setup.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
@@ -44,7 +45,7 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
   const { state, destination, go } = useApp();
   const words = useMessages(overviewMessages);
   const shared = useMessages(windowMessages);
-  const { address, demoNote, toolSummary } = useMessages(setupMessages);
+  const { address, demoNote } = useMessages(setupMessages);
   const [dialog, setDialog] = useState<'rename' | 'remove'>();
   const close = (): void => setDialog(undefined);
   // A host often runs two or three launchers: it is one app to the person.
@@ -74,7 +75,7 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
         <dt>{instance.demo ? words.demo : address}</dt>
         <dd>{instance.demo ? demoNote : instance.url}</dd>
         <dt>{words.tools}</dt>
-        <dd>{toolSummary(instance.toolCount, instance.approvalCount)}</dd>
+        <dd>{useMessages(toolCountMessages)(instance.treatments)}</dd>
         <dt>{words.mode}</dt>
         <dd>{shared.modes[instance.mode]}</dd>
         <dt>{words.connectedApps}</dt>

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { InstanceState } from '../../../common/app-state.ts';
+import { toolCountMessages } from '../../../common/messages/tool-counts.ts';
 import { setupMessages } from '../../../common/messages/window-setup.ts';
 import { visibleText } from '../../../common/plain-text.ts';
 import { useMessages } from '../context.ts';
@@ -12,17 +13,16 @@ export function InstanceSummary({ instance }: { instance: InstanceState }): VNod
   const words = useMessages(setupMessages);
   const tools = useQuery('tools.list', { instanceId: instance.id }, ['tools']).value ?? [];
   const [listing, setListing] = useState(false);
-  const costly = tools.filter((tool) => tool.toolClass === 'costly' && tool.treatment === 'asks');
-  const unasked = tools.filter((tool) => tool.toolClass !== 'read' && tool.treatment === 'runs');
-  const summary = words.toolSummary(instance.toolCount, instance.approvalCount);
+  const unasked = tools.filter((tool) => tool.treatment === 'relabels');
+  const summary = useMessages(toolCountMessages)(instance.treatments);
 
   return (
     <div>
       <p class="muted">{instance.demo ? words.demoNote : instance.url}</p>
       <p role="status">
-        <strong>{`${visibleText(instance.serverName)}, ${summary}.`}</strong>
+        <strong>{`${visibleText(instance.serverName) || instance.name}, ${summary}.`}</strong>
       </p>
-      {costly.length > 0 && <p>{words.costly(costly.length)}</p>}
+
       {unasked.length > 0 && (
         <button class="link" onClick={() => setListing(true)}>
           {words.seeUnasked(unasked.length)}

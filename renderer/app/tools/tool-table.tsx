@@ -22,9 +22,10 @@ interface ToolRowProps {
   ticked: boolean;
   onTick(ticked: boolean): void;
   onRule(rule: ToolRule): void;
+  onTrustPreview(): void;
 }
 
-function ToolRow({ tool, ticked, onTick, onRule }: ToolRowProps): VNode {
+function ToolRow({ tool, ticked, onTick, onRule, onTrustPreview }: ToolRowProps): VNode {
   const words = useMessages(toolMessages);
   const name = visibleText(tool.name);
   const description = visibleText(shorten(tool.description.replace(/\s+/g, ' '), 1000));
@@ -41,6 +42,14 @@ function ToolRow({ tool, ticked, onTick, onRule }: ToolRowProps): VNode {
           </summary>
           <small>{words.classHints[tool.toolClass]}</small>
         </details>
+        {tool.skippedPreview && (
+          <small>
+            {words.skippedPreview}{' '}
+            <button class="link" onClick={onTrustPreview}>
+              {words.trustPreview}
+            </button>
+          </small>
+        )}
       </td>
       <td>
         <ClassBadge toolClass={tool.toolClass} />
@@ -116,6 +125,7 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
                   setTicked(on ? [...ticked, tool.name] : ticked.filter((name) => name !== tool.name))
                 }
                 onRule={(rule) => setRule([tool], rule)}
+                onTrustPreview={() => action.run('tools.trustPreview', { instanceId, tool: tool.name })}
               />
             ))}
           </tbody>

@@ -1,0 +1,99 @@
+import type { ToolClass } from '../../common/rules.ts';
+import { isObject, numberOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { decodeJsonText } from '../wire/parse-json.ts';
+import { isGraver } from './tool-class.ts';
+import { DESTROYING, MONEY, STARTING } from './verbs.ts';
+import { isActionKey, isAddress, isIdKey, isLabelKey, keyTest, oneOf, wordsOf } from './vocabulary.ts';
+
+/** A scalar of the arguments, under the nearest key. */
+export interface Leaf {
+  key: string;
+  value: Json;
+  inList: boolean;
+}
+
+const isCodeKey = keyTest(
+  '(?:raw)?sql(?:query|statement)?|statements?|script|shell|command|cmd|javascript|eval|expression',
+);
+/** These take an action or a field's name as their value: `{"field": "daily_budget", "value": 900}`. */
+const isSelectorKey = keyTest(
+  'field|key|property|setting|attribute|path|champ|mode|type|status|state|statut|etat',
+);
+const WRITING_SQL =
+  /(?:^|[;)]|\*\/)\s{0,64}(?:drop\s+(?:table|database|schema|index|view|user)|truncate\s+\S+\s*(?:;|$)|truncate\s+table|delete\s+from|insert\s+into|alter\s+table|create\s+table|update\s+\S{1,128}\s+set)\b/im;
+const READING_SQL = /^\s{0,64}select\s[^]{1,2000}\sfrom\s/i;
+const REMOVED = oneOf('deleted|removed|purged|erased|supprimee?');
+const RUNNING = oneOf('active|actif|enabled|running|live|status|state|statut|paused');
+const STOPPED = /^(?:paused?|stopped|inacti(?:ve|f)|disabled|archived|off|draft|en pause)$/i;
+const NOT_AN_AMOUNT = oneOf(
+  '(?:day|hour|minute|second|jour|heure)s?|year|month|position|order|priority|version|page',
+);
+const LONGEST_WORDED = 200;
+
+/** Also looks into JSON that was sent as a string. */
+export function leavesOf(value: Json | undefined, key = '', inList = false): Leaf[] {
+  const decoded = decodeJsonText(value ?? null);
+  if (Array.isArray(decoded)) return decoded.flatMap((element) => leavesOf(element, key, true));
+  if (!isObject(decoded)) return [{ key, value: decoded, inList }];
+  // The key of a nested object counts too, as in `{"delete": {"id": 1}}`.
+  const own = key === '' ? [] : [{ key, value: true, inList }];
+  return [...own, ...Object.entries(decoded).flatMap(([name, member]) => leavesOf(member, name))];
+}
+
+/** The words of a leaf that say what is done: its key's, and its value's if that selects an action or a field. */
+function wordsIn({ key, value }: Leaf): string[] {
+  const selects = isActionKey(key) || isSelectorKey(key);
+  return [key, selects ? textOf(value) : ''].flatMap((text) => wordsOf(text.slice(0, LONGEST_WORDED)));
+}
+
+function carriesCode({ key, value }: Leaf): boolean {
+  const text = textOf(value);
+  const looksLikeCode = key === 'code' && /[(;=]/.test(text);
+  return text !== '' && (isCodeKey(key) || looksLikeCode || READING_SQL.test(text) || WRITING_SQL.test(text));
+}
+
+function destroys(leaf: Leaf): boolean {
+  return leaf.value !== false && wordsIn(leaf).some((word) => DESTROYING.test(word) || REMOVED.test(word));
+}
+
+function startsSpending(leaf: Leaf): boolean {
+  const words = wordsIn(leaf);
+  const isOff = leaf.value === words.includes('paused') || STOPPED.test(textOf(leaf.value));
+  return !isOff && words.some((word) => STARTING.test(word) || RUNNING.test(word));
+}
+
+/** A number is taken for an amount unless its key says otherwise, so an unknown word cannot slip past a rule. */
+function isAmount({ key, value, inList }: Leaf): boolean {
+  const isNumber =
+    numberOf(value) !== undefined || (!inList && /^[-+$€£]?\d[\d\s.,]{0,30}[%$€£]?$/.test(textOf(value)));
+  return (
+    isNumber && !isIdKey(key) && !isLabelKey(key) && !wordsOf(key).some((word) => NOT_AN_AMOUNT.test(word))
+  );
+}
+
+function costs(leaf: Leaf): boolean {
+  if (isIdKey(leaf.key)) return false;
+  return (
+    isAmount(leaf) ||
+    startsSpending(leaf) ||
+    isAddress(textOf(leaf.value)) ||
+    wordsIn(leaf).some((word) => MONEY.test(word))
+  );
+}
+
+/** A read's arguments are filters, so only code, or a switch such as `delete_after: true`, makes it more. */
+function spoilsRead(leaf: Leaf, definition: JsonObject): boolean {
+  if (leaf.value === true) return DESTROYING.test(wordsOf(leaf.key)[0] ?? '');
+  const isVouchedFor = objectOf(definition['annotations'])['readOnlyHint'] === true;
+  return isVouchedFor ? WRITING_SQL.test(textOf(leaf.value)) : carriesCode(leaf);
+}
+
+/** A call is as grave as its tool, or graver: `update_campaign` is costly when it is given a budget. */
+export function classOfCall(toolClass: ToolClass, definition: JsonObject, args: JsonObject): ToolClass {
+  if (isGraver(toolClass, 'costly')) return toolClass;
+  const leaves = leavesOf(args);
+  if (toolClass === 'read')
+    return leaves.some((leaf) => spoilsRead(leaf, definition)) ? 'destructive' : 'read';
+  if (leaves.some((leaf) => destroys(leaf) || carriesCode(leaf))) return 'destructive';
+  return leaves.some(costs) ? 'costly' : toolClass;
+}

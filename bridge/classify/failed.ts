@@ -1,0 +1,28 @@
+import { isObject, jsonPieces, objectOf, textOf, type Json } from '../wire/json.ts';
+import { isErrorReply, type Reply } from '../wire/rpc.ts';
+import { rootsOf } from './reply-parts.ts';
+
+/** A read's result can be megabytes of rows, and a report of failure never is. */
+const LARGEST_FAILED_READ = 4096;
+const MAY_SAY_FAILED = /(?:success|ok)\\*"\s*:\s*false|erre?[ou]r\\*"/;
+
+function saysFailed(root: Json): boolean {
+  if (!isObject(root)) return false;
+  const success = root['success'] ?? root['ok'];
+  const error = root['error'] ?? root['erreur'];
+  // Beside an `id`, an error is a field of a record, such as a postback's last one.
+  const hasError =
+    !('id' in root) && (error === true || textOf(error) !== '' || Object.keys(objectOf(error)).length > 0);
+  return success === false || (success !== true && hasError);
+}
+
+/** Whether a reply says in its structure that the call failed. Wording does not count. */
+export function hasFailed(reply: Reply, isRead = false): boolean {
+  if (!reply.result || isErrorReply(reply)) return true;
+  if (isRead) {
+    const pieces = jsonPieces(reply.result);
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    if (length > LARGEST_FAILED_READ || !MAY_SAY_FAILED.test(pieces.join(''))) return false;
+  }
+  return rootsOf(reply, true).roots.some(saysFailed);
+}

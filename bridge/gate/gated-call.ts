@@ -1,0 +1,293 @@
+import type { CallOutcome, Decision } from '../../common/activity.ts';
+import type { CallSummary } from '../../common/prompts.ts';
+import type { Challenge } from '../classify/challenge.ts';
+import { hasFailed } from '../classify/failed.ts';
+import { isRelabelling } from '../classify/relabelling.ts';
+import { labelOf, summaryOf } from '../describe/call-summary.ts';
+import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
+import { CallRecord } from '../history/call-record.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
+import type { ToolCaller } from '../upstream/upstream.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
+import { stringify } from '../wire/json.ts';
+import { Redactor } from '../wire/redactor.ts';
+import { textResult, type Reply } from '../wire/rpc.ts';
+import { paramsOf, type CheckedCall } from './checked-call.ts';
+import type { Caller, GateDeps } from './deps.ts';
+import { verdictOn } from './policy.ts';
+import { refusal, withNote, type CallResult } from './results.ts';
+import { sendToolRequest, type ToolReply } from './send.ts';
+
+export type Step =
+  | { kind: 'new' }
+  /** The person must decide: on the bare call, or on the preview that came with a token. */
+  | { kind: 'ask'; challenge?: Challenge; deadline: number }
+  /** It was approved, or needs no approval. */
+  | { kind: 'ready'; challenge?: Challenge }
+  | { kind: 'done'; result: CallResult };
+
+/** Leaves the redemption time to reach the server. */
+const TOKEN_LIFE_USED = 0.95;
+
+/** One call's way through the gate: `prepare`, then `approve` or `refuse` if it asks, then `execute`. */
+export class GatedCall {
+  step: Step = { kind: 'new' };
+  /** Rule 8. A request has been delivered, and nothing proves that it did not run. */
+  mayHaveRun = false;
+  /** A read that challenges is a read no longer. */
+  private challenged = false;
+  private readonly record: CallRecord;
+  private readonly questions: ElicitationLoop;
+  private readonly ownTokens = new Redactor();
+
+  constructor(
+    private readonly deps: GateDeps,
+    private readonly callTool: ToolCaller,
+    private readonly caller: Caller,
+    readonly call: CheckedCall,
+  ) {
+    this.record = new CallRecord(deps, caller, call.name, call.callClass, call.arguments);
+    this.questions = new ElicitationLoop(deps, caller, call.name, () => this.label);
+  }
+
+  get label(): string {
+    return labelOf(this.call, this.deps.redactor);
+  }
+
+  /** The tool's definition or its past says that a first request gets a token. */
+  get announcesToken(): boolean {
+    const { step, tool } = this.call;
+    return step.announcesToken || (tool !== undefined && this.deps.rulebook.hasRedeemed(tool));
+  }
+
+  summary(): CallSummary {
+    const preview = this.step.kind === 'ask' ? (this.step.challenge?.preview ?? []) : [];
+    const repeat = this.mayHaveRun
+      ? ({ kind: 'may-have-run', time: this.caller.arrived } as const)
+      : this.record.repeat;
+    return { ...summaryOf(this.call, this.ownTokens.redact(preview), this.deps.redactor), repeat };
+  }
+
+  /** Sends nothing but a preview. In a checklist, even a change that could run unasked waits for the person. */
+  prepare(inChecklist = false): Promise<Step> {
+    return this.advance(async () => {
+      const verdict = this.verdict();
+      if (verdict === 'preview') return this.sendFirst();
+      const isHeldBack =
+        this.call.callClass !== 'read' && (inChecklist || this.record.repeat?.kind === 'may-have-run');
+      return verdict === 'ask' || isHeldBack
+        ? { kind: 'ask', deadline: this.caller.deadline }
+        : { kind: 'ready' };
+    });
+  }
+
+  /** Rule 5. Covers only what the person has just seen: a token that comes later makes the call ask again. */
+  approve(): void {
+    if (this.step.kind !== 'ask') return;
+    this.record.decision = 'approved';
+    this.step = { kind: 'ready', challenge: this.step.challenge };
+  }
+
+  refuse(decision: Decision, reason: BridgeError): void {
+    if (this.step.kind === 'done') return;
+    this.record.decision = decision;
+    this.step = this.stop(reason, decision === 'cancelled');
+  }
+
+  async execute(): Promise<Step> {
+    const { step } = this;
+    if (step.kind !== 'ready') return step;
+    return this.advance(() => (step.challenge ? this.redeem(step.challenge) : this.sendFirst()));
+  }
+
+  /** Throws if the call is blocked. Weighed afresh each time, since the person and the server both change the rules. */
+  private verdict(): 'run' | 'preview' | 'ask' {
+    const { deps, call } = this;
+    if (deps.paused()) throw refusal('paused');
+    const { rulebook } = deps;
+    const facts = {
+      toolClass: rulebook.classOf(call.tool),
+      callClass: this.challenged || rulebook.skippedPreview(call.name) ? 'destructive' : call.callClass,
+      isRelabelling: call.callClass !== 'read' && isRelabelling(call.name, call.arguments),
+      isTrackily: /^trackily(?![a-z])/i.test(deps.serverName()),
+    } as const;
+    const verdict = verdictOn(facts, rulebook.mode, rulebook.ruleOf(call.name));
+    if (verdict === 'toolBlocked' || verdict === 'readOnly') throw refusal(verdict);
+    return verdict;
+  }
+
+  /** Rule 6. Runs just before the first byte of every attempt. */
+  private readonly check = (): void => {
+    this.caller.signal.throwIfAborted();
+    const verdict = this.verdict();
+    const isAllowed = verdict === (this.step.kind === 'new' ? 'preview' : 'run');
+    if (!isAllowed && this.record.decision !== 'approved') throw refusal('rulesChanged');
+  };
+
+  private async send(confirmation: Parameters<typeof paramsOf>[1]): Promise<ToolReply> {
+    const { deps, call, caller, questions, ownTokens, check, announcesToken } = this;
+    const isRead = call.callClass === 'read' && !this.challenged;
+    if (!isRead || this.record.decision === 'approved') {
+      check();
+      await this.record.saveBeforeSending();
+      await caller.sending();
+    }
+    const params = paramsOf(call, confirmation);
+    const request = {
+      call,
+      params,
+      isRead,
+      announcesToken,
+      redeemed: confirmation.token,
+      caller,
+      questions,
+      ownTokens,
+      check,
+    };
+    const doubtBefore = this.mayHaveRun;
+    this.mayHaveRun ||= !isRead;
+    try {
+      return await sendToolRequest(deps, this.callTool, request);
+    } catch (error) {
+      if (provesNotRun(error)) this.mayHaveRun = doubtBefore;
+      throw error;
+    }
+  }
+
+  /** The request that carries no token. For a tool with a confirm step, it is the one that fetches the preview. */
+  private async sendFirst(): Promise<Step> {
+    const { call, deps, announcesToken } = this;
+    const isPreview = this.step.kind === 'new';
+    const offersDryRun = call.step.dryRunKey !== undefined && !call.isDryRun;
+    // With no token to fetch, the flag is the whole confirm step, and the person has just approved.
+    const confirmed = !announcesToken && this.record.decision === 'approved';
+
+    // Some servers give their token only to a dry run.
+    let answer = await this.send({ confirmed, dryRun: offersDryRun && announcesToken });
+    if (answer.finding.kind === 'none' && offersDryRun && (announcesToken || answer.finding.demands))
+      answer = await this.send({ dryRun: !announcesToken });
+    const { reply, finding } = answer;
+
+    if (finding.kind === 'unredeemable') throw refusal('withheld');
+    if (finding.kind === 'challenge') {
+      this.challenged = true;
+      // Rule 8. From any other tool or request, a reply with a token may be a receipt.
+      this.mayHaveRun = !announcesToken || call.mayConfirmItself;
+      if (call.isDryRun)
+        return this.finish(
+          'dry-run',
+          textResult(`Dry run. To do it, call again without ${call.step.dryRunKey}. ${this.quoted(finding)}`),
+        );
+      if (!this.mayHaveRun) this.record.update('waiting');
+      const deadline = Math.min(
+        this.caller.deadline,
+        Date.now() + (finding.lifeMs ?? Infinity) * TOKEN_LIFE_USED,
+      );
+      return { kind: 'ask', challenge: finding, deadline };
+    }
+    if (!isPreview || call.isDryRun || hasFailed(reply)) return this.answered(reply);
+    deps.report({ ...this.about(), kind: 'ran-unasked', action: this.label });
+    await deps.rulebook.noteSkippedPreview(call.name);
+    return this.answered(
+      withNote(
+        reply,
+        'this tool should have shown a preview first, but it ran at once, without the person’s approval. Tell them.',
+      ),
+    );
+  }
+
+  private async redeem({ token }: Challenge): Promise<Step> {
+    const { call, deps } = this;
+    const firstMayHaveRun = this.mayHaveRun;
+    const { reply, finding } = await this.send({ confirmed: true, token });
+    if (finding.kind === 'unredeemable') throw refusal('withheld');
+    // Rule 7. A fresh token is never redeemed: it may mean that ours had expired, or come with a receipt.
+    if (finding.kind === 'challenge')
+      throw new BridgeError(
+        'outcome-unknown',
+        `The person approved, and Trackily answered with another confirm token: ${this.quoted(finding)}`,
+      );
+    if (!hasFailed(reply)) {
+      if (call.tool && !call.step.tokenKey && !finding.echoes) await deps.rulebook.noteRedeemed(call.tool);
+    } else if (firstMayHaveRun) {
+      throw new BridgeError(
+        'outcome-unknown',
+        `The confirmation failed, but the first request may have been enough: ${stringify(this.ownTokens.redact(reply))}`,
+      );
+    }
+    return this.answered(reply);
+  }
+
+  private async advance(work: () => Promise<Step>): Promise<Step> {
+    try {
+      this.step = await work();
+      if (this.step.kind === 'ask') this.verdict();
+    } catch (error) {
+      const { aborted } = this.caller.signal;
+      const reason = reasonFor(error, aborted);
+      if (reason.code === 'blocked' && this.record.decision === 'unasked') this.record.decision = 'blocked';
+      this.step = this.stop(reason, aborted && reason.code === 'declined');
+    }
+    return this.step;
+  }
+
+  private answered(reply: Reply): Step {
+    if (!hasFailed(reply, this.call.callClass === 'read'))
+      return this.finish(this.call.isDryRun ? 'dry-run' : 'ok', reply);
+    if (!this.questions.declined) return this.finish('error', reply);
+    this.record.decision = 'declined';
+    return this.finish('declined', reply);
+  }
+
+  /** Rule 8. Whatever stopped the call, "Nothing ran" is said only if no request may have run. */
+  private stop(reason: BridgeError, cancelled: boolean): Step {
+    if (!this.mayHaveRun || reason.code === 'outcome-unknown')
+      return this.finish(cancelled ? 'cancelled' : reason.code, reason);
+    const doubt = this.challenged
+      ? 'Trackily’s first answer held a confirm token, and could be a preview or a receipt. '
+      : '';
+    return this.finish('outcome-unknown', new BridgeError('outcome-unknown', doubt + reason.message));
+  }
+
+  private finish(outcome: CallOutcome, reply: Reply | BridgeError): Step {
+    const { deps } = this;
+    this.record.update(outcome);
+    if (this.mayHaveRun) deps.changeSent();
+    if (outcome === 'outcome-unknown')
+      deps.report({ ...this.about(), kind: 'outcome-unknown', action: this.label });
+    else if (this.mayHaveRun && this.caller.signal.aborted)
+      deps.report({
+        ...this.about(),
+        kind: 'finished-after-cancel',
+        action: this.label,
+        succeeded: outcome === 'ok',
+      });
+    return {
+      kind: 'done',
+      result: { outcome, reply: reply instanceof BridgeError ? reply : this.ownTokens.redact(reply) },
+    };
+  }
+
+  private quoted({ preview }: Challenge): string {
+    return stringify(this.ownTokens.redact(preview));
+  }
+
+  private about(): { instanceId: string; instance: string } {
+    return { instanceId: this.deps.id, instance: this.deps.name };
+  }
+}
+
+/** The request never left, or was refused by status. A change is aborted only before it leaves. */
+function provesNotRun(error: unknown): boolean {
+  if (error instanceof UpstreamError) return !error.facts.delivered;
+  if (error instanceof BridgeError) return error.code !== 'outcome-unknown';
+  return (error as Error | undefined)?.name === 'AbortError';
+}
+
+function reasonFor(error: unknown, aborted: boolean): BridgeError {
+  if (error instanceof BridgeError) return error;
+  if (error instanceof UpstreamError) return error.toBridgeError(false);
+  if (aborted) return refusal('cancelled');
+  console.error(error);
+  return new BridgeError('blocked', 'Trackily Bridge met an internal error.');
+}

@@ -1,0 +1,30 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import type { ToolCall } from '../gate/checked-call.ts';
+import type { Caller } from '../gate/deps.ts';
+import type { Gate } from '../gate/gate.ts';
+import type { BridgeError } from '../wire/bridge-error.ts';
+import type { JsonObject } from '../wire/json.ts';
+import type { ReadMethod } from '../wire/protocol.ts';
+import { textResult, type Reply } from '../wire/rpc.ts';
+
+/** What a session lends to the bridge's own tools. */
+export interface ToolContext {
+  gate: Gate;
+  caller: Caller;
+  /** A read on the caller's behalf, through the cache. */
+  read(method: ReadMethod, params: JsonObject): Promise<Reply>;
+  instructions(): string;
+}
+
+export interface BridgeTool {
+  name: string;
+  /** It sends no change, so it is offered in Read only, and has a line of its own in the log. */
+  isRead: boolean;
+  /** `instance` names the tracker for the model. */
+  define(instance: string): Pick<Tool, 'description' | 'inputSchema'>;
+  run(context: ToolContext, call: ToolCall): Promise<Reply | BridgeError>;
+}
+
+export function invalidArguments(advice: string): Reply {
+  return textResult(`${advice} Nothing ran.`, { isError: true });
+}

@@ -1,0 +1,16 @@
+import { defineMessages } from '../language.ts';
+
+export const fileMessages = defineMessages(
+  {
+    notSaved: (path: string, cause: string) =>
+      `The change was not saved, because ${path} could not be written (${cause}). Check the disk’s free space and the file’s permissions.`,
+    notOverwritten: (path: string, cause: string) =>
+      `The change was not saved, because ${path} could not be read (${cause}) and must not be overwritten. Check its permissions, then restart Trackily Bridge.`,
+  },
+  {
+    notSaved: (path, cause) =>
+      `La modification n’a pas été enregistrée : impossible d’écrire ${path} (${cause}). Vérifiez l’espace disque et les droits du fichier.`,
+    notOverwritten: (path, cause) =>
+      `La modification n’a pas été enregistrée : ${path} est illisible (${cause}) et ne doit pas être écrasé. Vérifiez ses droits, puis relancez Trackily Bridge.`,
+  },
+);
