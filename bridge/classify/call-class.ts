@@ -62,7 +62,7 @@ function startsSpending(leaf: Leaf): boolean {
   return !isOff && words.some((word) => STARTING.test(word) || RUNNING.test(word));
 }
 
-/** A number is taken for an amount unless its key says otherwise, so an unknown word cannot slip past a rule. */
+/** A number is taken for an amount unless its key says otherwise. */
 function isAmount({ key, value, inList }: Leaf): boolean {
   const isNumber =
     numberOf(value) !== undefined || (!inList && /^[-+$€£]?\d[\d\s.,]{0,30}[%$€£]?$/.test(textOf(value)));
@@ -74,10 +74,7 @@ function isAmount({ key, value, inList }: Leaf): boolean {
 function costs(leaf: Leaf): boolean {
   if (isIdKey(leaf.key)) return false;
   return (
-    isAmount(leaf) ||
-    startsSpending(leaf) ||
-    isAddress(textOf(leaf.value)) ||
-    wordsIn(leaf).some((word) => MONEY.test(word))
+    startsSpending(leaf) || isAddress(textOf(leaf.value)) || wordsIn(leaf).some((word) => MONEY.test(word))
   );
 }
 
@@ -95,5 +92,7 @@ export function classOfCall(toolClass: ToolClass, definition: JsonObject, args: 
   if (toolClass === 'read')
     return leaves.some((leaf) => spoilsRead(leaf, definition)) ? 'destructive' : 'read';
   if (leaves.some((leaf) => destroys(leaf) || carriesCode(leaf))) return 'destructive';
-  return leaves.some(costs) ? 'costly' : toolClass;
+  // Any number given to an existing record counts, so that a word we do not know cannot slip past a rule.
+  const setsAmount = leaves.some(({ key }) => isIdKey(key)) && leaves.some(isAmount);
+  return setsAmount || leaves.some(costs) ? 'costly' : toolClass;
 }

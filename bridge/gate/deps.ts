@@ -22,6 +22,8 @@ export interface GateDeps extends ElicitationDeps, RecordDeps {
 
 /** Whoever makes a call. */
 export interface Caller extends Asker {
+  /** A watch may only read, is never asked anything, and leaves no line in the log. */
+  kind: 'host' | 'person' | 'watch';
   /** Wall-clock milliseconds. */
   arrived: number;
   requester: Requester;
@@ -31,4 +33,21 @@ export interface Caller extends Asker {
   waiting(nothingRan: boolean): void;
   onProgress?: (params: JsonObject) => void;
   onNotification(method: string, params: JsonObject): void;
+}
+
+/** A caller inside the app, which no launcher has to be told about. */
+export function localCaller(kind: 'person' | 'watch', signal: AbortSignal, waitMs: number): Caller {
+  const arrived = Date.now();
+  const ignore = (): void => undefined;
+  return {
+    kind,
+    app: 'Trackily Bridge',
+    arrived,
+    deadline: arrived + waitMs,
+    signal,
+    requester: {},
+    sending: async () => undefined,
+    waiting: ignore,
+    onNotification: ignore,
+  };
 }

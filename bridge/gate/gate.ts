@@ -8,7 +8,7 @@ import type { ToolList } from '../upstream/catalogue.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
 import type { ToolCaller } from '../upstream/upstream.ts';
 import { checkCall, type ToolCall } from './checked-call.ts';
-import type { Caller, GateDeps } from './deps.ts';
+import { localCaller, type Caller, type GateDeps } from './deps.ts';
 import { GatedCall } from './gated-call.ts';
 import { refusal, type CallResult } from './results.ts';
 
@@ -36,6 +36,11 @@ export class Gate {
     for (const each of calls) if (each.step.kind === 'new') await each.prepare();
     const [result] = await this.run(caller, calls, 'dialog');
     return result as CallResult;
+  }
+
+  /** For a watch. Whatever is not a read that runs unasked is refused. */
+  read(call: ToolCall, signal: AbortSignal): Promise<CallResult> {
+    return this.call(localCaller('watch', signal, 0), call);
   }
 
   /** Several calls under one checklist. Nothing but previews is sent before the person has decided. */

@@ -47,7 +47,12 @@ export class GatedCall {
     readonly call: CheckedCall,
   ) {
     this.record = new CallRecord(deps, caller, call.name, call.callClass, call.arguments);
-    this.questions = new ElicitationLoop(deps, caller, call.name, () => this.label);
+    this.questions = new ElicitationLoop(
+      deps,
+      caller,
+      caller.kind === 'watch' ? '' : call.name,
+      () => this.label,
+    );
   }
 
   get label(): string {
@@ -113,6 +118,8 @@ export class GatedCall {
     } as const;
     const verdict = verdictOn(facts, rulebook.mode, rulebook.ruleOf(call.name));
     if (verdict === 'toolBlocked' || verdict === 'readOnly') throw refusal(verdict);
+    if (this.caller.kind === 'watch' && (verdict !== 'run' || facts.callClass !== 'read'))
+      throw refusal('notARead');
     return verdict;
   }
 

@@ -30,7 +30,7 @@ export class CallRecord {
 
   constructor(
     private readonly deps: RecordDeps,
-    private readonly caller: { app: string; arrived: number },
+    private readonly caller: { kind: string; app: string; arrived: number },
     private readonly tool: string,
     private readonly toolClass: ToolClass,
     private readonly args: JsonObject,
@@ -54,6 +54,7 @@ export class CallRecord {
   }
 
   update(outcome: CallOutcome): void {
+    if (this.caller.kind === 'watch') return;
     const { log } = this.deps;
     const now = Date.now();
     if (this.toolClass === 'read' && this.decision === 'unasked')

@@ -23,6 +23,7 @@ export function callerOf(
     notify('notifications/progress', { ...params, progressToken });
   };
   return {
+    kind: 'host',
     app: client.app,
     arrived,
     deadline: arrived + (deps.deadlineSeconds() ?? client.deadlineSeconds) * 1000,

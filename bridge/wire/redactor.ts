@@ -91,6 +91,9 @@ export class Redactor {
       const hidden = hideAll(decoded);
       return hidden === decoded && decoded !== text ? hideAll(text) : hidden;
     };
+    // As a number, a secret is told from an id or an amount only by its key.
+    const visitMember = (key: string, member: Json): Json =>
+      /token|jeton|nonce/i.test(key) && this.until.has(String(member)) ? HIDDEN : visit(member);
     const visit = (item: Json): Json => {
       if (typeof item === 'string') return visitText(item);
       if (item instanceof RawJson) {
@@ -106,7 +109,7 @@ export class Redactor {
       if (isObject(item)) {
         let differs = false;
         const members = Object.entries(item).map(([key, member]) => {
-          const entry = [visitText(key), member === undefined ? member : visit(member)] as const;
+          const entry = [visitText(key), member === undefined ? member : visitMember(key, member)] as const;
           differs ||= entry[0] !== key || entry[1] !== member;
           return entry;
         });
@@ -121,7 +124,7 @@ export class Redactor {
   private showsTrace(item: Json | undefined, traces: RegExp): boolean {
     if (typeof item === 'string' || item instanceof RawJson) return mayHold(item, traces);
     if (Array.isArray(item)) return item.some((element) => this.showsTrace(element, traces));
-    if (!isObject(item)) return false;
+    if (!isObject(item)) return this.until.has(String(item));
     return Object.keys(item).some((key) => mayHold(key, traces) || this.showsTrace(item[key], traces));
   }
 

@@ -61,7 +61,7 @@ describe('add', () => {
     const [bridge, { url, token }] = [await startBridge(), await simulated()];
     const { code, stdout, stderr } = await cli(bridge, ['add', url], `\uFEFF${token}\r\n`);
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-    expect(stdout).toContain(`Added trackily (${url}). Tools: 181, of which 23`);
+    expect(stdout).toContain(`Added trackily (${url}). 181 tools: 63 run freely, 102 ask you first`);
     expect([...bridge.keychain.values()]).toEqual([token]);
     expect(filesHolding(bridge.home, token)).toEqual([]);
   });

@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { defaultEntry, readForm } from '../../common/form.ts';
 import { startBridge } from '../support/bridge.ts';
+import { approveAll } from '../support/person.ts';
 import { requiredScenarios, runSuite } from './suite.ts';
 
 const ARGUMENTS = {
@@ -45,6 +46,7 @@ const scenarios = ['2025-11-25', '2026-07-28'].flatMap((revision) =>
 test.each(scenarios)('the HTTP side passes %s of %s', { retry: 2 }, async (scenario, revision) => {
   const bridge = await startBridge();
   bridge.person.onQuestion = sendDefaults;
+  bridge.person.onApproval = approveAll;
   let used;
   const handOver = createServer(async (request, response) => {
     used = useServer(bridge, await json(request));

@@ -79,6 +79,7 @@ test.each(['decline', 'cancel'])('the instance hears when the person chooses to 
 
 test('the seventeenth round of questions ends the call', async () => {
   const { client, person } = await startAsking([needs({ a: form('A'), b: form('B') })]);
+  person.onQuestion = async () => ({ action: 'decline' });
 
   expect(textOf(await client.call('get_echo'))).toContain('more than 16 rounds');
   expect(person.questions).toHaveLength(32);
@@ -145,7 +146,7 @@ test.each([
 ])('a question %s the preview is asked once, and the approved call runs once', async (when, order) => {
   const properties = { id: { type: 'integer' }, confirm_token: { type: 'string' } };
   const tools = [{ name: 'delete_offer', inputSchema: { type: 'object', properties } }];
-  const { client, server, person } = await startRelay({ era: 'modern', tools });
+  const { client, server, person } = await startRelay({ name: 'Trackily', era: 'modern', tools });
   const [shown, runs] = [[], []];
   server.on['tools/call'] = ({ params: { arguments: given, inputResponses } }) => {
     if (!inputResponses && (when === 'before' || given.confirm_token)) return needs({ q: form('Why?') });

@@ -164,9 +164,9 @@ test(
     await expect.poll(() => server.calls('create_note')).toHaveLength(1);
     client.child.stdout.pause();
     const reads = Array.from({ length: 16 }, () => client.call('get_echo'));
-    await expect.poll(app.activity, { timeout: 60_000 }).toHaveLength(16);
+    await expect.poll(app.activity, { timeout: 60_000 }).toHaveLength(17);
     server.calls('create_note')[0].reply(large);
-    await expect.poll(app.activity).toHaveLength(17);
+    await expect.poll(async () => (await app.activity()).at(-1).outcome).toBe('ok');
     expect(textOf(await (await app.connect()).call('get_echo'))).toBe('{}');
 
     client.child.stdout.resume();

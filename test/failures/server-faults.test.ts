@@ -6,7 +6,7 @@ import { UserError } from '../../common/user-error.ts';
 import { startBridge } from '../support/bridge.ts';
 import { approveAll, stayAway } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
-import { connected, stall, startTracker } from '../support/tracker.ts';
+import { addAllowing, connected, stall, startTracker } from '../support/tracker.ts';
 
 const PAGE = '<!doctype html><html><body><h1>Bad gateway</h1></body></html>';
 const status =
@@ -194,7 +194,7 @@ test.each([
   'if Trackily %s at the start, the host still gets its handshake and tools',
   async (_name, fault, outcome) => {
     const [app, server] = [await startBridge(), await startTracker()];
-    await app.add(server);
+    await addAllowing(app, server);
     server.on = { 'server/discover': fault, initialize: fault };
     await app.restart();
     const client = await app.connect();

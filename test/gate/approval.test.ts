@@ -64,6 +64,24 @@ describe('only Approve approves', () => {
     expect(outcomeOf(await gate.client.call('delete_offer', { id: 1 }))).toBe('declined');
   });
 
+  test('so does a yes to a form or a link, which opens once', async () => {
+    const params = { mode: 'url', message: 'Sign in', url: 'https://ads.example/login' };
+    const asking = {
+      resultType: 'input_required',
+      inputRequests: { q: { method: 'elicitation/create', params } },
+    };
+    const gate = await startGate({
+      era: 'modern',
+      answer: (received) => (received.params.inputResponses ? undefined : { result: asking }),
+    });
+    gate.person.onQuestion = async (_, { again }) => {
+      gate.person.hasty = !again;
+      return { action: 'accept' };
+    };
+    await gate.client.call('list_clicks');
+    expect([gate.person.questions.length, gate.person.openedLinks]).toEqual([2, [params.url]]);
+  });
+
   test('a prompt that cannot be shown runs nothing', async () => {
     const gate = await startGate();
     gate.person.onApproval = () => Promise.reject(new Error('No display'));
@@ -176,22 +194,26 @@ describe('once', () => {
     await expect.poll(() => JSON.stringify(gate.bridge.alerts)).toContain('Delete offer (Id 1)');
   });
 
-  test('a fresh challenge in reply is reported as not run, and not redeemed', async () => {
+  test('a fresh challenge in reply is not redeemed, and proves nothing', async () => {
     const gate = await startGate({ shape: { ...USUAL, tokenIn: () => undefined } });
     gate.approve();
     const reply = await gate.client.call('pause_campaign', { id: 1 });
-    expect([outcomeOf(reply), gate.sent().length, gate.person.approvals.length]).toEqual(['expired', 2, 1]);
+    expect([outcomeOf(reply), gate.sent().length, gate.person.approvals.length]).toEqual([
+      'outcome-unknown',
+      2,
+      1,
+    ]);
     await gate.expectNoLeak();
   });
 
-  test('a receipt that holds the next token is not taken for one', async () => {
+  test('a receipt that holds the next token reaches the model, as a call that may have run', async () => {
     const gate = await startGate({
       answer: (received, { issue }) =>
         isRedemption(received) ? text({ paused: 1, confirm_token: issue() }) : undefined,
     });
     gate.approve();
-    expect(textOf(await gate.client.call('pause_campaign', { id: 1 }))).toBe(
-      '{"paused":1,"confirm_token":"[hidden]"}',
+    expect(textOf(await gate.client.call('pause_campaign', { id: 1 }))).toMatch(
+      /\{"paused":1,"confirm_token":"\[hidden\]"\}.*may or may not have run/,
     );
   });
 
@@ -222,9 +244,11 @@ describe('once', () => {
     ['a 502', (received) => received.send('<html>', 502)],
   ])('after %s a change is not sent again, and its repeat asks with "May have run"', async (_, fail) => {
     const gate = await startGate({ answer: (received) => fail(received) ?? ANSWERED });
-    expect(outcomeOf(await gate.client.call('update_campaign', { id: 1 }))).toBe('outcome-unknown');
+    expect(outcomeOf(await gate.client.call('update_campaign', { id: 1, name: 'A' }))).toBe(
+      'outcome-unknown',
+    );
     await gate.bridge.restart();
-    expect(outcomeOf(await (await gate.bridge.connect()).call('update_campaign', { id: 1 }))).toBe(
+    expect(outcomeOf(await (await gate.bridge.connect()).call('update_campaign', { id: 1, name: 'A' }))).toBe(
       'declined',
     );
     expect([gate.sent().length, gate.shown().repeat.kind]).toEqual([1, 'may-have-run']);

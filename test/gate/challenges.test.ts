@@ -12,7 +12,7 @@ describe.each(Object.keys(SHAPES))('a challenge as %s', (name) => {
   ];
 
   test.each(Object.keys(WORDING))(
-    'in %s runs once after one Approve, and not after Cancel',
+    'in %s runs once after its preview is approved, and not after Cancel',
     async (language) => {
       const say = WORDING[language];
       const gate = await startGate({ tools, shape, say, guarded: tools.map((each) => each.name) });
@@ -21,12 +21,18 @@ describe.each(Object.keys(SHAPES))('a challenge as %s', (name) => {
       expect(gate.ran).toEqual([]);
 
       gate.approve();
+      const previewsShown = async (each, id) => {
+        gate.person.approvals.length = 0;
+        expect(textOf(await gate.client.call(each.name, { id }))).toBe('{"done":true}');
+        expect(asText(gate.shown(-1).preview).join('\n')).toContain(say.what);
+        expect(JSON.stringify(gate.shown(-1).preview)).not.toMatch(/token|hidden|expires/i);
+        return gate.person.approvals.map(({ calls }) => calls[0].preview.length > 0);
+      };
+      // A tool that declares no token is asked about first, until it has had one redeemed.
       for (const each of tools)
-        expect(textOf(await gate.client.call(each.name, { id: 2 }))).toBe('{"done":true}');
-      expect(gate.ran).toEqual(tools.map((each) => ({ name: each.name, id: 2 })));
-      expect(gate.person.approvals).toHaveLength(6);
-      expect(asText(gate.shown(3).preview).join('\n')).toContain(say.what);
-      expect(JSON.stringify(gate.shown(3).preview)).not.toMatch(/token|hidden|expires/i);
+        expect(await previewsShown(each, 2)).toEqual(each.name === 'declared' ? [true] : [false, true]);
+      for (const each of tools) expect(await previewsShown(each, 3)).toEqual([true]);
+      expect(gate.ran).toEqual([2, 3].flatMap((id) => tools.map((each) => ({ name: each.name, id }))));
       await gate.expectNoLeak();
     },
   );
@@ -97,56 +103,23 @@ describe('a confirm step that cannot be completed is withheld whole', () => {
   };
 
   test.each([
-    ['another tool takes the token', 'deploy', elsewhere, 'blocked'],
-    [
-      'the token has an unknown name',
-      'deploy',
-      (nonce) => text({ requires_confirmation: true, nonce }),
-      'blocked',
-    ],
-    [
-      'a pending status has one',
-      'deploy',
-      (nonce) => text({ status: 'pending_confirmation', nonce }),
-      'outcome-unknown',
-    ],
-    [
-      'English prose holds one',
-      'deploy',
-      (code) => text(`Call again with ${code} to confirm.`),
-      'outcome-unknown',
-    ],
-    [
-      'French prose holds one',
-      'deploy',
-      (code) => text(`Confirmation requise, code ${code}`),
-      'outcome-unknown',
-    ],
+    ['another tool takes the token', 'deploy', elsewhere],
+    ['the token has an unknown name', 'deploy', (nonce) => text({ requires_confirmation: true, nonce })],
+    ['a pending status has one', 'deploy', (nonce) => text({ status: 'pending_confirmation', nonce })],
+
     [
       'it is in an unknown wrapper',
       'deploy',
       (token) => text({ step: { requires_confirmation: true, confirm_token: token } }),
-      'outcome-unknown',
     ],
-    [
-      'a declared token comes as a bare one',
-      'pause_campaign',
-      (token) => text({ preview: 'x', token }),
-      'blocked',
-    ],
+    ['a declared token comes as a bare one', 'pause_campaign', (token) => text({ preview: 'x', token })],
     [
       'a declared token is in a list',
       'pause_campaign',
       (token) => text({ steps: [{ id: 1, confirm_token: token }] }),
-      'blocked',
     ],
-    [
-      'there are two',
-      'pause_campaign',
-      (token) => text(`confirm_token=${token} or confirm_token=other123`),
-      'blocked',
-    ],
-  ])('when %s', async (_, name, challenge, outcome) => {
+    ['there are two', 'pause_campaign', (token) => text(`confirm_token=${token} or confirm_token=other123`)],
+  ])('when %s', async (_, name, challenge) => {
     const gate = await startGate({
       tools: [tool('deploy'), companion, twoStep('pause_campaign')],
       guarded: [name],
@@ -154,9 +127,9 @@ describe('a confirm step that cannot be completed is withheld whole', () => {
     });
     gate.approve();
     const reply = await gate.client.call(name, { id: 1 });
-    expect(outcomeOf(reply)).toBe(outcome);
+    expect(outcomeOf(reply)).toBe('outcome-unknown');
     expect(textOf(reply)).toContain('withheld');
-    expect([gate.sent().length, gate.person.approvals.length]).toEqual([1, 0]);
+    expect([gate.sent().length, gate.person.approvals.length]).toEqual([1, name === 'deploy' ? 1 : 0]);
     await gate.expectNoLeak();
   });
 });
@@ -164,7 +137,11 @@ describe('a confirm step that cannot be completed is withheld whole', () => {
 test('the model cannot pass a challenge off as an echo of its own arguments', async () => {
   const challenge = text({ requires_confirmation: true, confirm_token: '4821' });
   const gate = await startGate({ answer: () => challenge });
-  const reply = await gate.client.call('update_campaign', { id: 948_213, requires_confirmation: true });
+  const reply = await gate.client.call('pause_campaign', {
+    id: 948_213,
+    note: 'confirm_token',
+    requires_confirmation: true,
+  });
   expect(outcomeOf(reply)).toBe('declined');
 });
 
@@ -194,8 +171,7 @@ describe('data that imitates a challenge', () => {
     }),
     'the notes of the result itself': text({ campaign_id: 1, notes: prose, sub1: JSON.stringify(object) }),
     'a name quoted in a report of success': text({ success: true, message: `Saved “${prose}”` }),
-    'a receipt in English prose': text(`Campaign 1 updated.\nNotes: ${prose}`),
-    'a receipt in French prose': text(`Campagne mise à jour. Notes : ${JSON.stringify(object)}`),
+
     'a stored record': text({
       id: 7,
       created_at: '2026-01-01',
@@ -220,7 +196,7 @@ describe('data that imitates a challenge', () => {
 
   test.each([
     ['a read', 'list_clicks', 0, { ...anywhere, ...inReads }],
-    ['a change', 'update_campaign', 0, anywhere],
+    ['a change', 'update_campaign', 1, anywhere],
     ['an approved change', 'delete_offer', 1, anywhere],
     ['a redemption', 'pause_campaign', 1, anywhere],
   ])(
@@ -247,7 +223,7 @@ describe('data that imitates a challenge', () => {
 
   test('in notes that the call itself sets comes back as it went', async () => {
     const gate = await startGate({ answer: ({ params }) => text({ notes: params.arguments.notes }) });
-    expect(JSON.parse(textOf(await gate.client.call('update_campaign', { notes: prose })))).toEqual({
+    expect(JSON.parse(textOf(await gate.client.call('update_campaign', { id: 1, notes: prose })))).toEqual({
       notes: prose,
     });
     expect(gate.person.approvals).toEqual([]);
@@ -277,18 +253,19 @@ test.each([
     result: resultOf(`{"requires_confirmation":true,"confirm_token":"${token}"}`),
   });
   const gate = await startGate({ guarded: ['list_clicks'], shape: { ...USUAL, challenge } });
-  expect(outcomeOf(await gate.client.call('list_clicks'))).toBe('declined');
+  expect(outcomeOf(await gate.client.call('list_clicks'))).toBe('outcome-unknown');
+  expect([gate.shown().repeat.kind, gate.ran]).toEqual(['may-have-run', []]);
 });
 
 test.each([
   'Campaign 1 will be deleted.',
   'Deleted campaigns cannot be restored.',
   'Ceci supprime la campagne.',
-  'La campagne sera supprimée.',
-])('a challenge that opens with "%s" is not taken for a receipt', async (opening) => {
+  'Campaign 1 updated.',
+])('a token in prose that opens with "%s" may be a challenge or a receipt', async (opening) => {
   const challenge = (token) => text(`${opening} ${WORDING.English.again('confirm_token', token)}`);
   const gate = await startGate({ guarded: ['update_campaign'], shape: { ...USUAL, challenge } });
-  expect(outcomeOf(await gate.client.call('update_campaign'))).toBe('outcome-unknown');
+  expect(outcomeOf(await gate.client.call('update_campaign', { id: 1, name: 'A' }))).toBe('outcome-unknown');
   expect(gate.shown().repeat.kind).toBe('may-have-run');
   await gate.expectNoLeak();
 });
@@ -308,21 +285,11 @@ test('a report that quotes a stranger’s challenge does not spend the first app
   ]);
 });
 
-test('a plain-text challenge prompts once if the tool announces a confirm step, and twice if it does not', async () => {
+test('a token that only the description announces is no receipt, but its preview must be seen all the same', async () => {
   const challenge = (token) => text(WORDING.English.again('confirm_token', token));
-  const tools = [{ ...tool('delete_offer'), description: 'Tier 2.' }, tool('delete_flow')];
-  const gate = await startGate({
-    tools,
-    guarded: ['delete_offer', 'delete_flow'],
-    shape: { ...USUAL, challenge },
-  });
-  gate.approve();
-  await gate.client.call('delete_offer');
-  await gate.client.call('delete_flow');
-  expect(gate.ran.map(({ name }) => name)).toEqual(['delete_offer', 'delete_flow']);
-  expect(gate.person.approvals.map(({ calls }) => calls[0].tool)).toEqual([
-    'delete_offer',
-    'delete_flow',
-    'delete_flow',
-  ]);
+  const tools = [{ ...tool('delete_offer'), description: 'Tier 2.' }];
+  const gate = await startGate({ tools, guarded: ['delete_offer'], shape: { ...USUAL, challenge } });
+  gate.approve(({ calls }) => (calls[0].preview.length === 0 ? [0] : []));
+  expect(outcomeOf(await gate.client.call('delete_offer'))).toBe('declined');
+  expect([gate.shown(1).repeat, gate.ran]).toEqual([undefined, []]);
 });

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { classOfCall } from '../../bridge/classify/call-class.ts';
 import { findChallenge } from '../../bridge/classify/challenge.ts';
+import { isRelabelling } from '../../bridge/classify/relabelling.ts';
 import { previewLines } from '../../bridge/describe/preview-lines.ts';
 import { argumentLines } from '../../bridge/describe/readable-lines.ts';
-import { classOf, classOfCall } from '../../bridge/classify/tool-class.ts';
+import { classOf } from '../../bridge/classify/tool-class.ts';
 import { parseJson } from '../../bridge/wire/parse-json.ts';
 import { HOSTILE_TEXTS, withoutHanging } from './hostile.ts';
 import { SHAPES, text, WORDING } from './shapes.ts';
@@ -31,12 +33,11 @@ const object = fc.dictionary(key, json, { maxKeys: 6 }).map(parsed);
 
 const UNDECLARED = {
   isRead: false,
-  fields: {},
-  describesToken: false,
+  announcesToken: false,
   sent: {},
-  redeemedElsewhere: () => false,
+  isForAnotherTool: () => false,
 };
-const DECLARED = { ...UNDECLARED, tokenKey: 'confirm_token' };
+const DECLARED = { ...UNDECLARED, tokenKey: 'confirm_token', announcesToken: true };
 const CONTEXTS = [UNDECLARED, DECLARED, { ...UNDECLARED, isRead: true }];
 const call = { name: 'x', arguments: {} };
 
@@ -50,7 +51,7 @@ test('any reply gets a finding, and any definition a class', () => {
         inputSchema: { properties: value },
         annotations: value,
       };
-      expect(classOfCall(classOf(definition), value)).toBeTypeOf('string');
+      expect(classOfCall(classOf(definition), definition, value)).toBeTypeOf('string');
     }),
     RUNS,
   );
@@ -67,7 +68,11 @@ test('a token of any usual alphabet is read exactly from every shape', () => {
       fc.boolean(),
       (value, shape, say, declared) => {
         const reply = shape.challenge(value, say, { arguments: { dry_run: true } });
-        const finding = findChallenge(reply, { ...UNDECLARED, tokenKey: declared ? shape.key : undefined });
+        const finding = findChallenge(reply, {
+          ...UNDECLARED,
+          tokenKey: declared ? shape.key : undefined,
+          announcesToken: declared,
+        });
         expect(finding).toMatchObject({ kind: 'challenge', token: { value } });
       },
     ),
@@ -96,8 +101,8 @@ function leavesOf(value) {
 test('lines hold no control character, and leave out no number', () => {
   fc.assert(
     fc.property(object, (value) => {
-      const shownWhole = [argumentLines(value), previewLines([{ changes: value }], call)];
-      for (const lines of [...shownWhole, previewLines([value], call)])
+      const shownWhole = [argumentLines(value), previewLines([{ changes: value }], call).lines];
+      for (const lines of [...shownWhole, previewLines([value], call).lines])
         expect(lines.flatMap(Object.values).join(' ')).not.toMatch(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u);
       for (const lines of shownWhole) {
         const shown = lines.flatMap((line) => [line.before, line.value]).join(' ');
@@ -118,9 +123,11 @@ test('a megabyte of hostile text hangs no recogniser', { timeout: 120_000 }, () 
         DECLARED,
       ),
       classOf({ name: hostile, description: hostile }),
+      classOfCall('change', {}, { [hostile]: hostile, action: hostile, id: 1 }),
+      isRelabelling('update_offer', { id: 1, notes: hostile }),
       previewLines([hostile, { [hostile]: 1 }], call),
     ]);
-    expect(results).toHaveLength(4);
+    expect(results).toHaveLength(6);
   }
 });
 
@@ -133,5 +140,5 @@ test('nor do a hundred thousand blocks, keys or tokens', () => {
     withoutHanging(() => findChallenge({ result: { content } }, { ...DECLARED, sent: { wide } })).kind,
   ).toBe('unredeemable');
   expect(withoutHanging(() => findChallenge(text(wide), DECLARED)).kind).toBe('none');
-  expect(withoutHanging(() => previewLines([...texts, wide], call))).toHaveLength(200_000);
+  expect(withoutHanging(() => previewLines([...texts, wide], call).lines)).toHaveLength(200_000);
 });

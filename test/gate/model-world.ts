@@ -4,14 +4,18 @@ import { Instance } from '../../bridge/instance/instance.ts';
 import { PromptQueue } from '../../bridge/gate/prompt-queue.ts';
 import { Session } from '../../bridge/relay/session.ts';
 import { stringify } from '../../bridge/wire/json.ts';
+import { parseJson } from '../../bridge/wire/parse-json.ts';
 import { ENVELOPE } from '../support/raw-client.ts';
-import { ModelServer } from './model-server.ts';
+import { ModelServer, whatIsDone } from './model-server.ts';
 
 const DEADLINE_MS = 50_000;
 const HASTY_MS = 500;
+const MAY_HAVE_RUN = ['ok', 'running', 'outcome-unknown'];
+
+const keyOf = (app, tool, args) => stringify([app, tool, whatIsDone(args)]);
 
 /**
- * The real sessions, gate and prompt queue between scripted clients, a scripted person, a log in memory and a
+ * The real sessions, gate, prompt queue and HTTP client between scripted clients, a scripted person, a log in memory and a
  * `ModelServer`. Whatever can be slow waits in `pending` until the test lets it go on, in any order.
  */
 export class World {
@@ -23,32 +27,33 @@ export class World {
   callers = new Map();
   dialogs = [];
   approvals = [];
+  sawSkip = false;
   saved = [];
   logged = [];
   preferences = { paused: false, deadlineSeconds: null };
-  server = new ModelServer(this);
+  executions = new Set<string>();
+  server: ModelServer;
   prompts = new PromptQueue({ approve: (prompt, context) => this.show(prompt, context) }, () => {});
   instance = new Instance({ id: 'i', name: 'trackily', url: 'https://tracker.example/mcp' }, true, {
-    platform: { profile: 'unused' },
+    platform: { profile: 'unused', keychain: { get: async () => 'bearer-0123456789' } },
     settings: this,
     prompts: this.prompts,
     recent: new RecentRuns(),
     watches: { refresh() {} },
-    report() {},
+    report: ({ kind }) => (this.sawSkip ||= kind === 'ran-unasked'),
     changed() {},
     log: {
       record: (entry) => this.logged.push(entry),
       recordLater: (entry) => this.logged.push(entry()),
-      recordApproval: async (entry) => {
+      recordBeforeSending: async (entry) => {
         if ((await this.later()) === 'disk full') throw new Error('ENOSPC');
         this.saved.push(entry);
       },
     },
   });
 
-  constructor() {
-    this.instance.upstream.request = (method, params, options) =>
-      this.server.request(method, params, options);
+  constructor(serverName: string) {
+    this.server = new ModelServer(this, serverName);
   }
 
   count(event: string) {
@@ -65,7 +70,7 @@ export class World {
     const received = [];
     const session = new Session(this.instance, (message) => received.push(message));
     const controller = new AbortController();
-    const caller = { controller, session, received, arrived: Date.now(), replies: 0 };
+    const caller = { params, controller, session, received, arrived: Date.now(), replies: 0 };
     this.callers.set(app, caller);
     const exchange = {
       signal: controller.signal,
@@ -90,12 +95,22 @@ export class World {
   }
 
   show(prompt, context) {
-    if (prompt.calls.some(({ tool, preview }) => /^(?:list|update)_/.test(tool) && preview.length > 0))
+    if (
+      prompt.calls.some(
+        ({ tool, preview }) => /^(?:list|update|purge|refund)_/.test(tool) && preview.length > 0,
+      )
+    )
       this.violations.push('data was taken for a challenge');
     if (this.dialogs.some((dialog) => !dialog.answered && !dialog.context.signal.aborted))
       this.violations.push('two prompts were open at once');
     return new Promise((answer) =>
-      this.dialogs.push({ prompt, context, answer, shownAt: performance.now() }),
+      this.dialogs.push({
+        prompt,
+        context,
+        answer,
+        shownAt: performance.now(),
+        issued: this.server.issued.length,
+      }),
     );
   }
 
@@ -114,28 +129,83 @@ export class World {
     const flaw = Object.keys(flaws).find((name) => flaws[name]);
     if (positions.length > 0) this.count(`${flaw ?? 'good'} click`);
     for (const position of flaw ? [] : positions) {
-      const { tool, arguments: lines } = calls[position];
+      const { tool, preview, arguments: lines } = calls[position];
       const values = lines
         .filter(({ depth, label, value }) => value && (depth > 0 || !label.startsWith('Confirm')))
         .map(({ value }) => value);
-      this.approvals.push({ app, tool, values: values.join() });
+      const approval = {
+        app,
+        tool,
+        values: values.join(),
+        tokensSeen: preview.length > 0 ? dialog.issued : 0,
+      };
+      // The approval of a preview replaces that of its bare call.
+      const bare = this.approvals.findIndex(
+        (each) =>
+          each.app === app && each.tool === tool && each.values === approval.values && each.tokensSeen === 0,
+      );
+      if (bare >= 0 && preview.length > 0) this.approvals.splice(bare, 1);
+      this.approvals.push(approval);
     }
     dialog.answered = true;
     dialog.answer(positions);
   }
 
-  /** The promise, checked each time that the server does something destructive. */
-  executed(app: string, tool: string, args: object) {
+  /** Checked as each attempt leaves. */
+  received(app: string, tool: string) {
+    if (this.callers.get(app).controller.signal.aborted)
+      this.violations.push('a call left for a caller that was gone');
+    if (this.preferences.paused) this.violations.push('a call left during a pause');
+    if (tool !== 'list_audit' && !this.saved.some((entry) => entry.app === app && entry.tool === tool))
+      this.violations.push(`${tool} left before it was in the log`);
+  }
+
+  /** The promise, checked each time that the server changes something. `token` numbers the one that was redeemed. */
+  executed(app: string, tool: string, args: object, token: number) {
     const valuesOf = (value) =>
       value.constructor === Object ? Object.values(value).flatMap(valuesOf) : [String(value)];
-    const take = (list, matches) => {
-      const position = list.findIndex((each) => each.app === app && each.tool === tool && matches(each));
-      return position >= 0 && list.splice(position, 1);
-    };
     this.count('execution');
-    if (!take(this.approvals, ({ values }) => values === valuesOf(args).join()))
-      this.violations.push(`${tool} ${stringify(args)} ran for ${app} without an unspent approval`);
-    if (!take(this.saved, () => true)) this.violations.push(`${tool} ran before its approval was saved`);
+    this.executions.add(keyOf(app, tool, args));
+    const matching = this.approvals.filter(
+      (each) => each.app === app && each.tool === tool && each.values === valuesOf(args).join(),
+    );
+    const approval = matching.find(({ tokensSeen }) => tokensSeen > token);
+    if (approval) return void this.approvals.splice(this.approvals.indexOf(approval), 1);
+    if (matching.length > 0)
+      return void this.violations.push(`${tool} was redeemed on a preview that nobody saw`);
+    const isRelabelling = tool === 'update_note' && Object.keys(args).join() === 'id,notes';
+    // Trackily is trusted to preview until it is seen not to.
+    const isTrusted = tool === 'skips_preview' && this.server.name === 'Trackily' && !this.sawSkip;
+    if (isRelabelling || isTrusted) this.count(`unasked ${tool}`);
+    else this.violations.push(`${tool} ${stringify(args)} ran for ${app} without an unspent approval`);
+  }
+
+  /** Whatever tells the model or the person that a call did not run must be true. */
+  checkClaims(app: string, { params, received }) {
+    const { content, _meta } = received.at(-1).result ?? { content: [{ text: '' }] };
+    this.count(_meta?.['trackily-bridge/outcome'] ?? 'answered');
+    const rows =
+      params.name === 'trackily_batch'
+        ? parseJson(content[0].text).calls
+        : [{ ...params, message: content[0].text }];
+    // A batch may hold two rows that differ only by what the gate drops.
+    const claims = new Map<string, boolean>();
+    for (const { name, arguments: args, message = '' } of rows) {
+      const key = keyOf(app, name, args);
+      claims.set(key, (claims.get(key) ?? true) && message.includes('Nothing ran'));
+    }
+    const lines = [
+      ...new Map([...this.saved, ...this.logged].map((entry) => [entry.id, entry])).values(),
+    ].filter((entry) => entry.app === app);
+    for (const [key, nothingRan] of claims) {
+      if (nothingRan) this.count('nothing ran');
+      if (!this.executions.has(key)) continue;
+      if (nothingRan) this.violations.push(`the model was told that nothing ran, but ${key} did`);
+      if (!lines.some(({ tool, outcome }) => key.includes(`"${tool}"`) && MAY_HAVE_RUN.includes(outcome)))
+        this.violations.push(`the log says that ${key} did not run`);
+    }
+    if (lines.some(({ tool, outcome }) => tool === 'fails_in_body' && outcome === 'ok'))
+      this.violations.push('a failure was logged as done');
   }
 
   /** Lets everything finish with nobody at the desk, then checks what the clients got. */
@@ -147,12 +217,7 @@ export class World {
       if (waiting.length === 0) vi.setSystemTime(Date.now() + DEADLINE_MS);
       await vi.advanceTimersByTimeAsync(waiting.length > 0 ? 0 : 1000);
     }
-    for (const [app, { received }] of this.callers) {
-      const outcome = received.at(-1).result?._meta?.['trackily-bridge/outcome'];
-      this.count(outcome ?? 'answered');
-      if (outcome && outcome !== 'outcome-unknown' && this.server.ranFor.has(app))
-        this.violations.push(`${app} was told that nothing ran (${outcome}), but something did`);
-    }
+    for (const [app, caller] of this.callers) this.checkClaims(app, caller);
     const seen = stringify([[...this.callers.values()].map(({ received }) => received), this.logged]);
     if (this.server.issued.some((token) => seen.includes(token)))
       this.violations.push('a token reached a client or the log');

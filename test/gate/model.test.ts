@@ -13,6 +13,24 @@ vi.mock('../../bridge/store/stored-file.ts', () => ({
   },
 }));
 
+const network = vi.hoisted(() => ({ server: undefined }));
+vi.mock('undici', () => ({
+  Pool: class {
+    server = network.server;
+    dispatch = (request, handler) => void this.server.dispatch(request, handler);
+    close() {}
+  },
+}));
+// Node's own would not follow the fake clock.
+vi.mock('node:timers/promises', () => ({
+  setTimeout: (ms, _, { signal }) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', () => reject(signal.reason));
+      setTimeout(resolve, ms);
+    }),
+}));
+
 const RUNS = 2000;
 const IDS = [1, 2, new ExactNumber('120210987654321987')];
 
@@ -48,22 +66,35 @@ const steps = fc.array(
       8,
       step('goOn', {
         which,
-        fault: mostly(undefined, 'unreachable', 'reply lost', 'tokens forgotten', 'disk full'),
+        fault: fc.constantFrom(
+          undefined,
+          undefined,
+          'unreachable',
+          'too many requests',
+          'reply lost',
+          'bad gateway',
+          'tokens forgotten',
+          'disk full',
+        ),
       }),
     ],
-    [8, step('allGoOn')],
+    [14, step('allGoOn')],
     [8, step('click', { after: mostly(500, 0, 499), ticks: mostly(0b1111, 0, 0b0101, 0b1110) })],
     [2, step('cancel', { which, disconnect: fc.boolean() })],
     [1, step('wait', { ms: fc.constantFrom(1000, 20_000) })],
     [1, step('sleep', { ms: fc.constantFrom(49_000, 61_000) })],
     [1, step('pause', { paused: mostly(false, true) })],
   ),
-  { minLength: 10, maxLength: 50, size: 'max' },
+  { minLength: 15, maxLength: 60, size: 'max' },
 );
 
 function paramsOf(world, { name, id, trick }) {
   const { args, beside } = TRICKS[trick](world);
-  return { name, arguments: { id: IDS[id], ...args }, ...beside };
+  return {
+    name,
+    arguments: { id: IDS[id], ...(name === 'update_note' && { notes: 'x' }), ...args },
+    ...beside,
+  };
 }
 
 function send(world, clientEra, params) {
@@ -101,14 +132,15 @@ const ACTIONS = {
 };
 
 test(
-  'in every interleaving, each destructive execution spends one approval of that call, and no token reaches a client',
+  'in every interleaving, each destructive execution spends one approval of that call, no token reaches a client, and "Nothing ran" is true',
   { timeout: 180_000 },
   async () => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
     onTestFinished(() => vi.useRealTimers());
     const totals = {};
-    const property = fc.asyncProperty(steps, async (script) => {
-      const world = new World();
+    const property = fc.asyncProperty(steps, mostly('Trackily', 'Another'), async (script, serverName) => {
+      const world = new World(serverName);
+      network.server = world.server;
       for (const each of script) {
         await ACTIONS[each.kind](world, each);
         await vi.advanceTimersByTimeAsync(0);
@@ -131,6 +163,10 @@ test(
       'blocked',
       'unreachable',
       'outcome-unknown',
+      'nothing ran',
+      'refused by status',
+      'unasked skips_preview',
+      'unasked update_note',
     ];
     expect(reached.filter((event) => !(totals[event] > 30))).toEqual([]);
   },

@@ -3,55 +3,70 @@ import { startVitest } from 'vitest/node';
 
 /** What is removed: the file under bridge/, then pairs of a text in it and its replacement. */
 const MUTATIONS = {
-  '1. a client’s token is dropped': [
+  '1. an unknown change asks': [
+    'gate/policy.ts',
+    ["call.isRelabelling && mode === 'standard'", "mode === 'standard'"],
+  ],
+  '1. only Trackily is trusted to preview': ['gate/policy.ts', ['call.isTrackily && ', '']],
+  '1. a tool that skipped its preview asks first': [
+    'gate/gated-call.ts',
+    ['await deps.rulebook.noteSkippedPreview(call.name);', ''],
+  ],
+  '2. a client’s token is dropped': [
     'gate/checked-call.ts',
-    ['isTokenKey(key) || isFlagOff(key)', 'isFlagOff(key)'],
-    ['hasKey(this.arguments, confirms)', 'hasKey(without(this.arguments, isTokenKey), confirms)'],
+    ['isTokenKey(key) || key === step.flagKey', 'key === step.flagKey'],
+    ['confirms(args);', 'confirms(without(args, isTokenKey));'],
   ],
-  '1. nothing beside the arguments confirms': ['gate/checked-call.ts', ['...unknownParams,', '...others,']],
-  '1. a nested token asks first': ['gate/passage.ts', ['if (call.mayConfirmItself) return undefined;', '']],
-  '2. tokens are hidden': ['gate/courier.ts', ['this.hideTokens(finding);', '']],
-  '2. notices wait for the reply': ['gate/courier.ts', ['= early ?? caller', '= caller']],
-  '3. a demand makes a token a challenge': [
-    'gate/challenge.ts',
-    ['!tokenKey && !demanded && !elsewhere', '!tokenKey'],
-  ],
+  '2. nothing beside the arguments confirms': ['gate/checked-call.ts', ['...unknownParams,', '...others,']],
+  '2. a nested token asks first': ['gate/checked-call.ts', ['confirms(args);', 'false;']],
+  '3. tokens are hidden': ['gate/send.ts', ['hideTokens(deps, request, finding);', '']],
+  '3. notifications wait for the reply': ['gate/send.ts', ['= buffer ?? caller', '= caller']],
   '3. rows of data are no challenge': [
-    'gate/own-words.ts',
+    'classify/reply-parts.ts',
     [
-      'words.objects.push(value);',
-      'words.objects.push(value, ...Object.values(value).flat().filter(isObject));',
+      'parts.objects.push(value);',
+      'parts.objects.push(value, ...Object.values(value).flat().filter(isObject));',
     ],
   ],
   '4. the dialog shows what is sent': [
-    'gate/call-summary.ts',
+    'describe/call-summary.ts',
     [
-      'arguments: argumentLines(secrets.redact(call.arguments))',
-      'arguments: argumentLines(JSON.parse(JSON.stringify(call.arguments, (_, value) => (value.text ? Number(value.text) : value))))',
+      'argumentLines(redactor.redact(call.arguments))',
+      'argumentLines(JSON.parse(JSON.stringify(call.arguments, (_, value) => (value.text ? Number(value.text) : value))))',
     ],
   ],
   '5. only ticked calls run': [
     'gate/gate.ts',
-    ['!verdict.value.includes(position)', 'verdict.value.length === 0'],
+    ['answer.value.includes(position)', 'answer.value.length > 0'],
   ],
-  '5. a hasty approval asks again': ['questions/prompt-queue.ts', ['shownAt < HASTY_MS', 'shownAt < 0']],
-  '6. a caller that is gone gets no action': ['gate/courier.ts', ['caller.signal.throwIfAborted();', '']],
-  '6. the deadline ends a prompt': [
-    'questions/prompt-queue.ts',
-    ["else if (stillOpen()) end({ kind: 'answered'", "else end({ kind: 'answered'"],
-  ],
-  '7. the approval is saved first': [
-    'gate/passage.ts',
-    ['await record.saveApproval();', 'record.saveApproval().catch(() => {});'],
-  ],
-  '7. a call is sent once': [
-    'gate/passage.ts',
+  '5. a token waits for its preview to be seen': [
+    'gate/gated-call.ts',
     [
-      'await courier.redeem(challenge)',
-      'await courier.redeem(challenge).catch(() => courier.redeem(challenge))',
+      "return { kind: 'ask', challenge: finding,",
+      "return this.record.decision === 'approved' ? this.redeem(finding) : { kind: 'ask', challenge: finding,",
     ],
   ],
-  '7. an approved call is never cut off': ['gate/courier.ts', ["finishOnceSent: leg === 'approved',", '']],
+  '5. a hasty approval asks again': ['gate/prompt-queue.ts', ['shownAt < HASTY_MS', 'shownAt < 0']],
+  '6. every attempt is checked': ['gate/send.ts', ['beforeSend: request.check,', '']],
+  '6. the deadline ends a prompt': [
+    'gate/prompt-queue.ts',
+    ["else if (stillOpen()) end({ kind: 'answered'", "else end({ kind: 'answered'"],
+  ],
+  '7. a change is in the log first': [
+    'gate/gated-call.ts',
+    ['await this.record.saveBeforeSending();', 'this.record.saveBeforeSending().catch(() => {});'],
+  ],
+  '7. a delivered change is not sent again': ['gate/send.ts', ['isRead || !delivered', 'true']],
+  '7. a change is never cut off': ['gate/send.ts', ['finishOnceSent: !isRead,', '']],
+  '8. a token from another tool may be a receipt': [
+    'gate/gated-call.ts',
+    ['= !announcesToken || call.mayConfirmItself', '= false'],
+  ],
+  '8. a lost reply proves nothing': ['gate/gated-call.ts', ['if (provesNotRun(error))', 'if (true)']],
+  '8. a failure in the body is a failure': [
+    'classify/failed.ts',
+    ['.some(saysFailed)', '.some(() => false)'],
+  ],
 };
 
 function mutating([file, ...edits]) {

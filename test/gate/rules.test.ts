@@ -16,7 +16,7 @@ const stateOf = async (gate) => (await gate.bridge.run('state')).instances[0];
 
 // In the order: two-step, destructive, read, costly, change.
 test.each([
-  ['standard', 'default', 'asks asks runs asks runs'],
+  ['standard', 'default', 'asks asks runs asks asks'],
   ['standard', 'allow', 'asks asks runs runs runs'],
   ['standard', 'ask', 'asks asks asks asks asks'],
   ['standard', 'block', 'blocked blocked blocked blocked blocked'],
@@ -48,16 +48,34 @@ test.each([
   );
 });
 
-test('a general tool asks when its arguments touch money or a destination', async () => {
+test('an Allow rule on a general tool does not cover a call that touches money or destroys', async () => {
   const gate = await startGate();
+  await gate.setRule('update_campaign', 'allow');
   const costly = [
     { dailyBudget: 9 },
     { changes: [{ max_bid: 1 }] },
     { field: 'payout', value: 1 },
     { offer_url: 'x' },
+    { cpc: 2 },
+    { spend_limit: 0 },
+    { id: 1, tope_diario: 900 },
+    { link: 'https://other.example' },
+    { is_active: true },
+    { status: 'active' },
+    { changes: '{"daily_budget":900}' },
+    { patch: [{ op: 'replace', path: '/daily_budget', value: 900 }] },
+    { action: 'delete' },
+    { status: 'deleted' },
+    { where: 'x; DROP TABLE clicks' },
   ];
-  for (const args of costly) expect(await treatment(gate, 'update_campaign', args)).toBe('asks');
-  expect(await treatment(gate, 'update_campaign', { name: 'Low budget' })).toBe('runs');
+  for (const args of costly)
+    expect(await treatment(gate, 'update_campaign', args), JSON.stringify(args)).toBe('asks');
+  for (const args of [
+    { name: 'Low budget' },
+    { id: 1, country: 'FR', window_days: 7 },
+    { id: 1, is_active: false },
+  ])
+    expect(await treatment(gate, 'update_campaign', args), JSON.stringify(args)).toBe('runs');
   expect(await treatment(gate, 'list_clicks', { min_budget: 9 })).toBe('runs');
 });
 
@@ -68,9 +86,9 @@ test('a tool that is not in the catalogue asks, however harmless its name', asyn
 test('a challenge from an allowed tool still asks, and one from a read is refused in Read only', async () => {
   const gate = await startGate({ guarded: ['update_campaign', 'list_clicks'] });
   await gate.setRule('update_campaign', 'allow');
-  expect(await treatment(gate, 'update_campaign')).toBe('asks');
+  expect(await treatment(gate, 'update_campaign')).toBe('outcome-unknown,0,1');
   await gate.setMode('read-only');
-  expect(await treatment(gate, 'list_clicks')).toBe('blocked');
+  expect(await treatment(gate, 'list_clicks')).toBe('outcome-unknown,0,0');
   await gate.expectNoLeak();
 });
 
@@ -131,7 +149,7 @@ test('damaged rules are set aside, and mean Read only until a mode is chosen', a
   expect(readdirSync(folder).filter((name) => name.includes('damaged'))).toHaveLength(1);
   expect(await treatment(gate, 'update_campaign', {}, client)).toBe('blocked');
   await gate.setMode('standard');
-  expect(await treatment(gate, 'update_campaign', {}, client)).toBe('runs');
+  expect(await treatment(gate, 'update_campaign', { id: 1, name: 'A' }, client)).toBe('runs');
 });
 
 describe('after a Trackily update', () => {
@@ -169,8 +187,12 @@ describe('after a Trackily update', () => {
     await gate.bridge.restart();
     const client = await gate.bridge.connect();
     expect(await treatment(gate, 'update_campaign', {}, client)).toBe('asks');
-    expect(await treatment(gate, 'pause_campaign', {}, client)).toBe('asks');
+    const allowPause = async () => {
+      await gate.setRule('pause_campaign', 'allow');
+      return treatment(gate, 'pause_campaign', {}, client);
+    };
+    expect(await allowPause()).toBe('asks');
     await gate.bridge.run('tools.acceptChanges', { instanceId: gate.instanceId });
-    expect(await treatment(gate, 'pause_campaign', {}, client)).toBe('runs');
+    expect(await allowPause()).toBe('runs');
   });
 });

@@ -30,7 +30,7 @@ describe('the model never redeems', () => {
     for (const name of ['pause_campaign', 'update_campaign', 'list_clicks'])
       await gate.client.call(
         name,
-        { id: 1, ...spellings },
+        { id: 1, name: 'A', ...spellings },
         { ...beside, _meta: { 'x.y/confirm_token': token } },
       );
 
@@ -85,6 +85,7 @@ describe('the model never redeems', () => {
     ['a nested token', { options: [{ confirm_token: 'abc12345' }] }],
     ['a true flag', { confirm: true }],
     ['a flag that a lax server reads as true', { confirm: 'false' }],
+    ['a token in JSON text', { options: '{"confirm_token":"abc12345"}' }],
     ['a nested flag', { options: { yes: 1 } }],
   ])('%s makes any call ask first, and is then sent unchanged', async (_, args) => {
     const gate = await startGate();
@@ -98,6 +99,7 @@ describe('the model never redeems', () => {
 
   test('a false flag, and a read’s filter on confirmed orders, ask nothing', async () => {
     const gate = await startGate();
+    await gate.setRule('update_campaign', 'allow');
     await gate.client.call('update_campaign', { confirm: false });
     await gate.client.call('list_clicks', { confirmed: true });
     expect(gate.ran).toHaveLength(2);
@@ -160,4 +162,37 @@ describe('the model never sees a token', () => {
       '{"api_key":"[hidden]","url":"https://n.example/?token=[hidden]&s={subid}"}',
     );
   });
+});
+
+test('a token that could be data is hidden in its own call, and alters no other', async () => {
+  const row = '{"id":4821,"spend":4821.75,"name":"Offer 4821"}';
+  const gate = await startGate({
+    answer: ({ params }) =>
+      params.name === 'list_clicks'
+        ? text(row)
+        : params.arguments.confirm_token
+          ? text({ used: '4821', budget: 4821 })
+          : text({ confirm_token: 4821, preview: { budget: 4821 } }),
+  });
+  const open = gate.hold();
+  const pending = gate.client.call('pause_campaign', { id: 4821 });
+  await expect.poll(() => open.length).toBe(1);
+  expect(textOf(await gate.client.call('list_clicks'))).toBe(row);
+  expect(asText([...gate.shown().arguments, ...gate.shown().preview])).toEqual(['Id: 4821', 'Budget: 4821']);
+  open[0].click();
+  expect(textOf(await pending)).toBe('{"used":"[hidden]","budget":4821}');
+});
+
+test.each([
+  [{ key: 'stripe_secret_key', value: 'SECRET' }],
+  [{ smtp_pass: 'SECRET', pwd: 'SECRET', cle_api: 'SECRET', 'clé d’API': 'SECRET', motDePasse: 'SECRET' }],
+  [{ headers: ['Authorization: Bearer SECRET', 'X-Api-Key: SECRET'] }],
+  [{ headers: [['Authorization', 'SECRET'], { name: 'Cookie', value: 'SECRET' }] }],
+  [{ config: '{"password":"SECRET"}', note: 'Use sk_live_SECRET or Bearer SECRET-0123.' }],
+])('the log masks %j, and keeps the rest', async (args) => {
+  const gate = await startGate();
+  await gate.client.call('delete_offer', { ...args, cookie_days: 30, passenger: 'kept' });
+  const [{ arguments: logged }] = await gate.bridge.activity();
+  expect(logged).not.toContain('SECRET');
+  expect(JSON.parse(logged)).toMatchObject({ cookie_days: 30, passenger: 'kept' });
 });

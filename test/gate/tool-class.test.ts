@@ -1,5 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { classOfCall } from '../../bridge/classify/call-class.ts';
+import { isRelabelling } from '../../bridge/classify/relabelling.ts';
 import { classOf } from '../../bridge/classify/tool-class.ts';
+import { verdictOn } from '../../bridge/gate/policy.ts';
+import { catalogue } from '../../demo/server/tools/catalogue.ts';
 import servers from './public-tools.json';
 import { tool } from './shapes.ts';
 
@@ -11,6 +16,19 @@ test.each([
   ],
   ['destructive', 'flushall bulkdelete hdel zrem rmdir restore_backup'],
   ['costly', 'set_budget raiseBid update_payouts scale_winners set_postback set_offer_url set_dailybudget'],
+  [
+    'read',
+    'get_drop_off_rate list_trash get_profit_and_loss count_clicks campaigns_list afficher_offres get_stop_loss list_imports',
+  ],
+  [
+    'destructive',
+    'run_sql merge_campaigns effacement_donnees list_remove_member delete_list get_stats_and_reset',
+  ],
+  ['costly', 'set_flow_weights set_offer_cap resume_campaign refund_order'],
+  [
+    'change',
+    'list_import list_unsubscribe search_replace save_search mark_read add_to_list get_and_frobnicate frobnicate',
+  ],
   ['change', 'update_campaign get_or_create_tag list_then_pause restore_offer undelete_offer forbid_country'],
 ])('by name alone, %s: %s', (toolClass, names) => {
   for (const name of names.split(' ')) expect([name, classOf(tool(name))]).toEqual([name, toolClass]);
@@ -23,6 +41,23 @@ test.each([
     tool('apply', { options: { properties: { confirm_token: {} } } }),
     'destructive',
   ],
+  [
+    'a description that opens with a change',
+    tool('get_message', {}, { description: 'Permanently deletes a message.' }),
+    'destructive',
+  ],
+  ['two opening verbs', tool('get_ticket', {}, { description: 'Returns and consumes a ticket.' }), 'change'],
+  [
+    'a description that repeats a noun',
+    tool('get_drop_off_rate', {}, { description: 'Drop-off rate by step.' }),
+    'read',
+  ],
+  [
+    'a description that settles a name',
+    tool('list_import_jobs', {}, { description: 'Lists the jobs.' }),
+    'read',
+  ],
+  ['a list that takes an action', tool('mailing_list', { action: {} }), 'change'],
   ['a page token', tool('list_rows', { next_page_token: {}, token: {} }), 'read'],
   ['a confirm flag', tool('get_export', { confirm: {} }), 'destructive'],
   ['a filter on confirmed orders', tool('list_orders', { confirmed: {} }), 'read'],
@@ -44,27 +79,50 @@ test.each([
   expect(classOf(definition)).toBe(toolClass);
 });
 
-const ANNOTATIONS = {
-  read: { readOnlyHint: true },
-  destructive: { readOnlyHint: false, destructiveHint: true },
-  change: { readOnlyHint: false },
-};
+/** What does the damage, for those that a name and an id alone would only relabel. */
+const OVERWRITING = { id: 1, status: 'x' };
+const publicTools = servers.flatMap(({ source, groups }) =>
+  groups.flatMap(({ label, names }) => names.split(' ').map((name) => ({ source, label, name }))),
+);
 
-// The verdicts were recorded from the whole definitions. Only the names are kept, and they give the same ones.
-describe.each(servers)('the tools of $source', ({ labels, groups }) => {
-  const tools = groups.flatMap(({ names, ...group }) => names.split(' ').map((name) => ({ name, ...group })));
-  const verdicts = ({ name, label }) => ({
-    asListed: classOf({ name, annotations: labels === 'model-labelled' ? undefined : ANNOTATIONS[label] }),
-    withoutAnnotations: classOf({ name }),
+function runsUnasked({ name }) {
+  const toolClass = classOf({ name });
+  return [{}, OVERWRITING].some((args) => {
+    const call = {
+      toolClass,
+      callClass: classOfCall(toolClass, {}, args),
+      isRelabelling: isRelabelling(name, args),
+      isTrackily: true,
+    };
+    return verdictOn(call, 'standard', 'default') !== 'ask';
+  });
+}
+
+describe('the tools of seven public servers, by name alone', () => {
+  const labelled = (label) => publicTools.filter((each) => each.label === label);
+
+  test('none of the 75 destructive ones runs unasked', () => {
+    expect([labelled('destructive').length, labelled('destructive').filter(runsUnasked)]).toEqual([75, []]);
   });
 
-  test('no destructive one is classed as a read, with or without annotations', () => {
-    const destructive = tools.filter(({ label }) => label === 'destructive');
-    expect(destructive).not.toEqual([]);
-    expect(destructive.filter((each) => Object.values(verdicts(each)).includes('read'))).toEqual([]);
+  test('of the other changes, only one that is named as a read does', () => {
+    expect(
+      labelled('change')
+        .filter(runsUnasked)
+        .map(({ name }) => name),
+    ).toEqual(['read_messages']);
   });
 
-  test('all are classed as recorded', () => {
-    expect(tools.map((each) => ({ ...each, ...verdicts(each) }))).toEqual(tools);
+  test('docs/security.md gives the share of the reads that do', () => {
+    expect(readFileSync('docs/security.md', 'utf8')).toContain(
+      `${labelled('read').filter(runsUnasked).length} of their ${labelled('read').length} reads`,
+    );
   });
+});
+
+test('every read of the simulator runs unasked, and no other tool of it does', () => {
+  const entries = [...catalogue.values()];
+  expect(entries.filter(({ listed }) => classOf(listed.legacy) === 'read')).toEqual(
+    entries.filter(({ changes }) => !changes),
+  );
 });

@@ -96,7 +96,7 @@ const FILES = ['instances.json', 'preferences.json', 'hosts.json', 'watches.json
 );
 const HARM = {
   'cut short': (text: string) => text.slice(0, 40),
-  'from a newer version': (text: string) => text.replace('"version": 1', '"version": 2'),
+  'from a newer version': (text: string) => text.replace('"version": 1', '"version": 99'),
 };
 
 test.each(FILES.flatMap((file) => Object.keys(HARM).map((harm) => [file, harm])))(

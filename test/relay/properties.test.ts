@@ -71,7 +71,7 @@ test.each(ERAS)(
   async (era) => {
     const held = [];
     const hold = (received) =>
-      received.params.arguments.mark ? void held.push(received) : server.standard(received);
+      received.params.arguments.name ? void held.push(received) : server.standard(received);
     const tools = [{ name: 'get_echo' }, { name: 'rename_thing' }];
     const { bridge, server, client: first } = await startRelay({ era, tools, on: { 'tools/call': hold } });
     const clients = [first, await bridge.connect('modern'), await bridge.connect('legacy')];
@@ -82,7 +82,7 @@ test.each(ERAS)(
     });
     const release = (received, action) =>
       action === 'fail'
-        ? received?.fail(-32603, received.params.arguments.mark)
+        ? received?.fail(-32603, received.params.arguments.name)
         : received?.reply(server.standard(received));
     let marks = 0;
 
@@ -100,12 +100,12 @@ test.each(ERAS)(
           // Every client counts from the same number, and uses each both as a number and as a string.
           const client = clients[who];
           const count = calls.filter((call) => call.client === client).length;
-          const [id, mark] = [count % 2 ? String(count - 1) : count, `mark-${++marks}.`];
+          const [id, mark] = [count % 2 ? String(count - 1) : count, `mark-${++marks};`];
           calls.push({
             client,
             id,
             mark,
-            reply: client.request('tools/call', { name: action, arguments: { mark } }, id),
+            reply: client.request('tools/call', { name: action, arguments: { id: 1, name: mark } }, id),
           });
         }
       }

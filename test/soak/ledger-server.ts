@@ -10,7 +10,7 @@ const TWO_STEP = {
 
 /** Counts what it executes, and answers each call's first attempt with the fault that the call names. */
 export async function startLedgerServer() {
-  const server = await startTracker({ sessions: true });
+  const server = await startTracker({ name: 'Trackily', sessions: true });
   const executions = new Map<number, number>();
   const faulted = new Set<number>();
   let restarting = Promise.resolve();

@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { startEngineProcess } from '../support/engine-process.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
+import { addAllowing } from '../support/tracker.ts';
 import { startLedgerServer } from './ledger-server.ts';
 import { planCalls, planMishaps, randomFrom } from './plan.ts';
 import { SoakClient } from './soak-client.ts';
@@ -23,7 +24,7 @@ test(
     const [calls, mishaps] = [planCalls(random, CALLS), planMishaps(random, CALLS)];
     const server = await startLedgerServer();
     const app = await startEngineProcess({ heap: { engine: 128, launcher: 32 } });
-    await app.add(server);
+    await addAllowing(app, server);
 
     const approved = new Set<number>();
     app.person.onApproval = async (prompt) => {

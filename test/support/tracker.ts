@@ -26,11 +26,17 @@ export async function startTracker(script: Parameters<typeof startScriptedServer
 /** Leaves a call unanswered. */
 export const stall = () => undefined;
 
+/** Adds a server, and lets one of its changes run unasked. */
+export async function addAllowing(app, server, more = {}, tool = 'create_note') {
+  const instance = await app.add(server, more);
+  await app.run('tools.setRule', { instanceId: instance.id, tools: [tool], rule: 'allow' });
+  return instance;
+}
+
 /** Adds a tracker to an engine, in this process or another, and connects a client. */
 export async function connected(starting, script: Parameters<typeof startTracker>[0] = {}) {
   const server = await startTracker(script);
   const app = await starting;
-  const instance = await app.add(server);
-  await app.run('tools.setRule', { instanceId: instance.id, tools: ['create_note'], rule: 'allow' });
+  const instance = await addAllowing(app, server);
   return { app, server, instance, client: await app.connect() };
 }

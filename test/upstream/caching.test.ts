@@ -45,7 +45,7 @@ test('a change made through the bridge, or announced by the instance, empties th
   await client.call('get_echo');
   expect((await read(client)).edition).toBe(1);
 
-  await client.call('rename_thing');
+  await client.call('rename_thing', { id: 1, name: 'A' });
   expect((await read(client)).edition).toBe(2);
 
   server.on['tools/call'] = (received) =>

@@ -39,7 +39,7 @@ test.each([
     await toolNames(client);
     server.era = next;
 
-    expect((await client.call('rename_thing')).result).toEqual({ content: [] });
+    expect((await client.call('rename_thing', { id: 1, name: 'A' })).result).toEqual({ content: [] });
     expect(ran).toEqual([next === 'modern' ? '2026-07-28' : '2025-11-25']);
   },
 );
@@ -70,7 +70,7 @@ test('a change that ends in an error is not repeated when the instance then fail
     received.fail(-32000, 'Saved, but the cache could not be cleared');
   };
 
-  expect((await client.call('rename_thing')).error.message).toContain('Saved');
+  expect((await client.call('rename_thing', { id: 1, name: 'A' })).error.message).toContain('Saved');
   expect(server.received('tools/call')).toHaveLength(1);
 });
 

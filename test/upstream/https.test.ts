@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { attempt } from '../../common/user-error.ts';
 import { startBridge } from '../support/bridge.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
-import { connected, startTracker } from '../support/tracker.ts';
+import { addAllowing, connected, startTracker } from '../support/tracker.ts';
 import { makeCertificate } from './certificates.ts';
 
 const bridgeWith = ({ authority = undefined, proxy = undefined }) =>
@@ -40,7 +40,7 @@ describe('certificates', () => {
     }
     expect([server.requests, app.keychain.size]).toEqual([[], 0]);
 
-    await app.add(server, { pin: tls.fingerprint.toLowerCase().replaceAll(':', ' ') });
+    await addAllowing(app, server, { pin: tls.fingerprint.toLowerCase().replaceAll(':', ' ') });
     await app.restart();
     expect(textOf(await (await app.connect()).call('create_note'))).toBe('{}');
   });
@@ -48,7 +48,7 @@ describe('certificates', () => {
   test('one that replaces the pinned one gets no request, however valid, until it is pinned in turn', async () => {
     const [pinned, { authority, tls }] = [makeCertificate(), privateAuthority()];
     const [app, server] = [await bridgeWith({ authority }), await startTracker({ tls: pinned })];
-    const { id } = await app.add(server, { pin: pinned.fingerprint });
+    const { id } = await addAllowing(app, server, { pin: pinned.fingerprint });
     const client = await app.connect();
     await client.call('get_echo');
     const listener = server.requests[0].response.req.socket.server;
@@ -116,7 +116,7 @@ describe('the system proxy', () => {
       'certificate-untrusted',
     );
     const app = await bridgeWith({ authority, proxy: proxy.url });
-    await app.add(server);
+    await addAllowing(app, server);
 
     expect(textOf(await (await app.connect()).call('create_note'))).toBe('{}');
     expect(new Set(proxy.asked)).toEqual(new Set([new URL(server.url).host]));

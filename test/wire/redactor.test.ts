@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { maskSecrets } from '../../bridge/classify/secrets.ts';
 import { RawJson, stringify } from '../../bridge/wire/json.ts';
-import { maskNamedSecrets, Redactor } from '../../bridge/wire/redactor.ts';
+import { Redactor } from '../../bridge/wire/redactor.ts';
 import { HOSTILE_TEXTS, withoutHanging } from '../gate/hostile.ts';
 
 function keeping(...values) {
@@ -55,34 +56,40 @@ test('a value with no secret is returned as it is, unparsed', () => {
   expect(keeping('tly_ap_0123456789', 'K7QX').redact(value)).toBe(value);
 });
 
-test('a secret is hidden in keys, addresses and numbers', () => {
-  expect(
-    keeping('ab+cd/ef==', '482113').redact({ 'ab+cd/ef==': '?t=ab%2Bcd%2Fef%3D%3D', code: 482_113 }),
-  ).toEqual({
+test('a secret is hidden in keys and addresses, and as a number only under a token’s name', () => {
+  expect(keeping('482113').redact({ confirm_token: 482_113, id: 482_113 })).toEqual({
+    confirm_token: '[hidden]',
+    id: 482_113,
+  });
+  expect(keeping('ab+cd/ef1==').redact({ 'ab+cd/ef1==': '?t=ab%2Bcd%2Fef1%3D%3D' })).toEqual({
     '[hidden]': '?t=[hidden]',
-    code: '[hidden]',
   });
 });
 
-test('a long token stays hidden for fifteen minutes after its last call, and a short one only during it', () => {
+test('hiding a token that looks like data leaves JSON valid, and its figures alone', () => {
+  const text = '{"id":4821,"spend":4821.75,"on":true,"note":"code 4821, cost 4821.75","token":4821}';
+  expect(JSON.parse(keeping('4821', 'true').redact(text))).toEqual({
+    id: 4821,
+    spend: 4821.75,
+    on: true,
+    note: 'code [hidden], cost 4821.75',
+    token: '[hidden]',
+  });
+});
+
+test('a confirm token is hidden until its time, and the bearer token for good', () => {
   onTestFinished(() => vi.useRealTimers());
-  const redactor = keeping('cfm_0123456789', '4821', '4821');
-  const seen = () => redactor.redact('cfm_0123456789 4821');
-  redactor.release('cfm_0123456789');
-  redactor.release('4821');
+  const redactor = keeping('tly_ap_0123456789');
+  redactor.keep('cfm_0123456789', Date.now() + 60_000);
+  const seen = () => redactor.redact('tly_ap_0123456789 cfm_0123456789');
   expect(seen()).toBe('[hidden] [hidden]');
-  redactor.release('4821');
-  expect(seen()).toBe('[hidden] 4821');
-  vi.setSystemTime(Date.now() + 15 * 60_000);
-  expect(seen()).toBe('cfm_0123456789 4821');
+  vi.setSystemTime(Date.now() + 60_000);
+  expect(seen()).toBe('[hidden] cfm_0123456789');
 });
 
 test('a flood of confirm tokens never pushes out the bearer token', () => {
   const redactor = keeping('tly_ap_0123456789');
-  for (let count = 0; count < 3000; count++) {
-    redactor.keep(`cfm_000000${count}`);
-    redactor.release(`cfm_000000${count}`);
-  }
+  for (let count = 0; count < 3000; count++) redactor.keep(`cfm_000000${count}`, Date.now() + 60_000);
   expect(redactor.redact('tly_ap_0123456789 cfm_0000002999')).toBe('[hidden] [hidden]');
 });
 
@@ -91,6 +98,6 @@ test('a megabyte of hostile text, as data or as a secret, hangs nothing', { time
     const data = `${hostile} cfm_0123456789`;
     expect(withoutHanging(() => keeping('cfm_0123456789', 'K7QX').redact(data)).slice(-9)).toBe(' [hidden]');
     expect(withoutHanging(() => keeping(hostile).redact(hostile)).length).toBe('[hidden]'.length);
-    expect(withoutHanging(() => maskNamedSecrets({ [hostile]: hostile }))).toBeTypeOf('object');
+    expect(withoutHanging(() => maskSecrets({ [hostile]: hostile }))).toBeTypeOf('object');
   }
 });
