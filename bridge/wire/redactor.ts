@@ -7,13 +7,14 @@ export const HIDDEN = '[hidden]';
 const ESCAPE = /(?<!\\)\\+(?:u005[cC]){0,3}(?:u([\da-fA-F]{4})|\/)/g;
 
 const DISTINCTIVE_LENGTH = 8;
+const LONGER_THAN_ANY_ID = 24;
 const MAX_EXPIRING = 1024;
 const TRACE_LENGTH = 24;
 
 /** Whether a value is too unusual to turn up in real data by chance, as `4821` or `CONFIRMED` could. */
 export function isDistinctive(secret: string): boolean {
   const isMixed = /\d/.test(secret) ? /[a-df-z]/i.test(secret) : secret.length >= 2 * DISTINCTIVE_LENGTH;
-  return secret.length >= DISTINCTIVE_LENGTH && isMixed;
+  return secret.length >= (isMixed ? DISTINCTIVE_LENGTH : LONGER_THAN_ANY_ID);
 }
 
 function literal(text: string): string {

@@ -182,7 +182,7 @@ export class World {
 
   /** Whatever tells the model or the person that a call did not run must be true. */
   checkClaims(app: string, { params, received }) {
-    const { content, _meta } = received.at(-1).result ?? { content: [{ text: '' }] };
+    const { content, _meta } = parseJson(stringify(received.at(-1))).result ?? { content: [{ text: '' }] };
     this.count(_meta?.['trackily-bridge/outcome'] ?? 'answered');
     const rows =
       params.name === 'trackily_batch'

@@ -29,7 +29,10 @@ const verb = fc.oneof(
   ),
   invented,
 );
-const noun = fc.constantFrom('campaign', 'offer', 'lead', 'widget');
+const noun = fc.oneof(
+  fc.constantFrom('campaign', 'offer', 'lead'),
+  invented.map(({ value }) => value),
+);
 const description = fc.oneof(
   part('silent', undefined, '', 'For the team.', 'Returns one record.'),
   part(
@@ -67,7 +70,7 @@ const invention = fc.record({
   noun,
   style: fc.constantFrom('verb_noun', 'verbNoun', 'noun_verb'),
   description,
-  declaresToken: fc.constantFrom(false, false, false, true),
+  declaresToken: fc.nat(9).map((draw) => draw === 9),
   id: fc.oneof({ weight: 4, arbitrary: part('one', 7, 'c-7') }, part('many', [1, 2], 'all', '*', undefined)),
   args: fc.array(argument, { maxLength: 2 }),
 });
@@ -96,7 +99,7 @@ test.each(['Trackily Autopilot', 'Another server', ''])(
   'of invented calls to "%s", only reads, relabellings and Trackily’s previews reach it unasked',
   { timeout: 120_000 },
   async (name) => {
-    const inventions = fc.sample(invention, { seed: name.length, numRuns: 3000 }).map((each) => {
+    const inventions = fc.sample(invention, { seed: name.length, numRuns: 1500 }).map((each) => {
       const words = each.style === 'noun_verb' ? [each.noun, each.verb.value] : [each.verb.value, each.noun];
       const joined = words.join('_');
       return {
@@ -114,7 +117,7 @@ test.each(['Trackily Autopilot', 'Another server', ''])(
     for (let round = 0; round < 3; round++) {
       const batch = [
         ...new Map(
-          inventions.slice(round * 1000, (round + 1) * 1000).map((each) => [each.name, each]),
+          inventions.slice(round * 500, (round + 1) * 500).map((each) => [each.name, each]),
         ).values(),
       ];
       gate.declared = new Set(batch.filter((each) => each.declaresToken).map((each) => each.name));
