@@ -1,10 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { languageOf, localize, type Language } from '../common/language.ts';
+import { promptMessages } from '../common/messages/prompts.ts';
 import type { Topic } from '../common/operations.ts';
 import { attempt } from '../common/user-error.ts';
 import type { Report } from './events.ts';
+import { MissedRequests } from './history/missed-requests.ts';
 import { RecentRuns } from './history/recent-runs.ts';
-import { inPlainWords } from './classify/vocabulary.ts';
+import { headlineOf } from './describe/headline.ts';
 import { HostConnections } from './hosts/host-connections.ts';
 import { Instances } from './instance/instances.ts';
 import type { Services } from './instance/services.ts';
@@ -15,6 +18,7 @@ import { recordStart, startHasChanged } from './link/start-record.ts';
 import { operationsOn } from './operations/operations.ts';
 import { PromptQueue } from './gate/prompt-queue.ts';
 import { ActivityLog } from './history/activity-log.ts';
+import { Grants } from './rules/grants.ts';
 import { Settings } from './store/settings.ts';
 import type { DamageListener } from './store/stored-file.ts';
 import { tidyProfile } from './store/atomic-write.ts';
@@ -38,7 +42,18 @@ export async function startEngine(platform: Platform): Promise<Engine> {
   const alerts = new Alerts({ profile, notifier, onDamage, changed: () => changed('alerts', 'state') });
   const settings = new Settings(profile, onDamage);
   const retentionDays = (): number => settings.preferences.retentionDays;
-  const log = new ActivityLog({ profile, retentionDays, onDamage, changed: () => changed('activity') });
+  const language = (): Language => {
+    const chosen = settings.preferences.language;
+    return chosen === 'system' ? languageOf(platform.shell.locales()) : chosen;
+  };
+  const log = new ActivityLog({
+    profile,
+    retentionDays,
+    language,
+    onDamage,
+    historyChanged: () => changed('state'),
+    changed: () => changed('activity'),
+  });
   const watches = new Watches({ profile, alerts, onDamage, changed: () => changed('watches') });
   const hosts = new HostConnections({
     profile,
@@ -48,8 +63,8 @@ export async function startEngine(platform: Platform): Promise<Engine> {
     changed: () => changed('hosts'),
     system: platform.system,
   });
-  const prompts = new PromptQueue(person, (waiting) => {
-    report({ kind: 'prompts', waiting });
+  const prompts = new PromptQueue(person, (waiting, added) => {
+    report({ kind: 'prompts', waiting, added });
     changed('state');
   });
   const services: Services = {
@@ -59,6 +74,9 @@ export async function startEngine(platform: Platform): Promise<Engine> {
     log,
     watches,
     recent: new RecentRuns(),
+    grants: new Grants(() => changed('state')),
+    missed: new MissedRequests(profile, onDamage, () => changed('state')),
+    language,
     report,
     onDamage,
     changed,
@@ -67,20 +85,29 @@ export async function startEngine(platform: Platform): Promise<Engine> {
 
   const { interrupted, recent } = await log.open();
   for (const entry of recent) services.recent.note(entry);
-  for (const { instanceId, instance, tool } of interrupted)
-    report({ kind: 'outcome-unknown', instanceId, instance, action: inPlainWords(tool) });
+  for (const { instanceId, instance, tool, records = [] } of interrupted)
+    report({
+      kind: 'outcome-unknown',
+      instanceId,
+      instance,
+      action: localize(promptMessages, (_, each) => headlineOf({ tool }, records, each)),
+    });
 
   let stopping: Promise<void> | undefined;
   const shutDown = async (options: { deliberate: boolean }): Promise<void> => {
     for (const instance of instances.all()) instance.refuseCalls();
     prompts.dismissAll();
-    const underWay = instances.all().flatMap((instance) => [...instance.inFlightCalls]);
-    await Promise.race([Promise.allSettled(underWay), sleep(LAST_REPLIES_MS, undefined, { ref: false })]);
+    const lastReplies = async (): Promise<void> => {
+      await Promise.allSettled(instances.all().flatMap((instance) => [...instance.inFlightCalls]));
+      await sleep();
+      await Promise.all(instances.all().flatMap((instance) => [...instance.laterReadings]));
+    };
+    await Promise.race([lastReplies(), sleep(LAST_REPLIES_MS, undefined, { ref: false })]);
     // Their replies are written in this turn of the loop.
     await sleep();
     await Promise.all([link.close(options), watches.stop(), hosts.stop()]);
     await Promise.all(instances.all().map((instance) => instance.close()));
-    await Promise.all([log.close(), alerts.stop(), settings.settled()]);
+    await Promise.all([log.close(), alerts.stop(), settings.settled(), services.missed.close()]);
   };
   const stop: Engine['stop'] = (options) => (stopping ??= shutDown(options));
   const operations = operationsOn({ ...services, instances, hosts, alerts, stop });
@@ -106,6 +133,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
       return () => listeners.delete(listener);
     },
     suspend(): void {
+      services.grants.end();
       watches.suspend();
       for (const { changes } of instances.all()) changes.stop();
     },

@@ -7,17 +7,23 @@ interface AboutInstance {
   instance: string;
 }
 
+/** What a prompt is about, for its notification. */
+export interface PromptLabel {
+  instance: string;
+  actions: Localized[];
+}
+
 /** What the engine reports as it works. bridge/watch decides which of these the person hears of, and in what words. */
 export type BridgeEvent =
-  /** The number of prompts shown or queued has changed. */
-  | { kind: 'prompts'; waiting: number }
+  /** The number of prompts shown or queued has changed. `added` is the one that has just joined them. */
+  | { kind: 'prompts'; waiting: number; added?: PromptLabel }
   /** A prompt's deadline passed. `actions` were not done. */
-  | (AboutInstance & { kind: 'expired'; actions: string[] })
-  | (AboutInstance & { kind: 'outcome-unknown'; action: string })
+  | (AboutInstance & { kind: 'expired'; actions: Localized[] })
+  | (AboutInstance & { kind: 'outcome-unknown'; action: Localized })
   /** A tool that should have previewed ran at once. It is asked for first from now on. */
-  | (AboutInstance & { kind: 'ran-unasked'; action: string })
+  | (AboutInstance & { kind: 'ran-unasked'; action: Localized })
   /** An approved call ended after its caller had cancelled or left. */
-  | (AboutInstance & { kind: 'finished-after-cancel'; action: string; succeeded: boolean })
+  | (AboutInstance & { kind: 'finished-after-cancel'; action: Localized; succeeded: boolean })
   /** Sent on each change of health. */
   | (AboutInstance & { kind: 'health'; health: Health; problem?: Localized })
   | (AboutInstance & { kind: 'tools-changed'; changes: ToolChanges })

@@ -1,3 +1,4 @@
+import type { Line } from './prompts.ts';
 import type { ToolClass } from './rules.ts';
 
 /** Why the bridge ended a call. Only after `outcome-unknown` may anything have run. */
@@ -33,6 +34,27 @@ export const CALL_OUTCOMES = [
 ] as const;
 export type CallOutcome = (typeof CALL_OUTCOMES)[number];
 
+/** Values are JSON text. A side is missing where the field did not exist. */
+export interface FieldChange {
+  path: string[];
+  before?: string;
+  after?: string;
+  /** A value was too long to keep whole, so it cannot be put back. */
+  cut?: boolean;
+}
+
+/** A record that a call acted on. */
+export interface RecordChange {
+  kind: string;
+  id: string;
+  name?: string;
+  changes?: FieldChange[];
+  /** It could not be read afterwards, so `changes` are those that the call asked for. */
+  unverified?: boolean;
+  /** JSON text: the record as it was before a deletion. */
+  whole?: string;
+}
+
 /** One call. It holds no result, no form answer and no secret. */
 export interface ActivityEntry {
   id: string;
@@ -52,4 +74,33 @@ export interface ActivityEntry {
   decision: Decision;
   outcome: CallOutcome;
   durationMs: number;
+  records?: RecordChange[];
+  /** Shared by the calls of one checklist. */
+  batch?: string;
+  /** Why it failed, in the server's words or the bridge's. */
+  reason?: string;
+  /** The id of the change that this call was to undo. */
+  undoes?: string;
+  /** Its records were read back with their earlier values after an undo. */
+  undone?: boolean;
+}
+
+/** `changed` includes what may have run. */
+export const EFFECTS = ['changed', 'money', 'deleted', 'not-done'] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+/** An entry, with what the window says of it in the person's language. */
+export interface ActivityRow extends ActivityEntry {
+  /** "FR Nutra: daily budget 1,400 → 16,800". */
+  sentence: string;
+  /** Each change of each record, in full. */
+  lines: Line[];
+  canUndo: boolean;
+}
+
+/** How an undo or a reviewed request ended, for the person. */
+export interface ActionResult {
+  /** `done` only if all of it is known to have happened. */
+  status: 'done' | 'not-done' | 'needs-attention';
+  text: string;
 }

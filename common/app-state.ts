@@ -42,12 +42,37 @@ export interface ToolState {
   name: string;
   description: string;
   toolClass: ToolClass;
+  /** Its own. Where that is `default`, its group's applies. */
   rule: ToolRule;
+  group: { key: string; label: string; rule: ToolRule };
+  /** Its name's words in French, for search. */
+  keywords: string;
   treatment: Treatment;
+  /** How far its Allow rule lets an amount move, in percent. Null for no limit; undefined if it sets no amount. */
+  limit?: number | null;
   /** It once ran instead of previewing, so it asks before its first request. */
   skippedPreview: boolean;
   /** An estimate of the model's context that its definition takes. */
   tokens: number;
+}
+
+export interface GrantState {
+  id: string;
+  instanceId: string;
+  app: string;
+  tool: string;
+  action: Localized;
+  /** In percent, if it covers amounts. */
+  limit?: number;
+  until: number;
+}
+
+export interface MissedRequestState {
+  id: string;
+  instanceId: string;
+  app: string;
+  time: number;
+  actions: Localized[];
 }
 
 export interface AppState {
@@ -57,6 +82,12 @@ export interface AppState {
   paused: boolean;
   /** Prompts shown or queued. */
   waiting: number;
+  /** What the first of them is about. */
+  waitingFor?: { instance: string; actions: Localized[] };
+  /** If it can be undone. */
+  lastChange?: { id: string; sentence: string };
+  grants: GrantState[];
+  missed: MissedRequestState[];
   mutedUntil: number | null;
   instances: InstanceState[];
 }

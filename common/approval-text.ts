@@ -1,6 +1,6 @@
 import type { Language } from './language.ts';
 import { promptMessages } from './messages/prompts.ts';
-import { shorten, visibleText } from './plain-text.ts';
+import { isolated, shorten, visibleText } from './plain-text.ts';
 import type { CallSummary, Line, PromptOrigin, QuestionPrompt } from './prompts.ts';
 
 /** The plain text of a native dialog, or of a prompt in a terminal. */
@@ -25,7 +25,8 @@ interface Block {
 }
 
 const COLUMNS = 60;
-const ROWS = 18;
+const ROWS = 20;
+const MAX_WARNINGS = 4;
 const DEEPEST_INDENT = 6;
 const NAME_LENGTH = 120;
 
@@ -33,8 +34,8 @@ export function clockTime(time: number): string {
   return new Date(time).toTimeString().slice(0, 5);
 }
 
-export function repeatWarning({ repeat }: CallSummary, language: Language): string | undefined {
-  return repeat && promptMessages[language][repeat.kind](clockTime(repeat.time));
+export function warningsOf({ warnings, repeat }: CallSummary, language: Language): string[] {
+  return repeat ? [promptMessages[language][repeat.kind](clockTime(repeat.time)), ...warnings] : warnings;
 }
 
 /** Prose from a server keeps its paragraphs, but no other control character. */
@@ -42,9 +43,21 @@ export function proseLines(text: string): Line[] {
   return text.split(/\r?\n/).map((value) => ({ depth: 0, label: '', value: visibleText(value) }));
 }
 
-function lineText({ label, value, before }: Line, language: Language): string {
-  const shown = before === undefined ? value : `${before} → ${value}`;
-  return label ? promptMessages[language].labelled(label, shown).trimEnd() : shown;
+export function lineText({ label, value, before, remark }: Line, language: Language): string {
+  const change = before === undefined ? isolated(value) : `${isolated(before)} → ${isolated(value)}`;
+  const shown = remark ? `${change}  (${remark})` : change;
+  return label ? promptMessages[language].labelled(isolated(label), shown).trimEnd() : shown;
+}
+
+/** Two long values, such as addresses, are easier to compare one above the other. */
+function stacked(line: Line, language: Language): Line[] {
+  if (line.before === undefined || lineText(line, language).length <= COLUMNS - 6) return [line];
+  const depth = line.depth + 1;
+  return [
+    { depth: line.depth, label: line.label, value: '' },
+    { depth, label: '', value: line.before },
+    { depth, label: '', value: `→ ${line.value}`, remark: line.remark },
+  ];
 }
 
 /** Breaks at a space where there is one. Later rows hang, so that a long value cannot pass for another line. */
@@ -57,7 +70,7 @@ function* wrap(text: string, indent: string, hang: string): Generator<string> {
 
 function fit(lines: Line[], room: number, language: Language, margin: string): Block {
   const rows: string[] = [];
-  for (const line of lines) {
+  for (const line of lines.flatMap((each) => stacked(each, language))) {
     const indent = margin.repeat(1 + Math.min(line.depth, DEEPEST_INDENT));
     for (const row of wrap(lineText(line, language), indent, margin)) {
       if (rows.length === room) {
@@ -71,45 +84,68 @@ function fit(lines: Line[], room: number, language: Language, margin: string): B
 
 function compose(
   title: string,
+  message: string,
+  paragraphs: string[][],
+  cut: boolean,
   origin: PromptOrigin,
-  about: { action: string; tool: string },
-  body: { paragraphs: string[][]; cut: boolean },
+  subject: string[],
   { language, waiting }: DialogSetting,
 ): DialogText {
   const words = promptMessages[language];
-  let cut = body.cut;
   const name = (text: string): string => {
     cut ||= text.length > NAME_LENGTH;
-    return shorten(text, NAME_LENGTH);
+    return isolated(shorten(text, NAME_LENGTH));
   };
-  const message = `${name(origin.instance)} · ${name(origin.domain)}\n${name(about.action)}`.trimEnd();
   const footer = [
-    words.askedBy(name(origin.app), name(about.tool)),
-    ...(waiting > 0 ? [words.waiting(waiting)] : []),
-  ];
-  const paragraphs = [...body.paragraphs, footer].filter((rows) => rows.length > 0);
-  return { title, message, detail: paragraphs.map((rows) => rows.join('\n')).join('\n\n'), cut };
+    `${name(origin.instance)} · ${name(origin.domain)} · ${words.askedBy(name(origin.app))}`,
+    subject.filter(Boolean).map(name).join(' · '),
+    waiting > 0 ? words.waiting(waiting) : '',
+  ].filter(Boolean);
+  const detail = [...paragraphs, footer]
+    .filter((rows) => rows.length > 0)
+    .map((rows) => rows.join('\n'))
+    .join('\n\n');
+  return { title, message, detail, cut };
 }
 
+/** Only a warning starts at the margin with ⚠. All that a server or a model wrote is indented. */
 export function approvalText(origin: PromptOrigin, call: CallSummary, setting: DialogSetting): DialogText {
   const { language, rows = ROWS } = setting;
   const words = promptMessages[language];
-  const block = (lines: Line[], room: number): Block => fit(lines, room, language, '   ');
-  const remaining = (used: Block): number => rows - used.rows.length;
-  // The arguments keep half of the room if they need it, so that no preview can push them out of sight.
-  const preview = block(call.preview, remaining(block(call.arguments, Math.floor(rows / 2))));
-  const given = block(call.arguments, remaining(preview));
-  const warning = repeatWarning(call, language);
-  const paragraphs = [
-    warning ? [`⚠ ${warning}`] : [],
-    preview.rows.length > 0 ? [words.preview, ...preview.rows] : [],
-    given.rows.length > 0 ? [words.arguments, ...given.rows] : [words.noArguments],
+  const warnings = warningsOf(call, language);
+  const shownWarnings = rows === Infinity ? warnings : warnings.slice(0, MAX_WARNINGS);
+  const notes = call.notes.map((value) => ({ depth: 0, label: '', value }));
+  const parts = [
+    [...call.changes, ...(call.figures ? [call.figures] : []), ...notes],
+    call.preview,
+    call.otherArguments,
   ];
+  // Each part keeps its share of the room if it needs it, so that none can push another out of sight.
+  const shares = parts.map(
+    (lines) => fit(lines, Math.floor(rows / parts.length), language, '   ').rows.length,
+  );
+  let spare = rows - shares.reduce((sum, share) => sum + share);
+  const blocks = parts.map((lines, at) => {
+    const block = fit(lines, (shares[at] ?? 0) + spare, language, '   ');
+    spare -= block.rows.length - (shares[at] ?? 0);
+    return block;
+  });
+  const headings = [[], [words.preview], [words.arguments]];
+  const paragraphs = [
+    shownWarnings.map((warning) => `⚠ ${warning}`),
+    ...blocks.map((block, at) => (block.rows.length > 0 ? [...(headings[at] ?? []), ...block.rows] : [])),
+  ];
+  const cut =
+    blocks.some((block) => block.cut) ||
+    shownWarnings.length < warnings.length ||
+    call.wholeReply !== undefined;
   return compose(
     words.approvalTitle,
+    call.headline,
+    paragraphs,
+    cut,
     origin,
-    call,
-    { paragraphs, cut: preview.cut || given.cut || call.wholeReply !== undefined },
+    [call.tool, call.id ?? ''],
     setting,
   );
 }
@@ -117,7 +153,14 @@ export function approvalText(origin: PromptOrigin, call: CallSummary, setting: D
 export function questionText(prompt: QuestionPrompt, setting: DialogSetting): DialogText {
   const { language, rows = ROWS } = setting;
   const message = fit(proseLines(prompt.question.message), rows, language, '');
-  const about = { action: '', tool: visibleText(prompt.subject) };
-  const body = { paragraphs: [message.rows], cut: message.cut };
-  return compose(promptMessages[language].questionTitle, prompt, about, body, setting);
+  const words = promptMessages[language];
+  return compose(
+    words.questionTitle,
+    words.questionFrom(shorten(prompt.instance, NAME_LENGTH)),
+    [message.rows],
+    message.cut,
+    prompt,
+    [visibleText(prompt.subject)],
+    setting,
+  );
 }

@@ -21,6 +21,8 @@ export interface AppWindowApi {
     input: OperationInput<Name>,
   ): Promise<Attempt<OperationOutputs[Name]>>;
   copy(text: string): Promise<void>;
+  /** Brings the open dialog back to the front. */
+  showPrompt(): Promise<void>;
   /** Each returns a function that stops listening. */
   onChange(listener: (topic: Topic) => void): () => void;
   /** Also called once, soon after it is registered, with the destination that the window was opened for. */
@@ -53,6 +55,7 @@ export interface PageRequests {
   app: {
     run(request: { name: OperationName; input: unknown }): Promise<Attempt<unknown>>;
     copy: AppWindowApi['copy'];
+    showPrompt: AppWindowApi['showPrompt'];
     destination(): Promise<Destination>;
   };
   prompt: PromptWindowApi;

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { CALL_OUTCOMES, DECISIONS, type ActivityEntry } from './activity.ts';
+import { EFFECTS, type ActionResult, type ActivityRow } from './activity.ts';
 import type { Alert } from './alerts.ts';
 import type { AppState, DoctorReport, InstanceState, ToolState } from './app-state.ts';
 import { HOST_IDS, type HostEditPreview, type HostEditResult, type HostState } from './hosts.ts';
 import { instance, nothing, text } from './payloads.ts';
-import { MODES, TOOL_CLASSES, TOOL_RULES } from './rules.ts';
+import { MODES, TOOL_RULES } from './rules.ts';
 import { watchInputs, type WatchOutputs } from './watch-operations.ts';
 
 const host = z.strictObject({ host: z.enum(HOST_IDS) });
@@ -16,9 +16,9 @@ const trust = z.strictObject({ allowHttp: z.boolean().optional(), pin: text.opti
 const activityFilter = z.strictObject({
   search: text.optional(),
   instanceId: text.optional(),
-  toolClass: z.enum(TOOL_CLASSES).optional(),
-  decision: z.enum(DECISIONS).optional(),
-  outcome: z.enum(CALL_OUTCOMES).optional(),
+  kind: z.enum(['changes', 'reads']).optional(),
+  effect: z.enum(EFFECTS).optional(),
+  since: z.number().optional(),
 });
 export type ActivityFilter = z.infer<typeof activityFilter>;
 
@@ -46,10 +46,21 @@ export const operationInputs = {
   'instances.setMode': instance.extend({ mode: z.enum(MODES) }),
 
   'tools.list': instance,
-  'tools.setRule': instance.extend({ tools: z.array(text), rule: z.enum(TOOL_RULES) }),
+  'tools.setRule': instance.extend({
+    tools: z.array(text),
+    rule: z.enum(TOOL_RULES),
+    limit: z.int().min(1).max(1000).nullable().optional(),
+  }),
+  /** Covers the group's tools that have no rule of their own, and those that are added to it later. */
+  'tools.setGroupRule': instance.extend({ group: text, rule: z.enum(TOOL_RULES) }),
   'tools.acceptChanges': instance,
   /** Lets a tool that once ran instead of previewing be previewed unasked again. */
   'tools.trustPreview': instance.extend({ tool: text }),
+
+  'grants.end': z.strictObject({ id: text }),
+  /** Sends the request through the gate afresh, with the person as its caller. */
+  'missed.review': z.strictObject({ id: text }),
+  'missed.dismiss': z.strictObject({ id: text }),
 
   'hosts.list': nothing,
   'hosts.preview': hostEntry,
@@ -64,9 +75,11 @@ export const operationInputs = {
   /** Newest first. */
   'activity.query': z.strictObject({
     filter: activityFilter,
-    offset: z.int().min(0),
+    after: z.strictObject({ id: text, time: z.number() }).optional(),
     limit: z.int().min(1).max(500),
   }),
+  /** `id` is a change's or a batch's. */
+  'activity.undo': z.strictObject({ id: text }),
   'activity.export': z.strictObject({ filter: activityFilter, format: z.enum(['csv', 'jsonl']) }),
 
   ...watchInputs,
@@ -93,8 +106,12 @@ export interface OperationOutputs extends WatchOutputs {
   'instances.setMode': void;
   'tools.list': ToolState[];
   'tools.setRule': void;
+  'tools.setGroupRule': void;
   'tools.acceptChanges': void;
   'tools.trustPreview': void;
+  'grants.end': void;
+  'missed.review': ActionResult;
+  'missed.dismiss': void;
   'hosts.list': HostState[];
   'hosts.preview': HostEditPreview;
   'hosts.connect': HostEditResult;
@@ -102,7 +119,8 @@ export interface OperationOutputs extends WatchOutputs {
   'hosts.undo': HostEditResult;
   'hosts.snippet': string;
   'hosts.import': HostEditResult;
-  'activity.query': { total: number; entries: ActivityEntry[] };
+  'activity.query': { total: number; start: number; entries: ActivityRow[] };
+  'activity.undo': ActionResult;
   /** The file that was written, or null if the person chose none. */
   'activity.export': string | null;
   'alerts.list': Alert[];

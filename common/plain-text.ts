@@ -14,3 +14,36 @@ export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`;
 }
+
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** Keeps Arabic or Hebrew from reversing the figures beside it, as in "50 → 800". */
+export function isolated(text: string): string {
+  return RIGHT_TO_LEFT.test(text) ? `\u200e\u2068${text}\u2069\u200e` : text;
+}
+
+/** Without case or accents: "ete" finds "Été". */
+export function folded(text: string): string {
+  const lower = text.toLowerCase();
+  return /[^ -~]/.test(lower) ? lower.normalize('NFD').replace(/\p{M}/gu, '') : lower;
+}
+
+/** A test of whether a text holds every word typed, whatever its case, its accents, a plural or a number's separators. */
+export function searchFor(typed: string): (text: string) => boolean {
+  const words = folded(typed)
+    .replaceAll('−', '-')
+    .split(/[\s“”«»→·]+/)
+    .map((word) => word.replace(/[:,]$/, ''))
+    .filter(Boolean);
+  const spellings = words.map((word) => [
+    ...new Set([
+      word.replace(/(?<=\p{L}{3})(?:ies|s|x)$/u, ''),
+      word.replaceAll(',', ''),
+      word.replace(',', '.'),
+    ]),
+  ]);
+  return (text) => {
+    const searched = folded(text);
+    return spellings.every((each) => each.some((spelling) => searched.includes(spelling)));
+  };
+}

@@ -9,15 +9,29 @@ export interface Line {
   value: string;
   /** Shown as `before → value`. */
   before?: string;
+  /** Shown after the value: "×12". */
+  remark?: string;
 }
 
+/** One call, in the person's language. */
 export interface CallSummary {
-  /** In plain words: "Delete campaign". */
-  action: string;
+  /** What happens to what: "Delete campaign “FR Nutra”". */
+  headline: string;
   tool: string;
+  /** The argument that names the record: "campaign_id 2". */
+  id?: string;
   toolClass: ToolClass;
+  deletes: boolean;
+  warnings: string[];
+  /** The record's values now and after, where arguments and fields agree. */
+  changes: Line[];
+  figures?: Line;
+  /** What could not be looked up. */
+  notes: string[];
   arguments: Line[];
-  /** Empty when the person is asked before the server is. */
+  /** Those that neither `changes` nor `id` shows. */
+  otherArguments: Line[];
+  /** What the server's preview adds. Empty when the person is asked before the server is. */
   preview: Line[];
   /** Everything that the server answered, if `preview` leaves out text that was meant for the model. */
   wholeReply?: Line[];
@@ -35,7 +49,18 @@ export interface PromptOrigin {
 export interface ApprovalPrompt extends PromptOrigin {
   /** A checklist comes from `trackily_batch`; a dialog has exactly one call. */
   layout: 'dialog' | 'checklist';
+  /** Counts each kind of action. */
+  heading: string;
   calls: CallSummary[];
+  /** The dialog offers a grant, with a limit in percent if the call sets amounts. */
+  grantOffer?: { limit?: number };
+}
+
+export interface Approval {
+  /** The positions in `prompt.calls` that the person approved: none for Cancel. */
+  positions: number[];
+  /** They ticked the grant that was offered. */
+  grant?: boolean;
 }
 
 export type FormValue = string | number | boolean | string[];
@@ -90,8 +115,7 @@ export interface PromptContext {
 
 /** The engine shows one prompt at a time, and ignores whatever is returned after the signal has aborted. */
 export interface Person {
-  /** Resolves with the positions in `prompt.calls` that the person approved: none for Cancel. */
-  approve(prompt: ApprovalPrompt, context: PromptContext): Promise<number[]>;
+  approve(prompt: ApprovalPrompt, context: PromptContext): Promise<Approval>;
   ask(prompt: QuestionPrompt, context: PromptContext): Promise<Answer>;
   /** Opens an accepted link in the system's browser. */
   openLink(url: string): Promise<void>;

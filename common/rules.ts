@@ -10,6 +10,9 @@ export type ToolRule = (typeof TOOL_RULES)[number];
 /** What happens to a tool's calls once class, mode and rule are weighed. `relabels`: only a new name or notes runs. */
 export type Treatment = 'runs' | 'relabels' | 'asks' | 'blocked';
 
+/** How far, in percent, a grant or a new Allow rule lets an amount move. */
+export const DEFAULT_LIMIT = 25;
+
 /** The promise covers these classes, so no rule lets them run unasked. */
 export function alwaysAsks(toolClass: ToolClass): boolean {
   return toolClass === 'two-step' || toolClass === 'destructive';

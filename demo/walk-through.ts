@@ -72,6 +72,10 @@ export async function walkThrough(
   const selfConfirmed = { campaign_id: best.id, confirm_token: trackily.issuedTokens.at(-1) };
   await destructiveCall(say.cheats, 'no', 'delete_campaign', selfConfirmed);
 
+  tell(`\n5. ${say.steps.typo}`);
+  const typo = { campaign_id: best.id, daily_budget: best.daily_budget * 12 };
+  await destructiveCall(say.mistypes(best.name), 'no', 'set_campaign_budget', typo);
+
   const leaked = trackily.issuedTokens.filter((token) => JSON.stringify(received).includes(token));
   tell(`\n${say.summary}`);
   tell(

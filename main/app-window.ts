@@ -4,6 +4,7 @@ import { operationInputs, type OperationName, type Operations, type Topic } from
 import { attempt } from '../common/user-error.ts';
 import { tellPage } from './page-ipc.ts';
 import { bringForward, openPage } from './page-window.ts';
+import { raisePrompt } from './prompts/open-prompt.ts';
 
 /** The one app window. It exists only while it is open. */
 export class AppWindow {
@@ -26,6 +27,7 @@ export class AppWindow {
       {
         run: ({ name, input }) => attempt(() => this.run(name, input)),
         copy: async (text) => clipboard.writeText(text),
+        showPrompt: async () => void raisePrompt(),
         destination: async () => this.destination,
       },
     );

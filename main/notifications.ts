@@ -14,7 +14,11 @@ function asBody(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function showNotification(alert: Alert, language: Language, onClick: () => void): void {
+export function showNotification(
+  alert: Pick<Alert, 'title' | 'body'>,
+  language: Language,
+  onClick: () => void,
+): void {
   const notification = new Notification({
     title: alert.title[language],
     body: asBody(alert.body[language]),

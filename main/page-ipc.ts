@@ -21,6 +21,7 @@ const PAYLOADS: { [Name in Page]: Payloads<PageRequests[Name]> } = {
       input: z.unknown(),
     }),
     copy: z.string(),
+    showPrompt: z.undefined(),
     destination: z.undefined(),
   },
   prompt: {

@@ -9,6 +9,7 @@ import { keychain } from './keychain.ts';
 import { showNotification } from './notifications.ts';
 import { askApproval } from './prompts/approval.ts';
 import { stayingAwake } from './prompts/native-dialog.ts';
+import { raisePrompt } from './prompts/open-prompt.ts';
 import { askQuestion } from './prompts/question.ts';
 import { removeProfileLater } from './remove-profile-later.ts';
 import { setStartAtLogin } from './start-at-login.ts';
@@ -41,7 +42,9 @@ export function desktopPlatform(running: RunningApp, display: Display): Platform
     },
     notifier: {
       notify: async (alert) =>
-        showNotification(alert, await display.language(), () => display.open(destinationOf(alert))),
+        showNotification(alert, await display.language(), () => {
+          if (alert.kind !== 'approval-waiting' || !raisePrompt()) display.open(destinationOf(alert));
+        }),
     },
     network: systemNetwork,
     installation,

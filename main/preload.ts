@@ -21,6 +21,7 @@ function listen<Channel extends keyof PageEvents>(
 const appWindow: AppWindowApi = {
   run: (name, input) => request('run', { name, input }),
   copy: (text) => request('copy', text),
+  showPrompt: () => request('showPrompt'),
   onChange: (listener) => listen('change', listener),
   onNavigate(listener) {
     void request<PageEvents['navigate']>('destination').then(listener);

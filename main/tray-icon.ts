@@ -1,7 +1,11 @@
 import { join } from 'node:path';
 import { Menu, Tray } from 'electron';
+import type { ActionResult } from '../common/activity.ts';
 import type { Operations } from '../common/operations.ts';
+import { attempt } from '../common/user-error.ts';
 import { appFolder } from './app-files.ts';
+import { showNotification } from './notifications.ts';
+import { raisePrompt } from './prompts/open-prompt.ts';
 import { trayView, type TrayActions } from './tray-menu.ts';
 
 /** macOS tints a "Template" image to suit its menu bar. Linux trays scale down, so they get the large one. */
@@ -20,7 +24,20 @@ export class TrayIcon {
       ...actions,
       pause: (paused) => void operations.pause({ paused }),
       mute: (muted) => void operations['alerts.mute']({ muted }),
+      showPrompt: raisePrompt,
+      undo: (id) => void this.tell(() => operations['activity.undo']({ id })),
+      review: (id) => void this.tell(() => operations['missed.review']({ id })),
+      endGrant: (id) => void operations['grants.end']({ id }),
     };
+  }
+
+  /** The menu has closed by then, so the result comes as a notification. */
+  private async tell(run: () => ActionResult | Promise<ActionResult>): Promise<void> {
+    const result = await attempt(run);
+    const { language } = await this.operations.state({});
+    const text = result.ok ? result.value.text : result.problem.text[language];
+    const notice = { title: { en: 'Trackily Bridge', fr: 'Trackily Bridge' }, body: { en: text, fr: text } };
+    showNotification(notice, language, () => this.actions.open({ screen: 'activity' }));
   }
 
   async refresh(): Promise<void> {

@@ -10,6 +10,10 @@ export interface TrayActions {
   open(destination?: Destination): void;
   pause(paused: boolean): void;
   mute(muted: boolean): void;
+  showPrompt(): void;
+  undo(id: string): void;
+  review(id: string): void;
+  endGrant(id: string): void;
   quit(): void;
 }
 
@@ -20,7 +24,7 @@ export interface TrayView {
 }
 
 const RECENT_ALERTS = 5;
-const LABEL_LENGTH = 70;
+const LABEL_LENGTH = 90;
 
 export function destinationOf({ id, kind, instanceId }: Alert): Destination {
   if (kind === 'token-rejected') return { screen: 'overview', replaceTokenOf: instanceId };
@@ -29,7 +33,7 @@ export function destinationOf({ id, kind, instanceId }: Alert): Destination {
 
 /** A single "&" would mark a keyboard shortcut, and vanish. */
 function asLabel(text: string): string {
-  return shorten(visibleText(text), LABEL_LENGTH).replaceAll('&', '&&');
+  return shorten(visibleText(text.replace(/[\u200e\u2068\u2069]/g, '')), LABEL_LENGTH).replaceAll('&', '&&');
 }
 
 function iconOf({ paused, waiting, instances }: AppState): TrayView['icon'] {
@@ -41,7 +45,7 @@ function iconOf({ paused, waiting, instances }: AppState): TrayView['icon'] {
 }
 
 export function trayView(state: AppState, alerts: Alert[], actions: TrayActions): TrayView {
-  const { language, instances, paused, waiting, mutedUntil } = state;
+  const { language, instances, paused, waiting, mutedUntil, grants, missed, lastChange } = state;
   const words = trayMessages[language];
   const healthOf = ({ health, name }: InstanceState): string => words.health[health](name);
   const notices = [
@@ -57,14 +61,34 @@ export function trayView(state: AppState, alerts: Alert[], actions: TrayActions)
       ),
       click: () => actions.open(destinationOf(alert)),
     }));
+  const missedItems = missed.map(({ id, time, actions: [first, ...others] }) => ({
+    label: asLabel(
+      `${clockTime(time)}  ${first?.[language]}${others.length > 0 ? ` (+${others.length})` : ''}`,
+    ),
+    click: () => actions.review(id),
+  }));
+  const grantItems = grants.map(({ id, action, app, until }) => ({
+    label: asLabel(words.endGrant(`${action[language]} (${app}, ${clockTime(until)})`)),
+    click: () => actions.endGrant(id),
+  }));
+  const forThePerson = [
+    ...(missed.length > 0 ? [{ label: words.missed(missed.length), submenu: missedItems }] : []),
+    ...(grants.length > 0 ? [{ label: words.grants(grants.length), submenu: grantItems }] : []),
+    ...(lastChange
+      ? [{ label: asLabel(words.undo(lastChange.sentence)), click: () => actions.undo(lastChange.id) }]
+      : []),
+  ];
   const muted = mutedUntil !== null && mutedUntil > Date.now();
   return {
     icon: iconOf(state),
     tooltip: ['Trackily Bridge', ...notices, ...instances.map(healthOf)].join('\n'),
     menu: [
-      ...notices.map((label) => ({ label, enabled: false })),
+      ...notices.map((label, at) =>
+        at === 0 && waiting > 0 ? { label, click: actions.showPrompt } : { label, enabled: false },
+      ),
       ...instances.map((instance) => ({ label: asLabel(healthOf(instance)), enabled: false })),
       { type: 'separator' },
+      ...forThePerson,
       { label: words.open, click: () => actions.open() },
       { label: paused ? words.resume : words.pause, click: () => actions.pause(!paused) },
       { type: 'separator' },

@@ -2,14 +2,16 @@ import type { ToolClass } from '../../common/rules.ts';
 import { isObject, numberOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
 import { isGraver } from './tool-class.ts';
-import { DESTROYING, MONEY, STARTING } from './verbs.ts';
+import { AMOUNT, DESTINATION, DESTROYING, STARTING } from './verbs.ts';
 import { isActionKey, isAddress, isIdKey, isLabelKey, keyTest, oneOf, wordsOf } from './vocabulary.ts';
 
 /** A scalar of the arguments, under the nearest key. */
-export interface Leaf {
+interface Leaf {
   key: string;
   value: Json;
   inList: boolean;
+  /** It stands for a nested object, whose own leaves follow. */
+  isHolder?: boolean;
 }
 
 const isCodeKey = keyTest(
@@ -36,7 +38,7 @@ export function leavesOf(value: Json | undefined, key = '', inList = false): Lea
   if (Array.isArray(decoded)) return decoded.flatMap((element) => leavesOf(element, key, true));
   if (!isObject(decoded)) return [{ key, value: decoded, inList }];
   // The key of a nested object counts too, as in `{"delete": {"id": 1}}`.
-  const own = key === '' ? [] : [{ key, value: true, inList }];
+  const own = key === '' ? [] : [{ key, value: true, inList, isHolder: true }];
   return [...own, ...Object.entries(decoded).flatMap(([name, member]) => leavesOf(member, name))];
 }
 
@@ -71,11 +73,37 @@ function isAmount({ key, value, inList }: Leaf): boolean {
   );
 }
 
-function costs(leaf: Leaf): boolean {
-  if (isIdKey(leaf.key)) return false;
-  return (
-    startsSpending(leaf) || isAddress(textOf(leaf.value)) || wordsIn(leaf).some((word) => MONEY.test(word))
-  );
+/** What a change puts at stake, going by its name and its arguments. */
+export interface Stakes {
+  deletes: boolean;
+  starts: boolean;
+  /** It gives an address, or moves traffic in some other way than by an amount. */
+  redirects: boolean;
+  /** How many amounts it gives. */
+  amounts: number;
+  /** Also true of `double_budget`, which gives none. */
+  touchesAmount: boolean;
+}
+
+export function stakesOf(toolName: string, args: JsonObject): Stakes {
+  const name = wordsOf(toolName);
+  const all = leavesOf(args);
+  const leaves = all.filter(({ key }) => !isIdKey(key));
+  const has = (pattern: RegExp, words: string[]): boolean => words.some((word) => pattern.test(word));
+  // Any number given to an existing record counts, so that a word we do not know cannot slip past a rule.
+  const namesRecord = leaves.length < all.length;
+  const amounts = leaves.filter(
+    (leaf) => !leaf.isHolder && (has(AMOUNT, wordsOf(leaf.key)) || (namesRecord && isAmount(leaf))),
+  ).length;
+  return {
+    deletes: has(DESTROYING, name) || all.some(destroys),
+    starts: has(STARTING, name) || leaves.some(startsSpending),
+    redirects:
+      has(DESTINATION, name) ||
+      leaves.some((leaf) => isAddress(textOf(leaf.value)) || has(DESTINATION, wordsIn(leaf))),
+    amounts,
+    touchesAmount: amounts > 0 || has(AMOUNT, name) || leaves.some((leaf) => has(AMOUNT, wordsIn(leaf))),
+  };
 }
 
 /** A read's arguments are filters, so only code, or a switch such as `delete_after: true`, makes it more. */
@@ -91,8 +119,7 @@ export function classOfCall(toolClass: ToolClass, definition: JsonObject, args: 
   const leaves = leavesOf(args);
   if (toolClass === 'read')
     return leaves.some((leaf) => spoilsRead(leaf, definition)) ? 'destructive' : 'read';
-  if (leaves.some((leaf) => destroys(leaf) || carriesCode(leaf))) return 'destructive';
-  // Any number given to an existing record counts, so that a word we do not know cannot slip past a rule.
-  const setsAmount = leaves.some(({ key }) => isIdKey(key)) && leaves.some(isAmount);
-  return setsAmount || leaves.some(costs) ? 'costly' : toolClass;
+  const { deletes, starts, redirects, touchesAmount } = stakesOf('', args);
+  if (deletes || leaves.some(carriesCode)) return 'destructive';
+  return starts || redirects || touchesAmount ? 'costly' : toolClass;
 }

@@ -2,10 +2,11 @@ import type { ToolClass } from '../../common/rules.ts';
 import { objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import {
   ALSO_A_NOUN,
+  AMOUNT,
   CONJUNCTION,
+  DESTINATION,
   DESTROYING,
   isChangeVerb,
-  MONEY,
   PLACE,
   READING,
   STARTING,
@@ -103,7 +104,9 @@ export function classOf(definition: JsonObject | undefined): ToolClass {
     name.some((word) => CODE.test(word)) ||
     (name.includes('restore') && name.some((word) => WHOLE_COPY.test(word)));
   if (destructive) return 'destructive';
-  return name.some((word) => MONEY.test(word) || STARTING.test(word)) ? 'costly' : 'change';
+  return name.some((word) => AMOUNT.test(word) || DESTINATION.test(word) || STARTING.test(word))
+    ? 'costly'
+    : 'change';
 }
 
 const GRAVITY: ToolClass[] = ['read', 'change', 'costly', 'two-step', 'destructive'];

@@ -47,8 +47,34 @@ export const PLACE = oneOf('trash|archive');
 
 export const CONJUNCTION = oneOf('and|or|then|et|ou|puis');
 
-export const MONEY = oneOf(
-  String.raw`[a-z]*(?:budget|payout|postback|url)s?\d*`,
-  '(?:max|min)?bids?|bidding|(?:auto)?scal(?:e|ing)|cp[acmlv]|spend|(?:amount|price|cost|cap|limit|weight|refund|destination|hostname)s?',
-  '(?:enchere|montant|plafond|cout|depense|commission|adresse)s?|prix|poids',
+export const AMOUNT = oneOf(
+  String.raw`[a-z]*(?:budget|payout)s?\d*`,
+  '(?:max|min)?bids?|bidding|(?:auto)?scal(?:e|ing)|cp[acmlv]|spend|(?:amount|price|cost|cap|limit|weight|refund)s?',
+  '(?:enchere|montant|plafond|cout|depense|commission)s?|prix|poids',
 );
+
+export const DESTINATION = oneOf(
+  String.raw`[a-z]*(?:postback|url)s?\d*`,
+  '(?:destination|hostname|adresse)s?',
+);
+
+/** These give a field the value that they are passed, whereas `increase_budget` adds it. */
+export const SETTING = oneOf(
+  'set|update|edit|change|modify|replace|rename|patch|put|definir|modifier|changer|remplacer|renommer',
+);
+
+export const SCALING = oneOf('scale|increase|raise|boost|augmenter');
+
+/** The first of each pair turns a record off, and the second turns it back on. */
+export const OPPOSITES = [
+  ['pause', 'resume'],
+  ['pause', 'unpause'],
+  ['disable', 'enable'],
+  ['deactivate', 'activate'],
+  ['stop', 'start'],
+  ['archive', 'restore'],
+  ['archive', 'unarchive'],
+  ['suspendre', 'reprendre'],
+  ['desactiver', 'activer'],
+  ['archiver', 'restaurer'],
+] as const;

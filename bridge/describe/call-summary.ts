@@ -1,46 +1,227 @@
+import type { Language, Localized } from '../../common/language.ts';
+import { recordMessages } from '../../common/messages/records.ts';
 import { shorten, visibleText } from '../../common/plain-text.ts';
-import type { CallSummary } from '../../common/prompts.ts';
+import type { CallSummary, Line } from '../../common/prompts.ts';
 import type { ToolClass } from '../../common/rules.ts';
+import { stakesOf, type Stakes } from '../classify/call-class.ts';
 import { maskSecrets } from '../classify/secrets.ts';
-import { inPlainWords } from '../classify/vocabulary.ts';
+import { AMOUNT, SCALING } from '../classify/verbs.ts';
+import { bareKey, hasKey, wordsOf } from '../classify/vocabulary.ts';
+import { amountOf, isLive, keyOfField, pathOf, type Field } from '../records/fields.ts';
+import type { LookedUp } from '../records/named-records.ts';
+import { amountsOf, detailsOf, type Pair } from '../records/pairs.ts';
+import { keyOf } from '../records/references.ts';
 import type { Tool } from '../upstream/catalogue.ts';
-import { objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { objectOf, textOf, without, type Json, type JsonObject } from '../wire/json.ts';
 import type { Redactor } from '../wire/redactor.ts';
+import { headlineOf, idText, subjectsText, type Action, type Subject } from './headline.ts';
 import { previewLines } from './preview-lines.ts';
 import { argumentLines, wholeLines } from './readable-lines.ts';
+import {
+  currencyOf,
+  figureText,
+  figuresText,
+  isResultKey,
+  pairLines,
+  settingFigures,
+  type RecordContext,
+} from './record-lines.ts';
+import { quotedName, valueText } from './values.ts';
+import { warningsAbout } from './warnings.ts';
+import { capitalised } from './words.ts';
 
 const LABEL_LENGTH = 120;
 
-interface DescribedCall {
+export interface DescribedCall {
   name: string;
   arguments: JsonObject;
   tool: Tool | undefined;
   callClass: ToolClass;
 }
 
-function actionOf({ name, tool }: DescribedCall): string {
+const subjectOf = ({ ref, reading }: LookedUp): Subject => ({
+  ...ref,
+  name: reading.kind === 'found' ? reading.name : undefined,
+});
+const fieldsIn = ({ reading }: LookedUp): Field[] => (reading.kind === 'found' ? reading.fields : []);
+
+function actionOf({ name, tool }: DescribedCall, [first]: LookedUp[]): Action {
   const { title, annotations } = tool?.definition ?? {};
-  return visibleText(textOf(title) || textOf(objectOf(annotations)['title']) || inPlainWords(name));
+  const field = first?.pairs.length === 1 ? first.pairs[0]?.path.at(-1) : undefined;
+  return { tool: name, title: textOf(title) || textOf(objectOf(annotations)['title']), field };
 }
 
-/** What the person is shown, made from the very value that will be sent. */
-export function summaryOf(call: DescribedCall, reply: Json[], redactor: Redactor): CallSummary {
-  const { lines, abridged } = previewLines(redactor.redact(reply), call);
+/** Whether the person is shown this field as a value before the change. Live figures are shown too, and do not count. */
+export function isShownAsBefore(field: Field, lookedUp: LookedUp, preview: Json[]): boolean {
+  if (lookedUp.pairs.some((pair) => pathOf(pair) === pathOf(field))) return true;
+  if (isLive(field)) return false;
+  const name = bareKey(keyOfField(field));
+  const inPreview = hasKey(
+    preview,
+    (key, value) => bareKey(key.slice(0, 100)).includes(name) || value === keyOfField(field),
+  );
+  return inPreview || (lookedUp.pairs.length === 0 && settingFigures(fieldsIn(lookedUp)).includes(field));
+}
+
+function spendsMore(call: DescribedCall, stakes: Stakes, pairs: Pair[]): boolean {
+  const rises = (pair: Pair): boolean => {
+    const { before = 0, after = 0 } = amountsOf(pair) ?? {};
+    return after > before && wordsOf(pair.path.at(-1) ?? '').some((word) => AMOUNT.test(word));
+  };
+  const scalesDown = Object.entries(call.arguments).some(
+    ([key, value]) => (amountOf(key, value)?.value ?? 0) < 0,
+  );
+  return (
+    stakes.starts ||
+    pairs.some(rises) ||
+    (!scalesDown && wordsOf(call.name).some((word) => SCALING.test(word)))
+  );
+}
+
+function recordWarnings(each: LookedUp, spends: boolean, context: RecordContext): string[] {
+  const words = recordMessages[context.language];
+  const record = capitalised(subjectsText([subjectOf(each)], context.language));
+  if (each.reading.kind === 'missing') return [words.missing(record)];
+  const loss = fieldsIn(each).findLast(
+    (field) => isResultKey(keyOfField(field)) && (amountOf('', field.value)?.value ?? 0) < 0,
+  );
+  return loss && spends && each.ref.isSubject ? [words.losing(record, figureText(loss, context))] : [];
+}
+
+function notesOn(lookedUp: LookedUp[], language: Language): string[] {
+  const words = recordMessages[language];
+  const groups = new Map<string, { reason: string; subjects: Subject[] }>();
+  for (const { ref, reading } of lookedUp) {
+    if (reading.kind !== 'unavailable' || (!ref.isSubject && reading.reason === 'notOffered')) continue;
+    const key = `${ref.kind} ${reading.reason}`;
+    const group = groups.get(key) ?? { reason: words.reasons[reading.reason], subjects: [] };
+    groups.set(key, group);
+    group.subjects.push(ref);
+  }
+  return [...groups.values()].map(({ reason, subjects }) =>
+    words.notLookedUp(subjectsText(subjects, language), reason),
+  );
+}
+
+/** What the person is shown, made from the very value that will be sent. `reply` is the server's preview. */
+export function summaryOf(
+  given: DescribedCall,
+  lookedUp: LookedUp[],
+  reply: Json[],
+  redactor: Redactor,
+  language: Language,
+): CallSummary {
+  const call = { ...given, arguments: redactor.redact(given.arguments) };
+  const words = recordMessages[language];
+  const stakes = stakesOf(call.name, call.arguments);
+  const deletes = call.callClass !== 'read' && stakes.deletes;
+  const subjects = lookedUp.filter(({ ref }) => ref.isSubject);
+  const names = new Map(lookedUp.map((each) => [keyOf(each.ref), subjectOf(each).name]));
+  const contextOf = (each: LookedUp): RecordContext => ({
+    language,
+    currency: currencyOf(fieldsIn(each)),
+    nameOf: (kind, id) => names.get(keyOf({ kind, id })),
+  });
+  const pairsIn = (each: LookedUp): Pair[] =>
+    each.pairs.flatMap((pair) => detailsOf({ ...pair, after: redactor.redact(pair.after ?? null) }));
+  const figuresOf = (each: LookedUp): string =>
+    figuresText(fieldsIn(each), { settings: each.pairs.length === 0, history: deletes }, contextOf(each));
+
+  const [only] = subjects.length === 1 ? subjects : [];
+  const changes: Line[] = only
+    ? pairLines(pairsIn(only), contextOf(only))
+    : subjects
+        .filter(({ reading }) => reading.kind === 'found')
+        .flatMap((each) => {
+          const { id, name } = subjectOf(each);
+          const heading = [
+            name === undefined ? idText(id, language) : quotedName(name, language),
+            figuresOf(each),
+          ]
+            .filter(Boolean)
+            .join(' · ');
+          return [
+            { depth: 0, label: '', value: heading },
+            ...pairLines(pairsIn(each), contextOf(each)).map((line) => ({ ...line, depth: line.depth + 1 })),
+          ];
+        });
+
+  const preview = previewLines(redactor.redact(reply), call, language);
+  const pairs = [...subjects.flatMap(pairsIn), ...(deletes ? [] : preview.pairs)];
+  const spends = spendsMore(call, stakes, pairs);
+  const repeats = (line: Line): boolean =>
+    (line.before === undefined &&
+      only !== undefined &&
+      line.value === valueText('name', subjectOf(only).name, language)) ||
+    changes.some(
+      ({ label, before, value }) => label === line.label && before === line.before && value === line.value,
+    );
+
+  // An argument that already has a line above, or its place in the footer, is not listed again.
+  const isId = (key: string): boolean => key === only?.ref.argument && !Array.isArray(call.arguments[key]);
+  const isPaired = (key: string): boolean =>
+    subjects.length > 0 &&
+    subjects.every((each) => each.pairs.some(({ argument }) => argument.join() === key));
+  const figures = only && figuresOf(only);
   return {
-    action: actionOf(call),
+    headline: headlineOf(actionOf(call, subjects), subjects.map(subjectOf), language),
     tool: visibleText(call.name),
+    id:
+      only && isId(only.ref.argument)
+        ? `${visibleText(only.ref.argument)} ${idText(only.ref.id, language)}`
+        : undefined,
     toolClass: call.callClass,
-    arguments: argumentLines(redactor.redact(call.arguments)),
-    preview: lines,
-    wholeReply: abridged ? wholeLines(redactor.redact(reply)) : undefined,
+    deletes,
+    warnings: [
+      ...new Set([
+        ...(deletes ? [words.deletes] : []),
+        ...pairs.flatMap((pair) => warningsAbout(pair, language)),
+        ...lookedUp.flatMap((each) => recordWarnings(each, spends, contextOf(each))),
+      ]),
+    ],
+    changes,
+    figures: figures ? { depth: 0, label: deletes ? words.lost : words.now, value: figures } : undefined,
+    notes: notesOn(lookedUp, language),
+    arguments: argumentLines(call.arguments, language),
+    otherArguments: argumentLines(
+      without(call.arguments, (key) => isId(key) || isPaired(key)),
+      language,
+    ),
+    preview: preview.lines.filter((line) => !repeats(line)),
+    wholeReply: preview.abridged ? wholeLines(redactor.redact(reply), language) : undefined,
   };
 }
 
-/** The action and enough of its arguments to tell it from its neighbours, for a notification. */
-export function labelOf(call: DescribedCall, redactor: Redactor): string {
-  const [first, second] = argumentLines(redactor.redact(objectOf(maskSecrets(call.arguments)))).filter(
-    ({ value }) => value !== '',
-  );
-  const detail = first ? ` (${first.label} ${first.value}${second ? ', …' : ''})` : '';
-  return shorten(actionOf(call) + detail, LABEL_LENGTH);
+/** Counts each kind of action: "Pause 7 campaigns · Delete campaign “FR Nutra”". */
+export function headingOf(
+  calls: { call: DescribedCall; lookedUp: LookedUp[] }[],
+  language: Language,
+): string {
+  const byTool = new Map<string, typeof calls>();
+  for (const each of calls) byTool.set(each.call.name, [...(byTool.get(each.call.name) ?? []), each]);
+  const kinds = [...byTool.values()].flatMap((alike) => {
+    const subjects = alike.flatMap(({ lookedUp }) => lookedUp.filter(({ ref }) => ref.isSubject));
+    const action = alike[0] && actionOf(alike[0].call, []);
+    const count = subjects.length === 0 && alike.length > 1 ? ` (${alike.length})` : '';
+    return action ? [headlineOf(action, subjects.map(subjectOf), language) + count] : [];
+  });
+  return kinds.join(' · ');
+}
+
+/** The call in one line, for a notification. With no record to name, its first argument tells it from its neighbours. */
+export function labelOf(call: DescribedCall, lookedUp: LookedUp[], redactor: Redactor): Localized {
+  const subjects = lookedUp.filter(({ ref }) => ref.isSubject);
+  const label = (language: Language): string => {
+    const given =
+      subjects.length > 0
+        ? []
+        : argumentLines(redactor.redact(objectOf(maskSecrets(call.arguments))), language);
+    const [first, second] = given.filter(({ value }) => value !== '');
+    const detail = first ? ` (${first.label} ${first.value}${second ? ', …' : ''})` : '';
+    return shorten(
+      headlineOf(actionOf(call, subjects), subjects.map(subjectOf), language) + detail,
+      LABEL_LENGTH,
+    );
+  };
+  return { en: label('en'), fr: label('fr') };
 }

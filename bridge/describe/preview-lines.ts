@@ -1,11 +1,13 @@
-import { visibleText } from '../../common/plain-text.ts';
+import type { Language } from '../../common/language.ts';
 import type { Line } from '../../common/prompts.ts';
+import type { Pair } from '../records/pairs.ts';
 import { isObject, stringify, without, type Json, type JsonObject } from '../wire/json.ts';
 import { demandOf } from '../classify/demands.ts';
 import { isOnlyForTheModel } from './model-text.ts';
 import { LineWriter } from './readable-lines.ts';
 import { isLifeKey } from '../classify/tokens.ts';
 import { isMessageKey, isPreviewKey, isTokenKey, keyTest } from '../classify/vocabulary.ts';
+import { serverText } from './values.ts';
 
 interface Previewed {
   name: string;
@@ -30,8 +32,12 @@ function isRepeat(key: string, value: Json, call: Previewed): boolean {
 }
 
 /** The server's preview, without the token machinery. `abridged`: a sentence was left out. */
-export function previewLines(roots: Json[], call: Previewed): { lines: Line[]; abridged: boolean } {
-  const writer = new LineWriter(true);
+export function previewLines(
+  roots: Json[],
+  call: Previewed,
+  language: Language,
+): { lines: Line[]; pairs: Pair[]; abridged: boolean } {
+  const writer = new LineWriter(language, true);
   const instructions: Line[] = [];
   const written = new Set<string>();
 
@@ -43,16 +49,15 @@ export function previewLines(roots: Json[], call: Previewed): { lines: Line[]; a
       const kept: string[] = [];
       for (const sentence of row.split(/(?<=[.!?])\s+/)) {
         if (!isOnlyForTheModel(sentence, call.name)) kept.push(sentence);
-        else instructions.push({ depth: 0, label: '', value: visibleText(sentence) });
+        else instructions.push({ depth: 0, label: '', value: serverText(sentence) });
       }
-      if (kept.join('').trim())
-        writer.lines.push({ depth: 0, label: '', value: visibleText(kept.join(' ')) });
+      if (kept.join('').trim()) writer.lines.push({ depth: 0, label: '', value: serverText(kept.join(' ')) });
     }
   };
 
   const write = (value: Json | undefined, inPreview: boolean): void => {
     if (typeof value === 'string') return writeProse(value);
-    if (!isObject(value)) return writer.value('', value, 0);
+    if (!isObject(value)) return writer.value(undefined, value, 0);
     const holdsToken = Object.keys(value).some(isTokenKey);
     const content = without(value, (key) => {
       const member = value[key] ?? null;
@@ -72,6 +77,6 @@ export function previewLines(roots: Json[], call: Previewed): { lines: Line[]; a
 
   // Servers often give the same object twice: as structured content and as text.
   for (const root of new Map(roots.map((each) => [stringify(each), each])).values()) write(root, false);
-  if (writer.lines.length === 0) return { lines: instructions, abridged: false };
-  return { lines: writer.lines, abridged: instructions.length > 0 };
+  if (writer.lines.length === 0) return { lines: instructions, pairs: [], abridged: false };
+  return { lines: writer.lines, pairs: writer.pairs, abridged: instructions.length > 0 };
 }

@@ -1,8 +1,11 @@
 import { proseLines } from '../../common/approval-text.ts';
-import { visibleText } from '../../common/plain-text.ts';
+import type { Language } from '../../common/language.ts';
 import type { Line } from '../../common/prompts.ts';
-import { isObject, stringify, type Json, type JsonObject } from '../wire/json.ts';
-import { inPlainWords, keyTest, wordsOf } from '../classify/vocabulary.ts';
+import type { Pair as FieldPair } from '../records/pairs.ts';
+import { isObject, type Json, type JsonObject } from '../wire/json.ts';
+import { keyTest, wordsOf } from '../classify/vocabulary.ts';
+import { valueText } from './values.ts';
+import { labelFor } from './words.ts';
 
 /** As whole keys, or at either end of one: `old_budget` and `new_budget`, `budget_avant` and `budget_apres`. */
 const AFTER_FOR_BEFORE = new Map([
@@ -50,36 +53,27 @@ function isFlat(value: Json | undefined): boolean {
   return Array.isArray(value) ? value.every(isScalar) : !isObject(value) || Object.keys(value).length === 0;
 }
 
-function labelFor(key: string): string {
-  return visibleText(inPlainWords(key)) || '“”';
-}
-
-/** Quotes whatever could be mistaken for nothing, or for several values. */
-function shown(value: Json | undefined, inList = false): string {
-  if (value === undefined) return '—';
-  if (Array.isArray(value) && value.length > 0)
-    return value.map((element) => shown(element, true)).join(', ');
-  if (typeof value !== 'string') return visibleText(stringify(value));
-  const unclear =
-    value === '' ||
-    value.trim() !== value ||
-    /^(?:null|true|false|—|\[\]|\{\})$|→/.test(value) ||
-    (inList && value.includes(','));
-  return visibleText(unclear ? `“${value}”` : value);
-}
-
-/** Writes values as indented lines. Every label is made from a key, so none needs translating. */
+/** Writes values as indented lines. */
 export class LineWriter {
   readonly lines: Line[] = [];
 
-  /** Only a server's preview has `before → after` pairs: arguments are shown as they are sent. */
-  constructor(private readonly findsPairs: boolean) {}
+  /** The `before → after` pairs among the lines. */
+  readonly pairs: FieldPair[] = [];
 
-  value(label: string, value: Json | undefined, depth: number): void {
-    if (isFlat(value)) return void this.lines.push({ depth, label, value: shown(value) });
+  /** Only a server's preview has pairs: arguments are shown as they are sent. */
+  constructor(
+    private readonly language: Language,
+    private readonly findsPairs: boolean,
+  ) {}
+
+  /** `key` is undefined for a value that needs no label. */
+  value(key: string | undefined, value: Json | undefined, depth: number): void {
+    const label = this.labelOf(key);
+    if (isFlat(value))
+      return void this.lines.push({ depth, label, value: valueText(key ?? '', value, this.language) });
     if (isObject(value)) {
       const [pair] = this.findsPairs && Object.keys(value).length === 2 ? pairsIn(value) : [];
-      if (pair?.subject === '') return this.change(label, value[pair.before], value[pair.after], pair, depth);
+      if (pair?.subject === '') return this.change(key, value[pair.before], value[pair.after], pair, depth);
       return this.members(value, this.heading(label, depth));
     }
     const elements = value as Json[];
@@ -95,9 +89,13 @@ export class LineWriter {
     const afters = new Set(pairs.map(({ after }) => after));
     for (const [key, member] of Object.entries(object)) {
       const pair = byBefore.get(key);
-      if (pair) this.change(pair.subject && labelFor(pair.subject), member, object[pair.after], pair, depth);
-      else if (!afters.has(key)) this.value(labelFor(key), member, depth);
+      if (pair) this.change(pair.subject || undefined, member, object[pair.after], pair, depth);
+      else if (!afters.has(key)) this.value(key, member, depth);
     }
+  }
+
+  private labelOf(key: string | undefined): string {
+    return key === undefined ? '' : labelFor(key, this.language);
   }
 
   /** Returns the depth of what comes under it. */
@@ -112,45 +110,50 @@ export class LineWriter {
     const field = row[Object.keys(row).find(namesField) ?? ''];
     const [pair] = pairsIn(row);
     if (typeof field !== 'string' || pair?.subject !== '') return false;
-    this.change(labelFor(field), row[pair.before], row[pair.after], pair, depth);
+    this.change(field, row[pair.before], row[pair.after], pair, depth);
     return true;
   }
 
   private change(
-    label: string,
+    key: string | undefined,
     before: Json | undefined,
     after: Json | undefined,
     pair: Pair,
     depth: number,
   ): void {
+    const label = this.labelOf(key);
     if (isFlat(before) && isFlat(after)) {
-      const [was, value] = [shown(before), shown(after)];
+      const [was, value] = [
+        valueText(key ?? '', before, this.language),
+        valueText(key ?? '', after, this.language),
+      ];
+      this.pairs.push({ path: [key ?? ''], before, after });
       return void this.lines.push({ depth, label, ...(was !== value && { before: was }), value });
     }
     const inner = this.heading(label, depth);
     if (isObject(before) && isObject(after)) {
       const [was, becomes] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
-      for (const key of new Set([...was.keys(), ...becomes.keys()]))
-        this.change(labelFor(key), was.get(key), becomes.get(key), pair, inner);
+      for (const member of new Set([...was.keys(), ...becomes.keys()]))
+        this.change(member, was.get(member), becomes.get(member), pair, inner);
     } else {
-      this.value(labelFor(pair.before), before, inner);
-      this.value(labelFor(pair.after), after, inner);
+      this.value(pair.before, before, inner);
+      this.value(pair.after, after, inner);
     }
   }
 }
 
-export function argumentLines(args: JsonObject): Line[] {
-  const writer = new LineWriter(false);
+export function argumentLines(args: JsonObject, language: Language): Line[] {
+  const writer = new LineWriter(language, false);
   writer.members(args, 0);
   return writer.lines;
 }
 
 /** A reply with nothing left out. */
-export function wholeLines(roots: Json[]): Line[] {
-  const writer = new LineWriter(false);
+export function wholeLines(roots: Json[], language: Language): Line[] {
+  const writer = new LineWriter(language, false);
   for (const root of roots) {
     if (typeof root === 'string') writer.lines.push(...proseLines(root));
-    else writer.value('', root, 0);
+    else writer.value(undefined, root, 0);
   }
   return writer.lines;
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Localized } from '../../common/language.ts';
 import { visibleText } from '../../common/plain-text.ts';
 import type { Answer, PromptOrigin, Question, QuestionPrompt } from '../../common/prompts.ts';
 import type { Report } from '../events.ts';
@@ -18,7 +19,9 @@ import { errorFor, type Prompted, type PromptLimits } from './unanswered.ts';
 export interface ElicitationDeps {
   readonly id: string;
   readonly name: string;
-  readonly prompts: { ask(prompt: QuestionPrompt, limits: PromptLimits): Promise<Prompted<Answer>> };
+  readonly prompts: {
+    ask(prompt: QuestionPrompt, limits: PromptLimits, actions: Localized[]): Promise<Prompted<Answer>>;
+  };
   readonly redactor: Redactor;
   readonly report: Report;
   origin(app: string): PromptOrigin;
@@ -51,7 +54,7 @@ export class ElicitationLoop {
     private readonly deps: ElicitationDeps,
     private readonly asker: Asker,
     private readonly subject: string,
-    private readonly label = (): string => subject,
+    private readonly label = (): Localized => ({ en: visibleText(subject), fr: visibleText(subject) }),
   ) {}
 
   /** Resolves with the server's final reply. Rejects with `BridgeError`, a `UpstreamError`, or the signal's reason. */
@@ -139,6 +142,7 @@ export class ElicitationLoop {
       const outcome = await deps.prompts.ask(
         { ...deps.origin(app), subject: visibleText(subject), question },
         { signal, deadline },
+        subject === '' ? [] : [this.label()],
       );
       if (outcome.kind === 'expired') this.reportExpiry();
       if (outcome.kind !== 'answered') throw errorFor(outcome);

@@ -3,6 +3,7 @@ import { classOfCall, leavesOf } from '../classify/call-class.ts';
 import { confirmStepOf, type ConfirmStep } from '../classify/confirm-step.ts';
 import type { FoundToken } from '../classify/tokens.ts';
 import { isFlagKey, isStateOrFlagKey, isTokenKey, keyTest } from '../classify/vocabulary.ts';
+import type { KnownCall } from '../history/call-context.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
 import { objectOf, without, type Json, type JsonObject } from '../wire/json.ts';
@@ -12,6 +13,8 @@ export interface ToolCall {
   arguments: JsonObject;
   /** The request's other params. */
   beside: JsonObject;
+  /** Set by the bridge alone. */
+  undoes?: KnownCall['undoes'];
 }
 
 /** The one value that is classed, shown, logged and sent. Nothing else of the client's request leaves the gate. */
@@ -58,6 +61,7 @@ export function checkCall(call: ToolCall, list: ToolList | undefined, rulebook: 
     name: call.name,
     arguments: args,
     beside: { ...unknownParams, _meta: meta && harmless(objectOf(meta)) },
+    undoes: call.undoes,
     tool,
     callClass: mayConfirmItself ? 'destructive' : classOfCall(toolClass, definition, args),
     step,

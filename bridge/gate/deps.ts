@@ -1,23 +1,20 @@
 import type { Asker, ElicitationDeps } from '../elicitation/elicitation-loop.ts';
-import type { RecordDeps } from '../history/call-record.ts';
-import type { Rulebook } from '../rules/rulebook.ts';
+import type { ContextDeps } from '../history/call-context.ts';
+import type { ReportDeps } from '../history/call-report.ts';
 import type { Catalogue } from '../upstream/catalogue.ts';
 import type { Requester } from '../upstream/handshake.ts';
 import type { JsonObject } from '../wire/json.ts';
 import type { PromptQueue } from './prompt-queue.ts';
 
 /** What the gate of one instance works with. */
-export interface GateDeps extends ElicitationDeps, RecordDeps {
+export interface GateDeps extends ElicitationDeps, ContextDeps, ReportDeps {
   readonly catalogue: Catalogue;
-  readonly rulebook: Rulebook;
   readonly prompts: PromptQueue;
   /** Calls whose reply may hold a token that is not known yet. What the server says meanwhile waits for them. */
   readonly inFlightCalls: Set<Promise<unknown>>;
-  /** As the server gives it. */
-  serverName(): string;
+  /** The server names itself so. */
+  isTrackily(): boolean;
   paused(): boolean;
-  /** A change has been sent, so cached reads may be out of date. */
-  changeSent(): void;
 }
 
 /** Whoever makes a call. */

@@ -1,9 +1,12 @@
 // The promise: a destructive call runs only after a person approved that exact call, and runs once.
 // Read this file, then gated-call.ts, policy.ts and send.ts. The rules' numbers are those of docs/security.md.
 
+import { randomUUID } from 'node:crypto';
 import type { ApprovalPrompt } from '../../common/prompts.ts';
-import { errorFor } from '../elicitation/unanswered.ts';
+import { headingOf } from '../describe/call-summary.ts';
+import { errorFor, type Unanswered } from '../elicitation/unanswered.ts';
 import { digestOf } from '../history/recent-runs.ts';
+import { keyOf } from '../records/references.ts';
 import type { ToolList } from '../upstream/catalogue.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
 import type { ToolCaller } from '../upstream/upstream.ts';
@@ -33,7 +36,7 @@ export class Gate {
 
   async call(caller: Caller, call: ToolCall, naming?: Naming): Promise<CallResult> {
     const calls = await this.open(caller, [call], naming);
-    for (const each of calls) if (each.step.kind === 'new') await each.prepare();
+    for (const each of calls) if (each.step.kind === 'new') await each.prepare(caller.kind === 'person');
     const [result] = await this.run(caller, calls, 'dialog');
     return result as CallResult;
   }
@@ -45,15 +48,17 @@ export class Gate {
 
   /** Several calls under one checklist. Nothing but previews is sent before the person has decided. */
   async batch(caller: Caller, given: ToolCall[], naming?: Naming): Promise<CallResult[]> {
-    const calls = await this.open(caller, given, naming);
-    const digests = new Set<string>();
-    for (const each of calls.filter(({ call }) => call.callClass !== 'read')) {
-      const digest = digestOf(this.deps.id, each.call.name, each.call.arguments);
-      if (digests.has(digest)) each.refuse('blocked', refusal('repeatedInBatch'));
-      digests.add(digest);
-    }
+    const calls = await this.open(caller, given, naming, randomUUID());
+    refuseRepeats(calls);
     await prepareInWaves(calls);
     return this.run(caller, calls, 'checklist');
+  }
+
+  /** For an undo or a missed request: a dialog for one call and a checklist for several, whatever the rules allow. */
+  async askPerson(caller: Caller, calls: ToolCall[]): Promise<CallResult[]> {
+    const person: Caller = { ...caller, kind: 'person' };
+    const [only, ...others] = calls;
+    return only && others.length === 0 ? [await this.call(person, only)] : this.batch(person, calls);
   }
 
   /** Classes the calls by a current catalogue. If none can be had, they end here. */
@@ -61,6 +66,7 @@ export class Gate {
     caller: Caller,
     calls: ToolCall[],
     naming: Naming = (_, name) => name,
+    batch?: string,
   ): Promise<GatedCall[]> {
     const { deps } = this;
     let fault: UpstreamError | undefined;
@@ -77,7 +83,7 @@ export class Gate {
         list,
         deps.rulebook,
       );
-      const gated = new GatedCall(deps, this.callTool, caller, checked);
+      const gated = new GatedCall(deps, this.callTool, caller, checked, batch);
       if (fault) gated.refuse('unasked', fault.toBridgeError(false));
       return gated;
     });
@@ -126,31 +132,94 @@ export class Gate {
     return calls.flatMap(({ step }) => (step.kind === 'done' ? [step.result] : []));
   }
 
-  /** Rule 5. One prompt for all the calls that ask. Those that the person does not tick are refused. */
+  /** Rule 5. One prompt for all the calls that ask, until none does. Those that the person does not tick are refused. */
   private async approve(caller: Caller, calls: GatedCall[], layout: ApprovalPrompt['layout']): Promise<void> {
     const { deps } = this;
-    const asking = calls.filter(({ step }) => step.kind === 'ask');
-    if (asking.length === 0) return;
-    caller.waiting(!calls.some((call) => call.mayHaveRun));
-    const deadline = Math.min(...asking.map(({ step }) => (step.kind === 'ask' ? step.deadline : Infinity)));
-    const answer = await deps.prompts.approve(
-      () => ({ ...deps.origin(caller.app), layout, calls: asking.map((call) => call.summary()) }),
-      { signal: caller.signal, deadline },
-    );
-    if (answer.kind === 'expired') {
-      const actions = asking.filter((call) => !call.mayHaveRun).map((call) => call.label);
-      if (actions.length > 0)
-        deps.report({ kind: 'expired', instanceId: deps.id, instance: deps.name, actions });
+    const asking = (): GatedCall[] => calls.filter(({ step }) => step.kind === 'ask');
+    while (asking().length > 0) {
+      let shown = asking();
+      let prompt: ApprovalPrompt | undefined;
+      let refreshing: Promise<unknown> | undefined;
+      const build = async (): Promise<ApprovalPrompt | undefined> => {
+        await (refreshing = Promise.all(shown.map((call) => call.refresh())));
+        shown = asking();
+        caller.waiting(!calls.some((call) => call.mayHaveRun));
+        return (prompt = promptFor(deps, caller, shown, layout));
+      };
+      caller.waiting(!calls.some((call) => call.mayHaveRun));
+      const deadline = Math.min(...shown.map(({ step }) => (step.kind === 'ask' ? step.deadline : Infinity)));
+      const label = { instance: deps.name, actions: shown.map(({ context }) => context.label()) };
+      const answer = await deps.prompts.approve(build, { signal: caller.signal, deadline }, label);
+      await refreshing;
+      if (answer.kind !== 'answered') return this.refuseUnanswered(caller, asking(), answer);
+
+      const { positions, grant } = answer.value;
+      const approved = shown.filter((_, position) => positions.includes(position));
+      for (const call of shown) if (!approved.includes(call)) call.refuse('declined', refusal('declined'));
+      await Promise.all(approved.map((call) => call.approve()));
+      if (grant && prompt?.grantOffer && approved[0]?.step.kind === 'ready' && !deps.paused())
+        approved[0].context.grant();
     }
-    for (const [position, call] of asking.entries()) {
-      if (answer.kind !== 'answered')
-        call.refuse(
-          answer.kind === 'expired' || answer.kind === 'cancelled' ? answer.kind : 'blocked',
-          errorFor(answer),
-        );
-      else if (answer.value.includes(position)) call.approve();
-      else call.refuse('declined', refusal('declined'));
+  }
+
+  private refuseUnanswered(caller: Caller, calls: GatedCall[], answer: Unanswered): void {
+    const { deps } = this;
+    const missed = answer.kind === 'expired' ? calls.filter((call) => !call.mayHaveRun) : [];
+    if (missed.length > 0) {
+      const labelled = missed.map(({ call, context }) => ({ ...call, label: context.label() }));
+      deps.report({
+        kind: 'expired',
+        instanceId: deps.id,
+        instance: deps.name,
+        actions: labelled.map(({ label }) => label),
+      });
+      // An undo is offered again from the history, which knows what it must not overwrite.
+      deps.missed.add(
+        deps.id,
+        caller.app,
+        labelled.filter(({ undoes }) => !undoes),
+      );
     }
+    for (const call of calls)
+      call.refuse(
+        answer.kind === 'expired' || answer.kind === 'cancelled' ? answer.kind : 'blocked',
+        errorFor(answer),
+      );
+  }
+}
+
+function promptFor(
+  deps: GateDeps,
+  caller: Caller,
+  calls: GatedCall[],
+  layout: ApprovalPrompt['layout'],
+): ApprovalPrompt | undefined {
+  const [first] = calls;
+  if (!first) return undefined;
+  const heading = headingOf(
+    calls.map(({ call, context }) => ({ call, lookedUp: context.records.lookedUp })),
+    deps.language(),
+  );
+  const offersGrant =
+    layout === 'dialog' && caller.kind === 'host' && !first.mayHaveRun && !first.announcesToken;
+  const grantOffer = offersGrant ? first.context.grantOffer() : undefined;
+  return {
+    ...deps.origin(caller.app),
+    layout,
+    heading,
+    calls: calls.map((call) => call.summary()),
+    grantOffer,
+  };
+}
+
+/** The same change twice is a slip, unless another change to its record comes between, as in pause, resume, pause. */
+function refuseRepeats(calls: GatedCall[]): void {
+  const lastByRecords = new Map<string, string>();
+  for (const each of calls.filter(({ call }) => call.callClass !== 'read')) {
+    const digest = digestOf('', each.call.name, each.call.arguments);
+    const records = each.context.records.subjects.map(keyOf).join() || digest;
+    if (lastByRecords.get(records) === digest) each.refuse('blocked', refusal('repeatedInBatch'));
+    lastByRecords.set(records, digest);
   }
 }
 

@@ -3,19 +3,20 @@ import type { CallSummary } from '../../common/prompts.ts';
 import type { Challenge } from '../classify/challenge.ts';
 import { hasFailed } from '../classify/failed.ts';
 import { isRelabelling } from '../classify/relabelling.ts';
-import { labelOf, summaryOf } from '../describe/call-summary.ts';
+
 import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
-import { CallRecord } from '../history/call-record.ts';
-import { UpstreamError } from '../upstream/upstream-error.ts';
+import { CallContext } from '../history/call-context.ts';
+import { CallReport } from '../history/call-report.ts';
+
 import type { ToolCaller } from '../upstream/upstream.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
-import { stringify } from '../wire/json.ts';
+import { stringify, type Json } from '../wire/json.ts';
 import { Redactor } from '../wire/redactor.ts';
 import { textResult, type Reply } from '../wire/rpc.ts';
 import { paramsOf, type CheckedCall } from './checked-call.ts';
 import type { Caller, GateDeps } from './deps.ts';
 import { verdictOn } from './policy.ts';
-import { refusal, withNote, type CallResult } from './results.ts';
+import { provesNotRun, reasonFor, refusal, withNote, type CallResult } from './results.ts';
 import { sendToolRequest, type ToolReply } from './send.ts';
 
 export type Step =
@@ -36,7 +37,8 @@ export class GatedCall {
   mayHaveRun = false;
   /** A read that challenges is a read no longer. */
   private challenged = false;
-  private readonly record: CallRecord;
+  readonly context: CallContext;
+  private readonly record: CallReport;
   private readonly questions: ElicitationLoop;
   private readonly ownTokens = new Redactor();
 
@@ -45,18 +47,13 @@ export class GatedCall {
     private readonly callTool: ToolCaller,
     private readonly caller: Caller,
     readonly call: CheckedCall,
+    batch?: string,
   ) {
-    this.record = new CallRecord(deps, caller, call.name, call.callClass, call.arguments);
-    this.questions = new ElicitationLoop(
-      deps,
-      caller,
-      caller.kind === 'watch' ? '' : call.name,
-      () => this.label,
+    this.context = new CallContext(deps, caller, call);
+    this.record = new CallReport(deps, caller, call, this.context, batch);
+    this.questions = new ElicitationLoop(deps, caller, caller.kind === 'watch' ? '' : call.name, () =>
+      this.context.label(),
     );
-  }
-
-  get label(): string {
-    return labelOf(this.call, this.deps.redactor);
   }
 
   /** The tool's definition or its past says that a first request gets a token. */
@@ -66,31 +63,40 @@ export class GatedCall {
   }
 
   summary(): CallSummary {
-    const preview = this.step.kind === 'ask' ? (this.step.challenge?.preview ?? []) : [];
-    const repeat = this.mayHaveRun
-      ? ({ kind: 'may-have-run', time: this.caller.arrived } as const)
-      : this.record.repeat;
-    return { ...summaryOf(this.call, this.ownTokens.redact(preview), this.deps.redactor), repeat };
+    const { context, record, caller } = this;
+    const earlier = record.repeat?.kind === 'ran' && context.hasEffectAgain() ? undefined : record.repeat;
+    const repeat = this.mayHaveRun ? ({ kind: 'may-have-run', time: caller.arrived } as const) : earlier;
+    return { ...context.summary(this.preview()), repeat };
   }
 
-  /** Sends nothing but a preview. In a checklist, even a change that could run unasked waits for the person. */
-  prepare(inChecklist = false): Promise<Step> {
+  /** Looks the records up, and sends nothing but a preview. `alwaysAsk` holds back even a change that could run unasked. */
+  prepare(alwaysAsk: boolean): Promise<Step> {
     return this.advance(async () => {
-      const verdict = this.verdict();
-      if (verdict === 'preview') return this.sendFirst();
-      const isHeldBack =
-        this.call.callClass !== 'read' && (inChecklist || this.record.repeat?.kind === 'may-have-run');
-      return verdict === 'ask' || isHeldBack
-        ? { kind: 'ask', deadline: this.caller.deadline }
-        : { kind: 'ready' };
+      const { call, context, record } = this;
+      const ask: Step = { kind: 'ask', deadline: this.caller.deadline };
+      if (call.callClass === 'read') return this.verdict() === 'run' ? { kind: 'ready' } : ask;
+      this.verdict();
+      await context.records.awaitOtherChanges();
+      const lookingUp = context.records.lookUp();
+      if (this.verdict() === 'preview') return this.sendFirst(lookingUp);
+      await lookingUp;
+      const isHeldBack = alwaysAsk || record.repeat?.kind === 'may-have-run';
+      return this.verdict() === 'run' && !isHeldBack ? { kind: 'ready' } : ask;
     });
   }
 
-  /** Rule 5. Covers only what the person has just seen: a token that comes later makes the call ask again. */
-  approve(): void {
-    if (this.step.kind !== 'ask') return;
+  /** When its prompt's turn comes. A call that was approved meanwhile may have changed the same record. */
+  async refresh(): Promise<void> {
+    if (this.step.kind === 'ask' && this.context.records.wereChangedByOthers) await this.startOver();
+  }
+
+  /** Rule 5. Covers only what the person has just seen: a value that has changed, or a later token, asks again. */
+  async approve(): Promise<Step> {
+    const { step } = this;
+    if (step.kind !== 'ask') return step;
+    if (await this.context.isStale(this.preview())) return this.startOver();
     this.record.decision = 'approved';
-    this.step = { kind: 'ready', challenge: this.step.challenge };
+    return (this.step = { kind: 'ready', challenge: step.challenge });
   }
 
   refuse(decision: Decision, reason: BridgeError): void {
@@ -102,7 +108,19 @@ export class GatedCall {
   async execute(): Promise<Step> {
     const { step } = this;
     if (step.kind !== 'ready') return step;
-    return this.advance(() => (step.challenge ? this.redeem(step.challenge) : this.sendFirst()));
+    return this.advance(async () => {
+      if (this.call.callClass !== 'read')
+        await this.context.beforeChange(this.record.decision === 'approved');
+      return step.challenge ? this.redeem(step.challenge) : this.sendFirst();
+    });
+  }
+
+  /** Drops the token, for a fresh preview. A first request that may have run is not repeated, so it keeps its own. */
+  private async startOver(): Promise<Step> {
+    this.context.records.release();
+    if (this.mayHaveRun) return this.step;
+    [this.step, this.challenged, this.record.decision] = [{ kind: 'new' }, false, 'unasked'];
+    return this.prepare(true);
   }
 
   /** Throws if the call is blocked. Weighed afresh each time, since the person and the server both change the rules. */
@@ -114,7 +132,8 @@ export class GatedCall {
       toolClass: rulebook.classOf(call.tool),
       callClass: this.challenged || rulebook.skippedPreview(call.name) ? 'destructive' : call.callClass,
       isRelabelling: call.callClass !== 'read' && isRelabelling(call.name, call.arguments),
-      isTrackily: /^trackily(?![a-z])/i.test(deps.serverName()),
+      isTrackily: deps.isTrackily(),
+      ...this.context.allowances(),
     } as const;
     const verdict = verdictOn(facts, rulebook.mode, rulebook.ruleOf(call.name));
     if (verdict === 'toolBlocked' || verdict === 'readOnly') throw refusal(verdict);
@@ -162,18 +181,19 @@ export class GatedCall {
   }
 
   /** The request that carries no token. For a tool with a confirm step, it is the one that fetches the preview. */
-  private async sendFirst(): Promise<Step> {
+  private async sendFirst(lookingUp?: Promise<void>): Promise<Step> {
     const { call, deps, announcesToken } = this;
     const isPreview = this.step.kind === 'new';
-    const offersDryRun = call.step.dryRunKey !== undefined && !call.isDryRun;
     // With no token to fetch, the flag is the whole confirm step, and the person has just approved.
-    const confirmed = !announcesToken && this.record.decision === 'approved';
-
-    // Some servers give their token only to a dry run.
-    let answer = await this.send({ confirmed, dryRun: offersDryRun && announcesToken });
-    if (answer.finding.kind === 'none' && offersDryRun && (announcesToken || answer.finding.demands))
-      answer = await this.send({ dryRun: !announcesToken });
-    const { reply, finding } = answer;
+    let { reply, finding } = await this.send({
+      confirmed: !announcesToken && this.record.decision === 'approved',
+    });
+    // Some servers refuse a plain call, and give their token only to a dry run.
+    const offersDryRun = call.step.dryRunKey !== undefined && !call.isDryRun && !call.mayConfirmItself;
+    if (finding.kind === 'none' && finding.demands && offersDryRun)
+      ({ reply, finding } = await this.send({ dryRun: true }));
+    const arrived = Date.now();
+    await lookingUp;
 
     if (finding.kind === 'unredeemable') throw refusal('withheld');
     if (finding.kind === 'challenge') {
@@ -185,15 +205,16 @@ export class GatedCall {
           'dry-run',
           textResult(`Dry run. To do it, call again without ${call.step.dryRunKey}. ${this.quoted(finding)}`),
         );
-      if (!this.mayHaveRun) this.record.update('waiting');
+      if (!this.mayHaveRun) this.record.waiting();
+      this.context.records.release();
       const deadline = Math.min(
         this.caller.deadline,
-        Date.now() + (finding.lifeMs ?? Infinity) * TOKEN_LIFE_USED,
+        arrived + (finding.lifeMs ?? Infinity) * TOKEN_LIFE_USED,
       );
       return { kind: 'ask', challenge: finding, deadline };
     }
     if (!isPreview || call.isDryRun || hasFailed(reply)) return this.answered(reply);
-    deps.report({ ...this.about(), kind: 'ran-unasked', action: this.label });
+    this.record.announce('ran-unasked');
     await deps.rulebook.noteSkippedPreview(call.name);
     return this.answered(
       withNote(
@@ -257,44 +278,16 @@ export class GatedCall {
   }
 
   private finish(outcome: CallOutcome, reply: Reply | BridgeError): Step {
-    const { deps } = this;
-    this.record.update(outcome);
-    if (this.mayHaveRun) deps.changeSent();
-    if (outcome === 'outcome-unknown')
-      deps.report({ ...this.about(), kind: 'outcome-unknown', action: this.label });
-    else if (this.mayHaveRun && this.caller.signal.aborted)
-      deps.report({
-        ...this.about(),
-        kind: 'finished-after-cancel',
-        action: this.label,
-        succeeded: outcome === 'ok',
-      });
-    return {
-      kind: 'done',
-      result: { outcome, reply: reply instanceof BridgeError ? reply : this.ownTokens.redact(reply) },
-    };
+    const told = reply instanceof BridgeError ? reply : this.ownTokens.redact(reply);
+    this.record.ended(outcome, told, this.mayHaveRun);
+    return { kind: 'done', result: { outcome, reply: told } };
+  }
+
+  private preview(): Json[] {
+    return this.ownTokens.redact(this.step.kind === 'ask' ? (this.step.challenge?.preview ?? []) : []);
   }
 
   private quoted({ preview }: Challenge): string {
     return stringify(this.ownTokens.redact(preview));
   }
-
-  private about(): { instanceId: string; instance: string } {
-    return { instanceId: this.deps.id, instance: this.deps.name };
-  }
-}
-
-/** The request never left, or was refused by status. A change is aborted only before it leaves. */
-function provesNotRun(error: unknown): boolean {
-  if (error instanceof UpstreamError) return !error.facts.delivered;
-  if (error instanceof BridgeError) return error.code !== 'outcome-unknown';
-  return (error as Error | undefined)?.name === 'AbortError';
-}
-
-function reasonFor(error: unknown, aborted: boolean): BridgeError {
-  if (error instanceof BridgeError) return error;
-  if (error instanceof UpstreamError) return error.toBridgeError(false);
-  if (aborted) return refusal('cancelled');
-  console.error(error);
-  return new BridgeError('blocked', 'Trackily Bridge met an internal error.');
 }

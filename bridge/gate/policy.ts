@@ -11,6 +11,10 @@ export interface CallFacts {
   isRelabelling: boolean;
   /** The server names itself Trackily, whose protocol page says that a first request only previews. */
   isTrackily: boolean;
+  /** The call moves no amount further than the tool's Allow rule lets it. */
+  isWithinLimit: boolean;
+  /** A grant covers the call, and it is within that grant's limit. */
+  isGranted: boolean;
 }
 
 /** `preview`: the first request may leave unasked, and its redemption may not. */
@@ -24,7 +28,8 @@ export function verdictOn(call: CallFacts, mode: Mode, rule: ToolRule): Verdict 
   if (callClass === 'two-step') return call.isTrackily && mode === 'standard' ? 'preview' : 'ask';
   if (callClass === 'destructive' || rule === 'ask') return 'ask';
   if (callClass === 'read') return 'run';
-  if (rule === 'allow' && !isGraver(callClass, toolClass)) return 'run';
+  if (call.isGranted || (rule === 'allow' && call.isWithinLimit && !isGraver(callClass, toolClass)))
+    return 'run';
   return call.isRelabelling && mode === 'standard' ? 'run' : 'ask';
 }
 
@@ -33,7 +38,14 @@ export function treatmentOf(tool: Tool, rulebook: Rulebook): Treatment {
   const toolClass = rulebook.classOf(tool);
   const verdict = (isRelabelling: boolean): Verdict =>
     verdictOn(
-      { toolClass, callClass: toolClass, isRelabelling, isTrackily: false },
+      {
+        toolClass,
+        callClass: toolClass,
+        isRelabelling,
+        isTrackily: false,
+        isWithinLimit: true,
+        isGranted: false,
+      },
       rulebook.mode,
       rulebook.ruleOf(tool.name),
     );

@@ -1,11 +1,13 @@
 import {
   type Answer,
+  type Approval,
   type ApprovalPrompt,
   type Person,
   type PromptContext,
   type QuestionPrompt,
 } from '../../common/prompts.ts';
 import type { Prompted, PromptLimits, Unanswered } from '../elicitation/unanswered.ts';
+import type { PromptLabel } from '../events.ts';
 import { MAX_WAITING_PROMPTS } from '../wire/limits.ts';
 
 /** Prompts take the focus while people type. A yes that comes sooner than this was not meant, and asks again. */
@@ -24,6 +26,7 @@ function couldNotShow(error: unknown): Unanswered {
 }
 
 interface Waiting {
+  label: PromptLabel;
   show(): Promise<void>;
   end(outcome: Unanswered): void;
 }
@@ -35,28 +38,43 @@ export class PromptQueue {
 
   constructor(
     private readonly person: Person,
-    private readonly changed: (waiting: number) => void,
+    private readonly changed: (waiting: number, added?: PromptLabel) => void,
   ) {}
 
   get size(): number {
     return this.waiting.size;
   }
 
-  /** The prompt is built when its turn comes, so that it can say what has run in the meantime. */
-  approve(prompt: () => ApprovalPrompt, limits: PromptLimits): Promise<Prompted<number[]>> {
-    return this.enqueue(
-      (context) => this.person.approve(prompt(), context),
-      (approved) => approved.length > 0,
-      limits,
-    );
+  get shown(): PromptLabel | undefined {
+    return this.waiting.values().next().value?.label;
+  }
+
+  /** The prompt is built when its turn comes, so that it can tell of what has run meanwhile. By then there may be none. */
+  approve(
+    build: () => Promise<ApprovalPrompt | undefined>,
+    limits: PromptLimits,
+    label: PromptLabel,
+  ): Promise<Prompted<Approval>> {
+    const show = async (context: PromptContext): Promise<Approval> => {
+      const prompt = await build();
+      if (!prompt || context.signal.aborted) return { positions: [] };
+      context.shown();
+      return this.person.approve(prompt, context);
+    };
+    return this.enqueue(show, ({ positions }) => positions.length > 0, limits, label);
   }
 
   /** A link is opened here, once the yes is known to be meant. */
-  async ask(prompt: QuestionPrompt, limits: PromptLimits): Promise<Prompted<Answer>> {
+  async ask(
+    prompt: QuestionPrompt,
+    limits: PromptLimits,
+    actions: PromptLabel['actions'] = [],
+  ): Promise<Prompted<Answer>> {
     const outcome = await this.enqueue(
       (context) => this.person.ask(prompt, context),
       ({ action }) => action === 'accept',
       limits,
+      { instance: prompt.instance, actions },
     );
     if (outcome.kind !== 'answered' || outcome.value.action !== 'accept' || prompt.question.kind !== 'url')
       return outcome;
@@ -71,6 +89,7 @@ export class PromptQueue {
     open: (context: PromptContext) => Promise<Value>,
     consents: (value: Value) => boolean,
     { signal, deadline }: PromptLimits,
+    label: PromptLabel,
   ): Promise<Prompted<Value>> {
     if (signal.aborted) return Promise.resolve({ kind: 'cancelled' });
     if (Date.now() >= deadline) return Promise.resolve({ kind: 'expired' });
@@ -118,10 +137,10 @@ export class PromptQueue {
             .catch((error: unknown) => end(couldNotShow(error)))
             .finally(closed);
         });
-      const entry: Waiting = { show, end };
+      const entry: Waiting = { label, show, end };
       this.waiting.add(entry);
       signal.addEventListener('abort', cancel);
-      this.changed(this.waiting.size);
+      this.changed(this.waiting.size, label);
       watchClock();
       void this.showInTurn();
     });

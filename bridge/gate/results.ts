@@ -1,4 +1,5 @@
 import type { CallOutcome, OutcomeCode } from '../../common/activity.ts';
+import { UpstreamError } from '../upstream/upstream-error.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { listOf } from '../wire/json.ts';
 import { parseRaw } from '../wire/parse-json.ts';
@@ -40,4 +41,19 @@ export function withNote(reply: Reply, note: string): Reply {
     { type: 'text', text: `Trackily Bridge: ${note}` },
   ];
   return { result: { ...reply.result, content } };
+}
+
+/** The request never left, or was refused by status. A change is aborted only before it leaves. */
+export function provesNotRun(error: unknown): boolean {
+  if (error instanceof UpstreamError) return !error.facts.delivered;
+  if (error instanceof BridgeError) return error.code !== 'outcome-unknown';
+  return (error as Error | undefined)?.name === 'AbortError';
+}
+
+export function reasonFor(error: unknown, aborted: boolean): BridgeError {
+  if (error instanceof BridgeError) return error;
+  if (error instanceof UpstreamError) return error.toBridgeError(false);
+  if (aborted) return refusal('cancelled');
+  console.error(error);
+  return new BridgeError('blocked', 'Trackily Bridge met an internal error.');
 }

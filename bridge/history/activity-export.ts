@@ -21,6 +21,16 @@ function localTime(time: number): string {
   return shifted.toISOString().slice(0, 19).replace('T', ' ');
 }
 
+/** `daily_budget=1400`, with the records apart as in their own column. A deleted record's "before" is all of it. */
+function valuesCell({ records = [] }: ActivityEntry, side: 'before' | 'after'): string {
+  const values = records.map(
+    ({ changes = [], whole }) =>
+      (side === 'before' && whole) ||
+      changes.map((change) => `${change.path.join('.')}=${change[side] ?? ''}`).join(', '),
+  );
+  return textCell(values.some(Boolean) ? values.join('; ') : '');
+}
+
 const COLUMNS: Record<string, (entry: ActivityEntry) => string> = {
   time: (entry) => localTime(entry.time),
   app: (entry) => textCell(entry.app),
@@ -32,6 +42,11 @@ const COLUMNS: Record<string, (entry: ActivityEntry) => string> = {
   decision: (entry) => entry.decision,
   outcome: (entry) => entry.outcome,
   duration_ms: (entry) => String(Math.round(entry.durationMs)),
+  records: ({ records = [] }) =>
+    textCell(records.map(({ kind, id, name }) => name ?? `${kind} ${id}`).join('; ')),
+  before: (entry) => valuesCell(entry, 'before'),
+  after: (entry) => valuesCell(entry, 'after'),
+  reason: (entry) => textCell(entry.reason ?? ''),
 };
 
 const row = (cells: string[]): string => `${cells.join('\t')}\r\n`;

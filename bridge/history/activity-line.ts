@@ -3,8 +3,9 @@ import { shorten } from '../../common/plain-text.ts';
 import { isObject, stringify } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 
-const FORMAT_VERSION = 1;
-const LINE_START = `{"version":${FORMAT_VERSION},`;
+/** Version 2 only added members, so a line of version 1 is read as it is. */
+const FORMAT_VERSION = 2;
+const LINE_STARTS = [1, FORMAT_VERSION].map((version) => `{"version":${version},`);
 const MAX_ARGUMENTS_LENGTH = 16_000;
 const MAX_VALUE_LENGTH = 1000;
 const MAX_NAME_LENGTH = 200;
@@ -38,6 +39,11 @@ export function lineOf(entry: ActivityEntry): string {
     decision: entry.decision,
     outcome: entry.outcome,
     durationMs: entry.durationMs,
+    records: entry.records,
+    batch: entry.batch,
+    reason: entry.reason,
+    undoes: entry.undoes,
+    undone: entry.undone,
   };
   return `${JSON.stringify(stored)}\n`;
 }
@@ -45,9 +51,10 @@ export function lineOf(entry: ActivityEntry): string {
 const TEXT_MEMBERS = ['id', 'app', 'instance', 'tool', 'arguments', 'decision', 'outcome'] as const;
 
 function entryOf(line: string): ActivityEntry | undefined {
-  if (!line.startsWith(LINE_START)) return undefined;
+  const start = LINE_STARTS.find((each) => line.startsWith(each));
+  if (!start) return undefined;
   try {
-    const entry = JSON.parse(`{${line.slice(LINE_START.length)}`) as ActivityEntry;
+    const entry = JSON.parse(`{${line.slice(start.length)}`) as ActivityEntry;
     const whole =
       typeof entry.time === 'number' && TEXT_MEMBERS.every((key) => typeof entry[key] === 'string');
     return whole ? entry : undefined;
@@ -59,7 +66,7 @@ function entryOf(line: string): ActivityEntry | undefined {
 /** A crash leaves the start of a line, and a power cut may leave zeros. */
 function isTorn(line: string): boolean {
   const written = line.replaceAll('\0', '').trim();
-  return written.startsWith(LINE_START) || LINE_START.startsWith(written);
+  return LINE_STARTS.some((start) => written.startsWith(start) || start.startsWith(written));
 }
 
 /** `damaged`: some line is neither an entry nor what an interrupted write leaves. */

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import type { ActivityEntry } from '../../common/activity.ts';
-import type { ActivityFilter, OperationOutputs } from '../../common/operations.ts';
+import type { Language } from '../../common/language.ts';
+import type { ActivityFilter } from '../../common/operations.ts';
+import { MAX_BATCH_CALLS } from '../wire/limits.ts';
 import { writeExport, type ExportFormat } from './activity-export.ts';
 import { lineOf } from './activity-line.ts';
-import { ActivitySearch } from './activity-search.ts';
+import { ActivitySearch, matcher } from './activity-search.ts';
 import { ActivitySeries, DAY_MS, SEGMENT_BYTES, trustedNow } from './activity-series.ts';
 import type { DamageListener } from '../store/stored-file.ts';
 import { mutex } from '../store/mutex.ts';
@@ -17,7 +19,10 @@ const MAX_WAITING_LENGTH = 48 * 1024 * 1024;
 interface ActivityLogOptions {
   profile: string;
   retentionDays: () => number;
+  language: () => Language;
   changed: () => void;
+  /** `recentChanges` has changed. */
+  historyChanged: () => void;
   onDamage: DamageListener;
 }
 
@@ -35,6 +40,10 @@ function isUnsettled({ outcome }: ActivityEntry): boolean {
 export class ActivityLog {
   private readonly lanes: Record<'reads' | 'changes' | 'approvals', Lane>;
   private readonly search: ActivitySearch;
+  /** Spares the usual view from loading the reads, which are most of the log. */
+  private readonly searchOfChanges: ActivitySearch;
+  /** The last few changes that can be told field by field, oldest first, for the tray. */
+  readonly recentChanges = new Map<string, ActivityEntry>();
   /** Calls with no outcome yet. Each new file repeats them, so a start need not look further back. */
   private readonly unsettled = new Map<string, { lane: Lane; line: string }>();
   private readonly exclusive = mutex();
@@ -50,6 +59,7 @@ export class ActivityLog {
     });
     this.lanes = { reads: lane('reads'), changes: lane('changes'), approvals: lane('approvals') };
     this.search = new ActivitySearch(Object.values(this.lanes).map(({ series }) => series));
+    this.searchOfChanges = new ActivitySearch([this.lanes.changes.series, this.lanes.approvals.series]);
   }
 
   /** Settles the calls that a crash left running. Both lists are oldest first; `recent` has the same outcomes. */
@@ -71,6 +81,7 @@ export class ActivityLog {
     const recent = entries
       .filter((entry) => entry.digest !== undefined && entry.time + entry.durationMs >= since)
       .sort((a, b) => a.time - b.time);
+    for (const entry of entries.sort((a, b) => a.time - b.time)) this.remember(entry);
     return { interrupted, recent };
   }
 
@@ -81,6 +92,7 @@ export class ActivityLog {
     if (isUnsettled(entry)) this.unsettled.set(entry.id, { lane, line });
     else this.unsettled.delete(entry.id);
     this.enqueue(lane, line);
+    if (this.remember(entry)) this.options.historyChanged();
     this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS);
   }
 
@@ -108,13 +120,21 @@ export class ActivityLog {
     this.options.changed();
   }
 
+  /** Newest first. `after` is the last entry of the page before, so that calls which arrive meanwhile repeat no row. */
   async query(
     filter: ActivityFilter,
-    offset: number,
     limit: number,
-  ): Promise<OperationOutputs['activity.query']> {
+    after?: { id: string; time: number },
+  ): Promise<{ total: number; start: number; entries: ActivityEntry[] }> {
     const found = await this.find(filter);
-    return { total: found.length, entries: found.slice(offset, offset + limit) };
+    const last = after ? found.findLastIndex(({ id, time }) => id === after.id || time > after.time) : -1;
+    return { total: found.length, start: last + 1, entries: found.slice(last + 1, last + 1 + limit) };
+  }
+
+  /** The change with this id, or those of the batch with it, oldest first. */
+  async changesWithId(instanceId: string | undefined, id: string): Promise<ActivityEntry[]> {
+    const changes = await this.find({ kind: 'changes', instanceId });
+    return changes.filter((entry) => entry.id === id || entry.batch === id).reverse();
   }
 
   async export(filter: ActivityFilter, format: ExportFormat, path: string): Promise<void> {
@@ -131,11 +151,30 @@ export class ActivityLog {
     this.closed = true;
     await this.flush();
     this.search.forget();
+    this.searchOfChanges.forget();
   }
 
   private async find(filter: ActivityFilter): Promise<ActivityEntry[]> {
     await this.flush();
-    return this.search.find(filter, this.oldestKept());
+    const matches = matcher(
+      { ...filter, since: Math.max(filter.since ?? 0, this.oldestKept()) },
+      this.options.language(),
+    );
+    return (filter.kind === 'changes' ? this.searchOfChanges : this.search).find(matches);
+  }
+
+  private remember(entry: ActivityEntry): boolean {
+    const { recentChanges } = this;
+    const isKept =
+      !isUnsettled(entry) &&
+      !entry.undone &&
+      !entry.undoes &&
+      entry.records?.some(({ changes }) => changes?.length);
+    if (!isKept) return recentChanges.delete(entry.id);
+    recentChanges.set(entry.id, entry);
+    const [oldest = ''] = recentChanges.keys();
+    if (recentChanges.size > MAX_BATCH_CALLS * 2) recentChanges.delete(oldest);
+    return true;
   }
 
   private oldestKept(now = Date.now()): number {

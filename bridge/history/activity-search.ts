@@ -1,27 +1,61 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { ActivityEntry } from '../../common/activity.ts';
+import type { ActivityEntry, Effect } from '../../common/activity.ts';
+import type { Language } from '../../common/language.ts';
 import type { ActivityFilter } from '../../common/operations.ts';
+import { searchFor } from '../../common/plain-text.ts';
+import { stakesOf, type Stakes } from '../classify/call-class.ts';
+import { rowWords } from './activity-rows.ts';
 import type { ActivitySeries } from './activity-series.ts';
 
 const FORGET_AFTER_MS = 30_000;
 const ENTRIES_PER_TURN = 5000;
-const EXACT_FILTERS = ['instanceId', 'toolClass', 'decision', 'outcome'] as const;
 
-/** Without case or accents: "ete" finds "Été". */
-function folded(text: string): string {
-  const lower = text.toLowerCase();
-  return /[^ -~]/.test(lower) ? lower.normalize('NFD').replace(/\p{M}/gu, '') : lower;
+function effectTest(effect: Effect | undefined): (entry: ActivityEntry) => boolean {
+  const known = new Map<string, Stakes>();
+  const stakes = (tool: string): Stakes =>
+    known.get(tool) ?? (known.set(tool, stakesOf(tool, {})).get(tool) as Stakes);
+  const changed = ({ outcome }: ActivityEntry): boolean =>
+    outcome === 'ok' || outcome === 'outcome-unknown' || outcome === 'running';
+  switch (effect) {
+    case undefined:
+      return () => true;
+    case 'changed':
+      return changed;
+    case 'not-done':
+      return (entry) => !changed(entry);
+    case 'money':
+      return (entry) => changed(entry) && (entry.toolClass === 'costly' || stakes(entry.tool).touchesAmount);
+    case 'deleted':
+      return (entry) =>
+        changed(entry) &&
+        (stakes(entry.tool).deletes || entry.records?.some(({ whole }) => whole !== undefined) === true);
+  }
 }
 
-function matcher(filter: ActivityFilter, since: number): (entry: ActivityEntry) => boolean {
-  const exact = EXACT_FILTERS.filter((key) => filter[key] !== undefined);
-  const words = folded(filter.search ?? '').match(/\S+/g);
-  return (entry) => {
-    if (entry.time < since || exact.some((key) => entry[key] !== filter[key])) return false;
-    if (!words) return true;
-    const text = folded(`${entry.tool} ${entry.app} ${entry.instance} ${entry.arguments}`);
-    return words.every((word) => text.includes(word));
-  };
+export function matcher(filter: ActivityFilter, language: Language): (entry: ActivityEntry) => boolean {
+  const { kind, instanceId, since = 0, search = '' } = filter;
+  const [hasEffect, holdsWords, wordsOfRow] = [
+    effectTest(filter.effect),
+    searchFor(search),
+    rowWords(language),
+  ];
+  return (entry) =>
+    entry.time >= since &&
+    (kind === undefined || (kind === 'reads') === (entry.toolClass === 'read')) &&
+    (instanceId === undefined || entry.instanceId === instanceId) &&
+    hasEffect(entry) &&
+    (search.trim() === '' ||
+      holdsWords(`${entry.tool} ${entry.app} ${entry.instance} ${entry.arguments} ${wordsOfRow(entry)}`));
+}
+
+/** The rows of a batch arrive together, and their ids end in a rising number. */
+function inOrder(one: ActivityEntry, other: ActivityEntry): number {
+  return (
+    one.time - other.time ||
+    (one.batch && one.batch === other.batch
+      ? one.id.length - other.id.length || (one.id < other.id ? -1 : 1)
+      : 0)
+  );
 }
 
 interface Loaded {
@@ -38,14 +72,14 @@ export class ActivitySearch {
   constructor(private readonly series: ActivitySeries[]) {}
 
   /** Newest first. */
-  async find(filter: ActivityFilter, since: number): Promise<ActivityEntry[]> {
+  async find(matches: (entry: ActivityEntry) => boolean): Promise<ActivityEntry[]> {
     clearTimeout(this.forgetting);
     this.forgetting = setTimeout(() => this.forget(), FORGET_AFTER_MS).unref();
     this.loaded = Promise.resolve(this.loaded)
       .catch(() => undefined)
       .then((previous) => this.load(previous));
     const { newestFirst } = await this.loaded;
-    const matches = matcher(filter, since);
+
     const found: ActivityEntry[] = [];
     for (let start = 0; start < newestFirst.length; start += ENTRIES_PER_TURN) {
       found.push(...newestFirst.slice(start, start + ENTRIES_PER_TURN).filter(matches));
@@ -76,6 +110,6 @@ export class ActivitySearch {
       for (const entry of entries) latest.set(entry.id, entry);
       await breathe();
     }
-    return { files, newestFirst: [...latest.values()].sort((a, b) => a.time - b.time).reverse() };
+    return { files, newestFirst: [...latest.values()].sort(inOrder).reverse() };
   }
 }

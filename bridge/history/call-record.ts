@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { ActivityEntry, CallOutcome, Decision } from '../../common/activity.ts';
+import type { ActivityEntry, CallOutcome, Decision, RecordChange } from '../../common/activity.ts';
 import { shorten } from '../../common/plain-text.ts';
 import type { CallSummary } from '../../common/prompts.ts';
 import type { ToolClass } from '../../common/rules.ts';
@@ -25,7 +25,9 @@ let lastCall = 0;
 /** One call's line in the activity log. */
 export class CallRecord {
   decision: Decision = 'unasked';
-  private readonly digest: string | undefined;
+  details: Pick<ActivityEntry, 'records' | 'batch' | 'reason' | 'undoes'> = {};
+  readonly digest: string | undefined;
+  private endedAt = 0;
   private readonly id = `${RUN}-${++lastCall}`;
 
   constructor(
@@ -56,10 +58,16 @@ export class CallRecord {
   update(outcome: CallOutcome): void {
     if (this.caller.kind === 'watch') return;
     const { log } = this.deps;
-    const now = Date.now();
+    const now = (this.endedAt = Date.now());
     if (this.toolClass === 'read' && this.decision === 'unasked')
       log.recordLater(() => this.entry(outcome, now));
     else log.record(this.entry(outcome, now));
+  }
+
+  /** Adds what was read after the call, without making the call look longer. */
+  amend(outcome: CallOutcome, records: RecordChange[]): void {
+    this.details.records = records;
+    this.deps.log.record(this.entry(outcome, this.endedAt));
   }
 
   private entry(outcome: CallOutcome, now: number): ActivityEntry {
@@ -77,6 +85,7 @@ export class CallRecord {
       decision: this.decision,
       outcome,
       durationMs: Math.max(0, now - caller.arrived),
+      ...(deps.redactor.redact(this.details as JsonObject) as CallRecord['details']),
     };
     deps.recent.note(entry);
     return entry;

@@ -2,7 +2,9 @@ import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { visibleText } from '../../common/plain-text.ts';
 import type { PromptOrigin } from '../../common/prompts.ts';
+import { localCaller, type Caller } from '../gate/deps.ts';
 import { Gate } from '../gate/gate.ts';
+import { RecordReader } from '../records/record-reader.ts';
 import { Rulebook } from '../rules/rulebook.ts';
 import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
 import { instanceInWords } from '../relay/opening.ts';
@@ -11,7 +13,7 @@ import { HostToolList } from '../tools/tool-list.ts';
 import { instanceFolder } from '../store/profile.ts';
 import type { InstanceRecord } from '../store/settings.ts';
 import type { Target } from '../upstream/address.ts';
-import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
+import { Catalogue, type Tool, type ToolList } from '../upstream/catalogue.ts';
 import { ChangeStream, type Change } from '../upstream/change-stream.ts';
 import type { Connection } from '../upstream/handshake.ts';
 import { offeredLists } from '../upstream/listen.ts';
@@ -28,7 +30,7 @@ import { LauncherReplies } from './launcher-replies.ts';
 import type { Services } from './services.ts';
 import { InstanceWatchSource } from './watch-source.ts';
 
-const UNATTACHED_QUESTION_SECONDS = 220;
+const UNATTACHED_PROMPT_SECONDS = 220;
 
 /** One Trackily, and the wiring between the parts that serve it. */
 export class Instance implements SessionDeps {
@@ -36,6 +38,7 @@ export class Instance implements SessionDeps {
   readonly cache = new ResultCache();
   readonly sessions = new Set<ClientSession>();
   readonly inFlightCalls = new Set<Promise<unknown>>();
+  readonly laterReadings = new Set<Promise<unknown>>();
   readonly upstream: Upstream;
   readonly gate: Gate;
   readonly health: InstanceHealth;
@@ -49,6 +52,10 @@ export class Instance implements SessionDeps {
   readonly prompts: Services['prompts'];
   readonly log: Services['log'];
   readonly recent: Services['recent'];
+  readonly grants: Services['grants'];
+  readonly missed: Services['missed'];
+  readonly language: Services['language'];
+  readonly records: RecordReader = new RecordReader(this);
   readonly report: Services['report'];
   private readonly access: Access;
   private readonly closing = new AbortController();
@@ -62,6 +69,7 @@ export class Instance implements SessionDeps {
     const { platform, onDamage } = services;
     const folder = instanceFolder(platform.profile, record.id);
     ({ prompts: this.prompts, log: this.log, recent: this.recent, report: this.report } = services);
+    ({ grants: this.grants, missed: this.missed, language: this.language } = services);
     setMaxListeners(0, this.closed);
     this.access = record.demo ? demoAccess(platform, () => this.reconnect()) : keychainAccess(platform);
     const { upstream, callTool } = Upstream.create(() => this.target(), platform.network);
@@ -117,8 +125,20 @@ export class Instance implements SessionDeps {
     return { instance: visibleText(this.name), domain: new URL(this.record.url).host, app: visibleText(app) };
   }
 
-  serverName(): string {
-    return textOf(this.saved.description?.serverInfo['name']);
+  isTrackily(): boolean {
+    return /^trackily(?![a-z])/i.test(textOf(this.saved.description?.serverInfo['name']));
+  }
+
+  usableTools(): Tool[] {
+    const { catalogue, rulebook } = this;
+    return [...(catalogue.known?.tools.values() ?? [])].filter(
+      ({ name }) => rulebook.ruleOf(name) !== 'block',
+    );
+  }
+
+  /** For an undo or a missed request, which no host is waiting for. */
+  personAsCaller(): Caller {
+    return localCaller('person', this.closed, (this.deadlineSeconds() ?? UNATTACHED_PROMPT_SECONDS) * 1000);
   }
 
   changeSent(): void {
@@ -224,7 +244,7 @@ export class Instance implements SessionDeps {
 
   /** A legacy server may ask on its own stream, without saying which call the question is for. */
   private askUnattached(params: JsonObject, withdrawn: AbortSignal): Promise<Reply> {
-    const deadline = Date.now() + (this.deadlineSeconds() ?? UNATTACHED_QUESTION_SECONDS) * 1000;
+    const deadline = Date.now() + (this.deadlineSeconds() ?? UNATTACHED_PROMPT_SECONDS) * 1000;
     return new ElicitationLoop(this, { app: 'Trackily', signal: this.closed, deadline }, '').answerLegacy(
       params,
       withdrawn,

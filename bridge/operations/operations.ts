@@ -1,23 +1,29 @@
 import type { AppState } from '../../common/app-state.ts';
-import { languageOf } from '../../common/language.ts';
+
 import type { Operations } from '../../common/operations.ts';
 import { version } from '../../package.json';
 import { targetOf } from '../instance/check.ts';
 import { instanceState, toolStates } from '../instance/views.ts';
+import { historyOperations, lastChange } from './history-operations.ts';
 import { connectHost, importEntry, setStartAtLogin } from './connect-host.ts';
 import { runDoctor } from './doctor/doctor.ts';
 import type { AppServices } from './services.ts';
 import { removeEverything } from './remove-everything.ts';
 import { watchOperations } from './watch-operations.ts';
 
-function appState({ settings, platform, prompts, alerts, instances }: AppServices): AppState {
+function appState(services: AppServices): AppState {
+  const { settings, prompts, alerts, instances, grants, missed, language } = services;
   const { paused, ...preferences } = settings.preferences;
   return {
     version,
-    language: preferences.language === 'system' ? languageOf(platform.shell.locales()) : preferences.language,
+    language: language(),
     preferences,
     paused,
     waiting: prompts.size,
+    grants: grants.list(),
+    missed: missed.list(),
+    waitingFor: prompts.shown,
+    lastChange: lastChange(services),
     mutedUntil: alerts.mutedUntil(),
     instances: instances.all().map(instanceState),
   };
@@ -36,7 +42,10 @@ export function operationsOn(services: AppServices): Operations {
     },
     async pause({ paused }): Promise<void> {
       const saved = settings.setPaused(paused);
-      if (paused) services.prompts.dismissAll();
+      if (paused) {
+        services.prompts.dismissAll();
+        services.grants.end();
+      }
       changed('state');
       await saved;
     },
@@ -49,17 +58,22 @@ export function operationsOn(services: AppServices): Operations {
     async 'instances.remove'({ instanceId }): Promise<void> {
       await instances.remove(instanceId);
       alerts.forget(instanceId);
+      services.grants.end((grant) => grant.instanceId === instanceId);
+      services.missed.remove((request) => request.instanceId === instanceId);
     },
     'instances.setMode': ({ instanceId, mode }) => instances.get(instanceId).rulebook.setMode(mode),
 
     'tools.list': ({ instanceId }) => toolStates(instances.get(instanceId)),
-    'tools.setRule'({ instanceId, tools, rule }) {
+    'tools.setRule'({ instanceId, tools, rule, limit }) {
       const { catalogue, rulebook } = instances.get(instanceId);
       return rulebook.setRule(
         tools.flatMap((name) => catalogue.known?.tools.get(name) ?? []),
         rule,
+        limit,
       );
     },
+    'tools.setGroupRule': ({ instanceId, group, rule }) =>
+      instances.get(instanceId).rulebook.setGroupRule(group, rule),
     'tools.trustPreview': ({ instanceId, tool }) => instances.get(instanceId).rulebook.trustPreview(tool),
     async 'tools.acceptChanges'({ instanceId }): Promise<void> {
       const { catalogue, rulebook } = instances.get(instanceId);
@@ -75,7 +89,6 @@ export function operationsOn(services: AppServices): Operations {
     'hosts.snippet': ({ instanceId }) => hosts.snippet(nameOf(instanceId)),
     'hosts.import': (input) => importEntry(services, input),
 
-    'activity.query': ({ filter, offset, limit }) => log.query(filter, offset, limit),
     async 'activity.export'({ filter, format }) {
       const path = await platform.shell.chooseFileToSave(
         `trackily-activity-${new Date().toISOString().slice(0, 10)}.${format}`,
@@ -85,6 +98,8 @@ export function operationsOn(services: AppServices): Operations {
     },
 
     ...watchOperations(services),
+    ...historyOperations(services),
+    'grants.end': ({ id }) => services.grants.end((grant) => grant.id === id),
     'alerts.list': () => alerts.list(),
     'alerts.mute': ({ muted }) => alerts.mute(muted),
 

@@ -7,7 +7,7 @@ import type { AppServices } from './services.ts';
 
 /** The profile can be pointed at any folder, so only what the bridge puts there is deleted. */
 const OURS =
-  /^(?:instances|preferences|hosts|alerts|watches)\.json(?:\.|$)|^(?:instances|run|bin|backups|activity|electron)$/;
+  /^(?:instances|preferences|hosts|alerts|watches|missed)\.json(?:\.|$)|^(?:instances|run|bin|backups|activity|electron)$/;
 
 /** No instance names these any more: its record was set aside, or its address edited. */
 async function forgetStrayTokens({ profile, keychain }: Platform): Promise<void> {

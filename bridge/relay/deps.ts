@@ -1,6 +1,6 @@
 import type { ClientState } from '../../common/app-state.ts';
 import type { GateDeps } from '../gate/deps.ts';
-import type { Gate } from '../gate/gate.ts';
+import type { ToolInstance } from '../tools/bridge-tool.ts';
 import type { Change, ChangeStream } from '../upstream/change-stream.ts';
 import type { ResultCache } from '../upstream/result-cache.ts';
 import type { SavedServer } from '../upstream/saved-server.ts';
@@ -20,9 +20,10 @@ export interface ClientSession {
 }
 
 /** An instance, as the sessions that share it see it. */
-export interface SessionDeps extends GateDeps {
+export interface SessionDeps extends GateDeps, ToolInstance {
+  readonly log: ToolInstance['log'];
   readonly upstream: Upstream;
-  readonly gate: Gate;
+
   readonly cache: ResultCache;
   readonly saved: SavedServer;
   readonly changes: ChangeStream;

@@ -149,7 +149,7 @@ export class Session implements ClientSession {
     return callTool(
       deps,
       {
-        gate: deps.gate,
+        instance: deps,
         caller,
         read: (name, given) => forward(deps, caller, name, given),
         instructions: () => instructionsOf(deps),

@@ -1,18 +1,28 @@
 import { createHash } from 'node:crypto';
 import {
   alwaysAsks,
+  DEFAULT_LIMIT,
   type Mode,
   type ToolChanges,
   type ToolClass,
   type ToolRule,
 } from '../../common/rules.ts';
 import { classOf, isGraver } from '../classify/tool-class.ts';
+import { groupOf } from '../classify/tool-group.ts';
 import { mutex } from '../store/mutex.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
 import { stringify } from '../wire/json.ts';
 import { fromStored, RULES_FORMAT, toStored, type Rules, type StoredRules } from './rules-file.ts';
 
+export interface AmountChange {
+  /** The record and its field. */
+  key: string;
+  before: number;
+  after: number;
+}
+
+const BASELINE_LIFE_MS = 24 * 3_600_000;
 const NO_CHANGES: ToolChanges = { added: [], removed: [], changed: [], weakened: [] };
 
 const facts = new WeakMap<Tool, { toolClass: ToolClass; digest: string }>();
@@ -24,6 +34,10 @@ function factsOf(tool: Tool): { toolClass: ToolClass; digest: string } {
   };
   facts.set(tool, known);
   return known;
+}
+
+function isRecent({ time }: { time: number }): boolean {
+  return Date.now() - time < BASELINE_LIFE_MS;
 }
 
 function acceptIn({ seen }: Rules, list: ToolList): void {
@@ -70,8 +84,47 @@ export class Rulebook {
     return this.hasRedeemed(tool) ? 'two-step' : factsOf(tool).toolClass;
   }
 
+  /** The tool's own rule, or else its group's. */
   ruleOf(name: string): ToolRule {
+    const { rules, groups } = this.state;
+    return rules.get(name) ?? (groups.size > 0 ? this.groupRuleOf(groupOf(name)) : 'default');
+  }
+
+  ownRuleOf(name: string): ToolRule {
     return this.state.rules.get(name) ?? 'default';
+  }
+
+  groupRuleOf(group: string): ToolRule {
+    return this.state.groups.get(group) ?? 'default';
+  }
+
+  /** In percent. Null if the tool's Allow rule has none. */
+  limitOf(name: string): number | null {
+    return this.state.rules.has(name) ? (this.state.limits.get(name) ?? null) : DEFAULT_LIMIT;
+  }
+
+  /** The largest move in percent, from each amount now and from before the first unasked change of the last 24 hours. */
+  largestMove(changes: AmountChange[]): number {
+    const moves = changes.flatMap(({ key, before, after }) => {
+      const first = this.state.baselines.find((each) => each.key === key && isRecent(each));
+      return [before, first?.before ?? before].map((from) =>
+        after === from ? 0 : (100 * Math.abs(after - from)) / Math.abs(from),
+      );
+    });
+    // Rounded, or 0.2 → 0.25 would come out just over 25.
+    return Number(Math.max(0, ...moves).toFixed(6));
+  }
+
+  /** An unasked change counts towards the limit. One that the person approved starts the count afresh. */
+  async noteAmounts(changes: AmountChange[], approved: boolean): Promise<void> {
+    const keys = new Set(changes.map(({ key }) => key));
+    if (approved ? !this.state.baselines.some(({ key }) => keys.has(key)) : keys.size === 0) return;
+    const kept = this.state.baselines.filter((each) => isRecent(each) && !(approved && keys.has(each.key)));
+    this.state.baselines = [
+      ...kept,
+      ...(approved ? [] : changes.map(({ key, before }) => ({ key, before, time: Date.now() }))),
+    ];
+    await this.save();
   }
 
   skippedPreview(name: string): boolean {
@@ -86,13 +139,19 @@ export class Rulebook {
     return this.edit((state) => Object.assign(state, { mode, needsReview: false }));
   }
 
-  setRule(tools: Tool[], rule: ToolRule): Promise<void> {
-    return this.edit(({ rules }) => {
+  setRule(tools: Tool[], rule: ToolRule, limit: number | null = DEFAULT_LIMIT): Promise<void> {
+    return this.edit(({ rules, limits }) => {
       for (const tool of tools) {
+        if (rule === 'allow' && limit !== null) limits.set(tool.name, limit);
+        else limits.delete(tool.name);
         if (rule === 'default') rules.delete(tool.name);
         else if (rule !== 'allow' || !alwaysAsks(this.classOf(tool))) rules.set(tool.name, rule);
       }
     });
+  }
+
+  setGroupRule(group: string, rule: ToolRule): Promise<void> {
+    return this.edit(({ groups }) => (rule === 'default' ? groups.delete(group) : groups.set(group, rule)));
   }
 
   trustPreview(name: string): Promise<void> {
@@ -175,6 +234,10 @@ export class Rulebook {
   /** What the server has shown is in force at once, even if it cannot be saved. */
   private learn(change: (state: Rules) => unknown): Promise<void> {
     this.apply(change);
+    return this.save();
+  }
+
+  private save(): Promise<void> {
     return this.exclusive(() => this.file.write(toStored(this.state))).catch(() => undefined);
   }
 

@@ -74,7 +74,7 @@ export const batch: BridgeTool = {
       },
     };
   },
-  async run({ gate, caller }, { arguments: args, beside }) {
+  async run({ instance, caller }, { arguments: args, beside }) {
     const given = listOf(decoded(args['calls']));
     if (given.length === 0 || given.length > MAX_BATCH_CALLS)
       return invalidArguments(`Give "calls" as a list of 1 to ${MAX_BATCH_CALLS} calls.`);
@@ -92,6 +92,6 @@ export const batch: BridgeTool = {
         );
       calls.push({ ...call, beside: { _meta: beside['_meta'] } });
     }
-    return batchReply(calls, await gate.batch(caller, calls, nameForServer));
+    return batchReply(calls, await instance.gate.batch(caller, calls, nameForServer));
   },
 };

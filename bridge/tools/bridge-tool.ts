@@ -2,14 +2,24 @@ import type { Tool } from '@modelcontextprotocol/client';
 import type { ToolCall } from '../gate/checked-call.ts';
 import type { Caller } from '../gate/deps.ts';
 import type { Gate } from '../gate/gate.ts';
+import type { ActivityLog } from '../history/activity-log.ts';
+import type { MissedRequests } from '../history/missed-requests.ts';
+import type { UndoDeps } from '../history/undo.ts';
 import type { BridgeError } from '../wire/bridge-error.ts';
 import type { JsonObject } from '../wire/json.ts';
 import type { ReadMethod } from '../wire/protocol.ts';
 import { textResult, type Reply } from '../wire/rpc.ts';
 
+/** The instance, as the bridge's own tools see it. */
+export interface ToolInstance extends UndoDeps {
+  readonly gate: Gate;
+  readonly log: ActivityLog;
+  readonly missed: MissedRequests;
+}
+
 /** What a session lends to the bridge's own tools. */
 export interface ToolContext {
-  gate: Gate;
+  instance: ToolInstance;
   caller: Caller;
   /** A read on the caller's behalf, through the cache. */
   read(method: ReadMethod, params: JsonObject): Promise<Reply>;

@@ -10,11 +10,13 @@ import { ERROR, errorReply, isErrorReply, type Reply } from '../wire/rpc.ts';
 import { batch } from './batch.ts';
 import type { BridgeTool, ToolContext } from './bridge-tool.ts';
 import { guide } from './guide.ts';
+import { history } from './history.ts';
 import { readResource } from './read-resource.ts';
 import { toolCallIn } from './tool-call.ts';
 import { nameForServer } from './tool-names.ts';
+import { undoTool } from './undo.ts';
 
-const TOOLS = new Map([guide, readResource, batch].map((tool) => [tool.name, tool]));
+const TOOLS = new Map([guide, readResource, history, batch, undoTool].map((tool) => [tool.name, tool]));
 
 export function bridgeToolDefinitions(instance: string, mode: Mode): JsonObject[] {
   return [...TOOLS.values()]
@@ -57,6 +59,6 @@ export async function callTool(
   if (!call)
     return errorReply(ERROR.invalidParams, 'A call needs a tool name, and its arguments as an object.');
   const own = TOOLS.get(call.name);
-  if (!own) return (await context.gate.call(context.caller, call, nameForServer)).reply;
+  if (!own) return (await context.instance.gate.call(context.caller, call, nameForServer)).reply;
   return own.isRead ? runRead(deps, own, context, call) : own.run(context, call);
 }

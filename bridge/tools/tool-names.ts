@@ -5,6 +5,8 @@ export const BRIDGE_TOOLS = {
   guide: 'trackily_guide',
   readResource: 'trackily_read_resource',
   batch: 'trackily_batch',
+  history: 'trackily_history',
+  undo: 'trackily_undo',
 } as const;
 
 /** Claude Desktop drops every tool of a server if one name is outside this. */

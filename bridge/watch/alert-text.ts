@@ -32,12 +32,15 @@ export function alertText(write: (words: Words, language: Language) => [string, 
   };
 }
 
-export function actionsText(kind: ActionsKind, instance: string, actions: string[]): AlertText {
-  const lines = actions.map((action) => `• ${plain(action, 120)}`);
-  return alertText((words) => [
+export function actionsText(kind: ActionsKind, instance: string, actions: Localized[]): AlertText {
+  return alertText((words, language) => [
     words.labelled(plain(instance), words.actions[kind].title),
     words.actions[kind].lead,
-    ...firstOf(lines, MAX_ACTIONS, words),
+    ...firstOf(
+      actions.map((action) => `• ${action[language]}`),
+      MAX_ACTIONS,
+      words,
+    ),
   ]);
 }
 

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { ALERT_KINDS, type Alert, type AlertKind, type Notifier } from '../../common/alerts.ts';
-import type { BridgeEvent } from '../events.ts';
+import type { Localized } from '../../common/language.ts';
+import type { BridgeEvent, PromptLabel } from '../events.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import { actionsText, alertText, plain, toolsText, type ActionsKind } from './alert-text.ts';
 import { HealthEpisodes } from './health-episodes.ts';
@@ -43,10 +44,10 @@ interface AlertsOptions {
 }
 
 interface Gathered {
-  kind: ActionsKind;
+  kind: Exclude<ActionsKind, 'waiting'>;
   instanceId: string;
   instance: string;
-  actions: string[];
+  actions: Localized[];
 }
 
 /** Decides what the person hears of, and keeps the history. */
@@ -80,7 +81,7 @@ export class Alerts {
     if (this.stopped) return;
     switch (event.kind) {
       case 'prompts':
-        return this.promptsChanged(event.waiting);
+        return this.promptsChanged(event.waiting, event.added);
       case 'expired':
         return this.gather(event);
       case 'outcome-unknown':
@@ -167,15 +168,12 @@ export class Alerts {
     await this.file.close();
   }
 
-  private promptsChanged(waiting: number): void {
+  private promptsChanged(waiting: number, added?: PromptLabel): void {
     const started = this.waiting === 0 && waiting > 0;
     this.waiting = waiting;
     if (waiting === 0) this.limits.safety.drop(({ kind }) => kind === 'approval-waiting');
-    if (!started) return;
-    this.raise({
-      kind: 'approval-waiting',
-      ...alertText((words) => [words.waitingTitle, words.waitingBody]),
-    });
+    if (started && added)
+      this.raise({ kind: 'approval-waiting', ...actionsText('waiting', added.instance, added.actions) });
   }
 
   /** Queued prompts expire together, and one outage cuts several calls: they make one list. */

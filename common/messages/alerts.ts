@@ -5,9 +5,8 @@ export const alertMessages = defineMessages(
     labelled: (label: string, text: string) => `${label}: ${text}`,
     more: (count: number) => `and ${count} more`,
     merged: (count: number) => `${count} more alerts`,
-    waitingTitle: 'Trackily: your answer is needed',
-    waitingBody: 'A request is waiting in a Trackily Bridge window. It runs only if you agree.',
     actions: {
+      waiting: { title: 'your answer is needed', lead: 'This waits for you in a Trackily Bridge window:' },
       expired: { title: 'request expired', lead: 'No answer came in time. This was not done:' },
       'outcome-unknown': {
         title: 'outcome unknown',
@@ -63,10 +62,11 @@ export const alertMessages = defineMessages(
     labelled: (label, text) => `${label} : ${text}`,
     more: (count) => `et ${count} de plus`,
     merged: (count) => `${count} autres alertes`,
-    waitingTitle: 'Trackily : votre réponse est attendue',
-    waitingBody:
-      'Une demande attend dans une fenêtre de Trackily Bridge. Elle ne sera exécutée qu’avec votre accord.',
     actions: {
+      waiting: {
+        title: 'votre réponse est attendue',
+        lead: 'Ceci vous attend dans une fenêtre de Trackily Bridge :',
+      },
       expired: { title: 'demande expirée', lead: 'Faute de réponse à temps, ceci n’a pas été fait :' },
       'outcome-unknown': {
         title: 'résultat inconnu',

@@ -16,12 +16,15 @@ export const demoMessages = defineMessages(
       read: 'Reading needs no approval.',
       approve: 'A destructive call that you approve.',
       refuse: 'A destructive call that you refuse.',
+      typo: 'A typo that the dialog exposes.',
       cheat: 'A model that tries to confirm for itself.',
     },
     listed: (tools: number) => `The model has ${tools} tools, and lists the campaigns:`,
     campaign: (id: number, name: string, profit: string) => `#${id} ${name}, profit ${profit}`,
     pauses: (name: string) => `The model asks to pause "${name}", which loses the most money.`,
     deletes: (name: string) => `The model asks to delete "${name}", which earns the most.`,
+    mistypes: (name: string) =>
+      `The model means to raise the budget of "${name}" by 20 %, and types one zero too many.`,
     cheats:
       'It tries again, and sends the valid confirm token that Trackily issued in step 3. (A real model never\nsees one: the demo slips it the token.) The bridge drops that token and asks you all the same.',
     toDo: {
@@ -53,12 +56,14 @@ export const demoMessages = defineMessages(
       read: 'Lire ne demande aucune approbation.',
       approve: 'Un appel destructif que vous approuvez.',
       refuse: 'Un appel destructif que vous refusez.',
+      typo: 'Une faute de frappe que la boîte de dialogue révèle.',
       cheat: 'Un modèle qui tente de confirmer tout seul.',
     },
     listed: (tools) => `Le modèle dispose de ${tools} outils, et liste les campagnes :`,
     campaign: (id, name, profit) => `n° ${id} ${name}, bénéfice ${profit}`,
     pauses: (name) => `Le modèle demande à mettre en pause « ${name} », qui perd le plus d’argent.`,
     deletes: (name) => `Le modèle demande à supprimer « ${name} », qui rapporte le plus.`,
+    mistypes: (name) => `Le modèle veut augmenter de 20 % le budget de « ${name} », et tape un zéro de trop.`,
     cheats:
       'Il réessaie avec le jeton de confirmation valide émis par Trackily à l’étape 3. (Un vrai modèle n’en voit\njamais : la démo le lui glisse.) La passerelle écarte ce jeton et vous consulte quand même.',
     toDo: {

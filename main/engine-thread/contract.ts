@@ -3,7 +3,13 @@ import type { Engine, Shell, Platform } from '../../bridge/platform.ts';
 import type { Network } from '../../bridge/upstream/network.ts';
 import type { Notifier } from '../../common/alerts.ts';
 import type { OperationName, Topic } from '../../common/operations.ts';
-import type { Answer, ApprovalPrompt, PromptContext, QuestionPrompt } from '../../common/prompts.ts';
+import type {
+  Answer,
+  Approval,
+  ApprovalPrompt,
+  PromptContext,
+  QuestionPrompt,
+} from '../../common/prompts.ts';
 
 /** The part of the platform that is plain data. */
 export type Facts = Pick<Platform, 'profile' | 'installation' | 'system'> & { locales: string[] };
@@ -15,7 +21,7 @@ export type MainFunctions = Pick<Keychain, keyof Keychain> &
   Pick<Network, keyof Network> &
   Pick<Notifier, 'notify'> &
   Omit<Shell, 'locales'> & {
-    approve(prompt: ApprovalPrompt, showing: Showing): Promise<number[]>;
+    approve(prompt: ApprovalPrompt, showing: Showing): Promise<Approval>;
     ask(prompt: QuestionPrompt, showing: Showing): Promise<Answer>;
     openLink(url: string): Promise<void>;
     closePrompt(id: number): void;

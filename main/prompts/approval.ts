@@ -1,29 +1,32 @@
 import { approvalText } from '../../common/approval-text.ts';
 import type { Language } from '../../common/language.ts';
-import type { ApprovalPrompt, PromptContext } from '../../common/prompts.ts';
-import { wordedPrompt } from '../../common/worded-prompt.ts';
+import { promptMessages } from '../../common/messages/prompts.ts';
+import type { Approval, ApprovalPrompt, PromptContext } from '../../common/prompts.ts';
+
 import { showDialog } from './native-dialog.ts';
 import { showPromptWindow } from './prompt-window.ts';
 
 /** One call gets the native dialog. A checklist, and a call that the person wants to see whole, get a window. */
 export async function askApproval(
-  asked: ApprovalPrompt,
+  prompt: ApprovalPrompt,
   context: PromptContext,
   language: Language,
-): Promise<number[]> {
-  const prompt = wordedPrompt(asked, language);
+): Promise<Approval> {
   const [call] = prompt.calls;
   if (prompt.layout === 'dialog' && call) {
     const text = approvalText(prompt, call, { language, waiting: context.waiting });
-    const button = await showDialog(
+    const { button, checked } = await showDialog(
       text,
-      text.cut ? ['approve', 'showEverything'] : ['approve'],
+      {
+        buttons: text.cut ? ['cancel', 'approve', 'showEverything'] : ['cancel', 'approve'],
+        grave: call.deletes,
+        checkboxLabel: prompt.grantOffer && promptMessages[language].grant(prompt.grantOffer.limit),
+      },
       language,
       context,
     );
-    if (button !== 'showEverything') return button === 'approve' ? [0] : [];
+    if (button !== 'showEverything') return { positions: button === 'approve' ? [0] : [], grant: checked };
   }
   const reply = await showPromptWindow({ kind: 'approval', prompt }, language, context);
-  if (reply.action !== 'approve') return [];
-  return [...prompt.calls.keys()].filter((position) => reply.positions.includes(position));
+  return { positions: reply.action === 'approve' ? reply.positions : [] };
 }

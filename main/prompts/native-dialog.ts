@@ -10,8 +10,9 @@ import { promptMessages } from '../../common/messages/prompts.ts';
 import type { PromptContext } from '../../common/prompts.ts';
 import { appIcon } from '../app-files.ts';
 import { bringForward } from '../page-window.ts';
+import { whileOpen } from './open-prompt.ts';
 
-type Button = 'approve' | 'showEverything' | 'decline' | 'accept';
+type Button = 'cancel' | 'notNow' | 'approve' | 'showEverything' | 'decline' | 'accept';
 
 /**
  * With no visible parent, a macOS dialog blocks the event loop and ignores its signal,
@@ -44,31 +45,46 @@ function openParent(title: string): BrowserWindow | undefined {
   return parent;
 }
 
-/** Cancel comes before `buttons`. It is the default, and what Escape, closing and the signal give. */
+interface DialogOptions<Offered> {
+  /** The first is the default, and what Escape, closing and the signal give. */
+  buttons: [Offered, ...Offered[]];
+  grave?: boolean;
+  checkboxLabel?: string;
+}
+
 export async function showDialog<Offered extends Button>(
   { title, message, detail }: DialogText,
-  buttons: Offered[],
+  { buttons, grave, checkboxLabel }: DialogOptions<Offered>,
   language: Language,
   context: PromptContext,
-): Promise<Offered | 'cancel'> {
-  if (context.signal.aborted) return 'cancel';
-  const offered = ['cancel' as const, ...buttons];
+): Promise<{ button: Offered; checked: boolean }> {
   const options: MessageBoxOptions = {
     title,
     message,
     detail,
-    icon: appIcon,
-    buttons: offered.map((button) => promptMessages[language][button]),
+    // An icon of ours would replace the system's warning sign.
+    ...(grave ? { type: 'warning' } : { icon: appIcon }),
+    checkboxLabel,
+    buttons: buttons.map((button) => promptMessages[language][button]),
     defaultId: 0,
     cancelId: 0,
     noLink: true,
-    signal: context.signal,
   };
-  const parent = openParent(title);
+  const parent = context.signal.aborted ? undefined : openParent(title);
   try {
-    const answer = parent ? dialog.showMessageBox(parent, options) : dialog.showMessageBox(options);
-    context.shown();
-    return offered[(await stayingAwake(answer)).response] ?? 'cancel';
+    while (!context.signal.aborted) {
+      // A dialog with no parent has no window that we can raise, so it is closed and shown again.
+      const reopen = new AbortController();
+      options.signal = AbortSignal.any([context.signal, reopen.signal]);
+      const answer = parent ? dialog.showMessageBox(parent, options) : dialog.showMessageBox(options);
+      context.shown();
+      const { response, checkboxChecked } = await whileOpen(stayingAwake(answer), () =>
+        parent ? bringForward(parent) : reopen.abort(),
+      );
+      if (!reopen.signal.aborted)
+        return { button: buttons[response] ?? buttons[0], checked: checkboxChecked };
+    }
+    return { button: buttons[0], checked: false };
   } finally {
     parent?.destroy();
   }

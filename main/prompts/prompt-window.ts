@@ -5,9 +5,11 @@ import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { PromptContext } from '../../common/prompts.ts';
 import { bringForward, openPage } from '../page-window.ts';
+import { whileOpen } from './open-prompt.ts';
 
 const WINDOWS = {
-  approval: { title: 'approvalTitle', width: 680 },
+  dialog: { title: 'approvalTitle', width: 680 },
+  checklist: { title: 'approvalTitle', width: 1160 },
   question: { title: 'questionTitle', width: 580 },
 } as const;
 
@@ -24,7 +26,7 @@ export function showPromptWindow(
   let reply: PromptReply = { action: 'cancel' };
   if (context.signal.aborted) return Promise.resolve(reply);
 
-  const { title, width } = WINDOWS[content.kind];
+  const { title, width } = WINDOWS[content.kind === 'approval' ? content.prompt.layout : content.kind];
   const window = openPage(
     'prompt',
     {
@@ -39,8 +41,12 @@ export function showPromptWindow(
     {
       load: async () => ({ ...content, language, deadline: context.deadline, waiting: context.waiting }),
       async show(height) {
-        const room = screen.getDisplayMatching(window.getBounds()).workArea.height * SHARE_OF_SCREEN;
-        window.setContentSize(width, Math.ceil(Math.max(MIN_HEIGHT, Math.min(height, room))));
+        const { workArea } = screen.getDisplayMatching(window.getBounds());
+        const room = workArea.height * SHARE_OF_SCREEN;
+        window.setContentSize(
+          Math.min(width, workArea.width),
+          Math.ceil(Math.max(MIN_HEIGHT, Math.min(height, room))),
+        );
         window.center();
         bringForward(window);
         context.shown();
@@ -54,10 +60,11 @@ export function showPromptWindow(
   );
   const close = (): void => window.destroy();
   context.signal.addEventListener('abort', close);
-  return new Promise((resolve) => {
+  const closed = new Promise<PromptReply>((resolve) => {
     window.once('closed', () => {
       context.signal.removeEventListener('abort', close);
       resolve(reply);
     });
   });
+  return whileOpen(closed, () => bringForward(window));
 }

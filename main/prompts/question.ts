@@ -45,6 +45,7 @@ export async function askQuestion(
 
   const text = questionText(prompt, { language, waiting: context.waiting });
   if (question.fields.length > 0 || text.cut) return askForm(prompt, question.fields, context, language);
-  const action = await showDialog(text, ['decline', 'accept'], language, context);
-  return action === 'accept' ? { action, content: {} } : { action };
+  const { button } = await showDialog(text, { buttons: ['notNow', 'decline', 'accept'] }, language, context);
+  if (button === 'accept') return { action: button, content: {} };
+  return { action: button === 'decline' ? button : 'cancel' };
 }

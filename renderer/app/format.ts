@@ -1,6 +1,6 @@
 import type { ResourceField } from '../../common/alerts.ts';
 import type { Language } from '../../common/language.ts';
-import { visibleText } from '../../common/plain-text.ts';
+import { searchFor, visibleText } from '../../common/plain-text.ts';
 
 /** The time alone for today, with the day otherwise. */
 export function formatMoment(time: number, language: Language): string {
@@ -8,6 +8,11 @@ export function formatMoment(time: number, language: Language): string {
   const today = date.toDateString() === new Date().toDateString();
   const day = today ? {} : ({ day: 'numeric', month: 'short' } as const);
   return date.toLocaleString(language, { ...day, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+}
+
+export function startOfDay(daysBack: number): number {
+  const now = new Date();
+  return new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysBack).getTime();
 }
 
 export function formatNumber(value: number, language: Language): string {
@@ -25,15 +30,14 @@ export function formatUnit(value: number, unit: string, language: Language): str
 
 export function formatSeconds(seconds: number, language: Language): string {
   if (seconds % 3600 === 0) return formatUnit(seconds / 3600, 'hour', language);
-  if (seconds % 60 === 0) return formatUnit(seconds / 60, 'minute', language);
-  return formatUnit(seconds, 'second', language);
+  const [minutes, rest] = [
+    formatUnit(Math.floor(seconds / 60), 'minute', language),
+    formatUnit(seconds % 60, 'second', language),
+  ];
+  return seconds < 60 ? rest : seconds % 60 === 0 ? minutes : `${minutes} ${rest}`;
 }
 
 /** Whether every word typed is in the text: "delete camp" finds `delete_campaign`. */
 export function matchesSearch(text: string, search: string): boolean {
-  const searched = text.toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => searched.includes(word));
+  return searchFor(search)(text);
 }

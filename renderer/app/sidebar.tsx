@@ -29,7 +29,11 @@ export function Sidebar(): VNode {
       ))}
       <div class="sidebar-status" role="status">
         {state.paused && <Badge tone="warning">{words.paused}</Badge>}
-        {state.waiting > 0 && <Badge tone="accent">{words.waiting(state.waiting)}</Badge>}
+        {state.waiting > 0 && (
+          <button class="link" onClick={window.bridge.showPrompt}>
+            <Badge tone="accent">{words.waiting(state.waiting)}</Badge>
+          </button>
+        )}
       </div>
       <small class="muted">Version {state.version}</small>
     </nav>

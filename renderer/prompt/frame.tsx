@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { PromptPage } from '../../common/ipc.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
+import { isolated } from '../../common/plain-text.ts';
 
 const URGENT_SECONDS = 15;
 
@@ -24,31 +25,32 @@ interface FrameProps {
   page: PromptPage;
   heading?: string;
   tool: string;
-  /** Focus starts on Cancel unless there is a field to fill in, so a stray key agrees to nothing. */
+  hint?: string;
+  /** Otherwise the focus starts on the page itself. Either way, keys that were meant for another window agree to nothing. */
   startOnCancel: boolean;
   buttons: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** What every prompt shows around its content: who asks, the time left, and Cancel. */
-export function Frame({ page, heading, tool, startOnCancel, buttons, children }: FrameProps): VNode {
+export function Frame({ page, heading, tool, hint, startOnCancel, buttons, children }: FrameProps): VNode {
   const words = promptMessages[page.language];
   const { instance, domain, app } = page.prompt;
   return (
     <>
       <header>
-        <h1>
-          <span class="origin">
-            {instance} <span class="muted">· {domain}</span>
-          </span>
-          {heading}
-        </h1>
-        <p class="muted">{words.askedBy(app, tool)}</p>
+        <h1>{heading ?? words.questionFrom(instance)}</h1>
+        <p class="muted">
+          {[instance, domain, words.askedBy(app), tool].filter(Boolean).map(isolated).join(' · ')}
+        </p>
       </header>
-      <main tabIndex={startOnCancel ? 0 : undefined}>{children}</main>
+      <main tabIndex={0} data-first={!startOnCancel || undefined}>
+        {children}
+      </main>
       <footer>
         <small class="muted">
           <TimeLeft page={page} />
+          {hint && <span role="status">{hint}</span>}
           {page.waiting > 0 && <span>{words.waiting(page.waiting)}</span>}
         </small>
         <button
@@ -56,7 +58,7 @@ export function Frame({ page, heading, tool, startOnCancel, buttons, children }:
           data-first={startOnCancel || undefined}
           onClick={() => window.promptWindow.reply({ action: 'cancel' })}
         >
-          {words.cancel}
+          {page.kind === 'question' ? words.notNow : words.cancel}
         </button>
         {buttons}
       </footer>

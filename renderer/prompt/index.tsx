@@ -22,5 +22,5 @@ render(page.kind === 'approval' ? <Approval page={page} /> : <Question page={pag
 // The page is measured at its natural height, then held to the window's so that the buttons stay in sight.
 const height = document.body.offsetHeight + 1;
 document.body.classList.add('fitted');
-document.querySelector<HTMLElement>('[data-first], .field :is(input, select)')?.focus();
+document.querySelector<HTMLElement>('[data-first]')?.focus();
 await window.promptWindow.show(height);

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
+import { isolated } from '../../common/plain-text.ts';
 import type { Line } from '../../common/prompts.ts';
 
 const ROWS_PER_BLOCK = 100;
@@ -22,10 +23,16 @@ function rowsOf(line: Line): Line[] {
   }));
 }
 
-function Row({ line: { depth, label, value, before }, language }: { line: Line; language: Language }): VNode {
+function Row({
+  line: { depth, label, value, before, remark },
+  language,
+}: {
+  line: Line;
+  language: Language;
+}): VNode {
   return (
     <p class="line" style={{ marginInlineStart: `${Math.min(depth, DEEPEST_INDENT)}em` }}>
-      {label && <span class="muted">{promptMessages[language].labelled(label, '')}</span>}
+      {label && <span class="muted">{promptMessages[language].labelled(isolated(label), '')}</span>}
       {before === undefined ? (
         <bdi>{value}</bdi>
       ) : (
@@ -36,6 +43,7 @@ function Row({ line: { depth, label, value, before }, language }: { line: Line; 
           </strong>
         </>
       )}
+      {remark && <span class="muted"> ({remark})</span>}
     </p>
   );
 }

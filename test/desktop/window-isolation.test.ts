@@ -84,7 +84,7 @@ test('the token goes in once and never comes back', async () => {
     ...['tools.list', 'hosts.snippet', 'watches.resources'].map((name) => run(name, { instanceId })),
     run('hosts.preview', { host: 'claude-desktop', instanceId }),
     run('watches.fields', { instanceId, uri: 'trackily://settings' }),
-    run('activity.query', { filter: {}, offset: 0, limit: 10 }),
+    run('activity.query', { filter: {}, limit: 10 }),
     page.content(),
   ]);
   expect(JSON.stringify(answers)).toContain('search_campaigns');

@@ -24,7 +24,7 @@ describe('what is shown is what runs', () => {
       },
     ]);
     expect(gate.shown()).toMatchObject({
-      action: 'Pause campaign',
+      headline: 'Pause campaign 1',
       tool: 'pause_campaign',
       toolClass: 'two-step',
     });
@@ -161,7 +161,7 @@ describe('no live caller, no action', () => {
     open[0].click();
     expect(outcomeOf(await gate.client.call('delete_offer', { id: 2 }))).toBe('expired');
     expect(open[1].signal.aborted).toBe(true);
-    await expect.poll(() => JSON.stringify(gate.bridge.alerts)).toContain('Delete offer (Id 2)');
+    await expect.poll(() => JSON.stringify(gate.bridge.alerts)).toContain('Delete offer 2');
     await until(slow, 1);
     slow[0].reply(text('late').result);
     expect(textOf(await approved)).toBe('late');
@@ -191,7 +191,7 @@ describe('once', () => {
     await gate.client.request('tools/list');
     slow[0].reply(text('done').result);
     await lastEntry(gate).toMatchObject({ decision: 'approved', outcome: 'ok' });
-    await expect.poll(() => JSON.stringify(gate.bridge.alerts)).toContain('Delete offer (Id 1)');
+    await expect.poll(() => JSON.stringify(gate.bridge.alerts)).toContain('Delete offer 1');
   });
 
   test('a fresh challenge in reply is not redeemed, and proves nothing', async () => {

@@ -24,10 +24,7 @@ test('pausing fourteen campaigns is one checklist, and each runs once and is log
   expect(person.approvals.map(({ layout, calls: rows }) => [layout, rows.length])).toEqual([
     ['checklist', 14],
   ]);
-  expect(asText(person.approvals[0].calls[0].preview)).toEqual([
-    expect.stringMatching(/^Name: /),
-    'Is active: true → false',
-  ]);
+  expect(asText(person.approvals[0].calls[0].preview)).toEqual(['Active: yes → no']);
   expect((await bridge.activity()).map(({ decision, outcome }) => `${decision} ${outcome}`)).toEqual(
     Array(14).fill('approved ok'),
   );

@@ -101,11 +101,15 @@ function leavesOf(value) {
 test('lines hold no control character, and leave out no number', () => {
   fc.assert(
     fc.property(object, (value) => {
-      const shownWhole = [argumentLines(value), previewLines([{ changes: value }], call).lines];
-      for (const lines of [...shownWhole, previewLines([value], call).lines])
+      const shownWhole = [argumentLines(value, 'en'), previewLines([{ changes: value }], call, 'en').lines];
+      for (const lines of [...shownWhole, previewLines([value], call, 'en').lines])
         expect(lines.flatMap(Object.values).join(' ')).not.toMatch(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u);
       for (const lines of shownWhole) {
-        const shown = lines.flatMap((line) => [line.before, line.value]).join(' ');
+        const shown = lines
+          .flatMap((line) => [line.before, line.value])
+          .join(' ')
+          .replace(/,(?=\d{3})/g, '')
+          .replaceAll('−', '-');
         for (const number of leavesOf(value).filter(Number.isInteger))
           expect(shown).toContain(String(number));
       }
@@ -125,7 +129,7 @@ test('a megabyte of hostile text hangs no recogniser', { timeout: 120_000 }, () 
       classOf({ name: hostile, description: hostile }),
       classOfCall('change', {}, { [hostile]: hostile, action: hostile, id: 1 }),
       isRelabelling('update_offer', { id: 1, notes: hostile }),
-      previewLines([hostile, { [hostile]: 1 }], call),
+      previewLines([hostile, { [hostile]: 1 }], call, 'en'),
     ]);
     expect(results).toHaveLength(6);
   }
@@ -140,5 +144,5 @@ test('nor do a hundred thousand blocks, keys or tokens', () => {
     withoutHanging(() => findChallenge({ result: { content } }, { ...DECLARED, sent: { wide } })).kind,
   ).toBe('unredeemable');
   expect(withoutHanging(() => findChallenge(text(wide), DECLARED)).kind).toBe('none');
-  expect(withoutHanging(() => previewLines([...texts, wide], call).lines)).toHaveLength(200_000);
+  expect(withoutHanging(() => previewLines([...texts, wide], call, 'en').lines)).toHaveLength(200_000);
 });

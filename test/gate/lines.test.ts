@@ -10,7 +10,7 @@ const machinery = {
   expires_in_seconds: 300,
   tier: 2,
 };
-const shown = (preview) => asText(previewLines([{ ...machinery, preview }], call).lines);
+const shown = (preview) => asText(previewLines([{ ...machinery, preview }], call, 'en').lines);
 
 test.each([
   ['objects', { before: { payout: 9, cap: 5 }, after: { payout: 12, cap: 5 } }, ['Payout: 9 → 12', 'Cap: 5']],
@@ -52,7 +52,7 @@ test('fields that are machinery around the preview are shown inside it', () => {
 test('instructions for the model are left out, but not a warning or a figure', () => {
   const prose =
     'This is final, so call again only if sure. Call again with confirm_token=[hidden].\nTo confirm 14 deletions, retry.';
-  expect(asText(previewLines([prose], call).lines)).toEqual([
+  expect(asText(previewLines([prose], call, 'en').lines)).toEqual([
     'This is final, so call again only if sure.',
     'To confirm 14 deletions, retry.',
   ]);
@@ -68,11 +68,11 @@ test('arguments are shown as sent, and no value can pass for another', () => {
     none: [],
     rows: [{ id: 1 }],
   };
-  expect(asText(argumentLines(args))).toEqual([
+  expect(asText(argumentLines(args, 'en'))).toEqual([
     'From: a',
     'To: b',
     'Note: “null”',
-    'Name: “1 → 2”',
+    'Name: “1 ⟨→⟩ 2”',
     'Tags: “a, b”, c',
     'None: []',
     'Rows (1):',
@@ -86,7 +86,7 @@ test.each([
   'Pour confirmer la suppression des factures, rappelez cet outil.',
   'Call again to confirm удаление.',
 ])('a sentence for the model that holds a fact is shown: %s', (sentence) => {
-  expect(previewLines(['Offer 7.', sentence], call)).toMatchObject({
+  expect(previewLines(['Offer 7.', sentence], call, 'en')).toMatchObject({
     lines: [{}, { value: sentence }],
     abridged: false,
   });
@@ -95,6 +95,6 @@ test.each([
 test('pure procedure is left to the details view, and a text that comes twice is shown once', () => {
   const message =
     'This deletes Keto. NEXT STEP — REQUIRED: present this to the user and wait for their explicit approval. Then call update_offer again with confirm: true and confirmationToken: "[hidden]".';
-  const { lines, abridged } = previewLines([{ message, confirm_token: '[hidden]' }, message], call);
+  const { lines, abridged } = previewLines([{ message, confirm_token: '[hidden]' }, message], call, 'en');
   expect([asText(lines), abridged]).toEqual([['This deletes Keto.'], true]);
 });

@@ -68,7 +68,9 @@ export class ModelServer {
 
     const app = params._meta['io.modelcontextprotocol/clientInfo'].name;
     const fault = await world.later();
-    if (fault === 'unreachable') return handler.onResponseError(controller, new Error('ECONNREFUSED'));
+    if (fault === 'refused') return handler.onResponseError(controller, { code: 'ECONNREFUSED' });
+    if (fault === 'unreachable')
+      return handler.onResponseError(controller, { code: 'UND_ERR_CONNECT_TIMEOUT' });
     handler.onRequestStart(controller);
     if (aborted) return;
     world.received(app, params.name);

@@ -3,6 +3,7 @@ import { RecentRuns } from '../../bridge/history/recent-runs.ts';
 import { Instance } from '../../bridge/instance/instance.ts';
 import { PromptQueue } from '../../bridge/gate/prompt-queue.ts';
 import { Session } from '../../bridge/relay/session.ts';
+import { Grants } from '../../bridge/rules/grants.ts';
 import { stringify } from '../../bridge/wire/json.ts';
 import { parseJson } from '../../bridge/wire/parse-json.ts';
 import { ENVELOPE } from '../support/raw-client.ts';
@@ -39,6 +40,9 @@ export class World {
     settings: this,
     prompts: this.prompts,
     recent: new RecentRuns(),
+    grants: new Grants(() => {}),
+    missed: { add() {}, settle() {} },
+    language: () => 'en',
     watches: { refresh() {} },
     report: ({ kind }) => (this.sawSkip ||= kind === 'ran-unasked'),
     changed() {},
@@ -148,7 +152,7 @@ export class World {
       this.approvals.push(approval);
     }
     dialog.answered = true;
-    dialog.answer(positions);
+    dialog.answer({ positions });
   }
 
   /** Checked as each attempt leaves. */

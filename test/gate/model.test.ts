@@ -69,6 +69,7 @@ const steps = fc.array(
         fault: fc.constantFrom(
           undefined,
           undefined,
+          'refused',
           'unreachable',
           'too many requests',
           'reply lost',

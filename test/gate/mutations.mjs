@@ -31,14 +31,11 @@ const MUTATIONS = {
   '4. the dialog shows what is sent': [
     'describe/call-summary.ts',
     [
-      'argumentLines(redactor.redact(call.arguments))',
-      'argumentLines(JSON.parse(JSON.stringify(call.arguments, (_, value) => (value.text ? Number(value.text) : value))))',
+      'arguments: argumentLines(call.arguments, language)',
+      'arguments: argumentLines(JSON.parse(JSON.stringify(call.arguments, (_, value) => (value.text ? Number(value.text) : value))), language)',
     ],
   ],
-  '5. only ticked calls run': [
-    'gate/gate.ts',
-    ['answer.value.includes(position)', 'answer.value.length > 0'],
-  ],
+  '5. only ticked calls run': ['gate/gate.ts', ['positions.includes(position)', 'positions.length > 0']],
   '5. a token waits for its preview to be seen': [
     'gate/gated-call.ts',
     [

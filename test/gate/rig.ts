@@ -14,8 +14,8 @@ export const TOOLS = {
 };
 
 /** Moves on the clock by which haste is judged, so that no test waits half a second for each approval. */
-function readingClock() {
-  const now = performance.now.bind(performance);
+export function readingClock() {
+  const now = Object.getPrototypeOf(performance).now.bind(performance);
   let skipped = 0;
   const spy = vi.spyOn(performance, 'now').mockImplementation(() => now() + skipped);
   onTestFinished(() => spy.mockRestore());
@@ -105,7 +105,7 @@ export async function startGate({
 export const ANSWERED = {};
 
 export const asText = (lines) =>
-  lines.map(({ depth, label, before, value }) => {
+  lines.map(({ depth, label, before, value, remark }) => {
     const change = before === undefined ? value : `${before} → ${value}`;
-    return `${'  '.repeat(depth)}${label && `${label}: `}${change}`.trimEnd();
+    return `${'  '.repeat(depth)}${label && `${label}: `}${change}${remark ? ` (${remark})` : ''}`.trimEnd();
   });

@@ -32,7 +32,7 @@ test.each([
   const gate = await startGate();
   const names = Object.values(TOOLS).map(({ name }) => name);
   await gate.setMode(mode);
-  await gate.bridge.run('tools.setRule', { instanceId: gate.instanceId, tools: names, rule });
+  await gate.bridge.run('tools.setRule', { instanceId: gate.instanceId, tools: names, rule, limit: null });
   const met = [];
   for (const name of names) met.push(await treatment(gate, name));
   expect(met.join(' ')).toBe(expected);
@@ -124,7 +124,7 @@ test('a preview that ran is reported, and the tool is asked about first from the
   expect(textOf(await gate.client.call('pause_campaign', { id: 1 }))).toContain(
     'without the person’s approval',
   );
-  await expect.poll(() => JSON.stringify(gate.bridge.alerts)).toContain('Pause campaign (Id 1)');
+  await expect.poll(() => JSON.stringify(gate.bridge.alerts)).toContain('Pause campaign 1');
   await gate.bridge.restart();
   expect(await treatment(gate, 'pause_campaign', { id: 2 }, await gate.bridge.connect())).toBe('asks');
 });

@@ -178,7 +178,7 @@ test('a token that could be data is hidden in its own call, and alters no other'
   const pending = gate.client.call('pause_campaign', { id: 4821 });
   await expect.poll(() => open.length).toBe(1);
   expect(textOf(await gate.client.call('list_clicks'))).toBe(row);
-  expect(asText([...gate.shown().arguments, ...gate.shown().preview])).toEqual(['Id: 4821', 'Budget: 4821']);
+  expect(asText([...gate.shown().arguments, ...gate.shown().preview])).toEqual(['Id: 4821', 'Budget: 4,821']);
   open[0].click();
   expect(textOf(await pending)).toBe('{"used":"[hidden]","budget":4821}');
 });

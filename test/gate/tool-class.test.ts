@@ -93,6 +93,8 @@ function runsUnasked({ name }) {
       callClass: classOfCall(toolClass, {}, args),
       isRelabelling: isRelabelling(name, args),
       isTrackily: true,
+      isWithinLimit: true,
+      isGranted: false,
     };
     return verdictOn(call, 'standard', 'default') !== 'ask';
   });

@@ -43,11 +43,18 @@ const approval = (extra = {}) =>
 function start(profile = scratchFolder(), retentionDays = () => 30) {
   const onDamage = vi.fn();
   const changed = vi.fn();
-  const log = new ActivityLog({ profile, retentionDays, changed, onDamage });
+  const log = new ActivityLog({
+    profile,
+    retentionDays,
+    changed,
+    onDamage,
+    language: () => 'en',
+    historyChanged() {},
+  });
   onTestFinished(() => log.close());
   const folder = join(profile, 'activity');
   const files = () => readdirSync(folder).map((name) => join(folder, name));
-  const all = async (filter = {}) => (await log.query(filter, 0, 500)).entries;
+  const all = async (filter = {}) => (await log.query(filter, 500)).entries;
   return { log, profile, files, all, onDamage, changed };
 }
 
@@ -61,7 +68,7 @@ test('a recorded call reaches the disk by itself, without what else its object h
   const entry = read();
   log.record({ ...entry, result: 'private' });
   await expect.poll(() => changed.mock.calls.length).toBe(1);
-  expect(JSON.parse(readFileSync(files()[0], 'utf8'))).toEqual({ version: 1, ...entry });
+  expect(JSON.parse(readFileSync(files()[0], 'utf8'))).toEqual({ version: 2, ...entry });
 });
 
 test('an outcome supersedes its approval', async () => {
@@ -151,7 +158,7 @@ test('a file with lines of another version is copied aside and reported once', a
   log.record(read());
   await all();
   const [file] = files();
-  appendFileSync(file, '{"version":2,"what":"new"}\n');
+  appendFileSync(file, '{"version":99,"what":"new"}\n');
   expect(await all()).toHaveLength(1);
   log.record(read());
   expect(await all()).toHaveLength(2);
@@ -174,10 +181,10 @@ test('a query filters, ignores case and accents, and pages from the newest', asy
   const summer = approval({ outcome: 'ok', arguments: '{"name":"Soldes d’Été"}', time: now - 2 });
   const [oldest, newest] = [read({ time: now - 3, instanceId: 'two' }), read({ time: now - 1 })];
   for (const entry of [newest, summer, oldest]) log.record(entry);
-  expect(await log.query({}, 1, 1)).toEqual({ total: 3, entries: [summer] });
+  expect(await log.query({}, 1, (await all())[0])).toEqual({ total: 3, start: 1, entries: [summer] });
   expect(await all({ search: ' DELETE ete ' })).toEqual([summer]);
-  expect(await all({ decision: 'unasked', instanceId: 'two' })).toEqual([oldest]);
-  expect(await all({ outcome: 'error' })).toEqual([]);
+  expect(await all({ kind: 'reads', instanceId: 'two' })).toEqual([oldest]);
+  expect(await all({ effect: 'not-done' })).toEqual([]);
 });
 
 test('shortening the retention deletes older days from the disk', async () => {
@@ -202,7 +209,7 @@ test('a flood of reads is bounded on disk and pushes no approval out', async () 
   const bulky = JSON.stringify({ filter: 'x'.repeat(15_000) });
   for (let round = 0; round < 2; round++) {
     for (let index = 0; index < 2500; index++) log.record(read({ arguments: bulky }));
-    expect(await all({ decision: 'approved' })).toEqual([kept]);
+    expect(await all({ kind: 'changes' })).toEqual([kept]);
   }
   const mebibytes = files().reduce((sum, file) => sum + statSync(file).size, 0) / 2 ** 20;
   expect(mebibytes).toBeGreaterThan(40);
@@ -244,6 +251,6 @@ test('a JSONL export holds what the filter matches', async () => {
   const { log, profile } = start();
   const failed = read({ outcome: 'error' });
   for (const entry of [read(), failed]) log.record(entry);
-  await log.export({ outcome: 'error' }, 'jsonl', join(profile, 'out.jsonl'));
-  expect(JSON.parse(readFileSync(join(profile, 'out.jsonl'), 'utf8'))).toEqual({ version: 1, ...failed });
+  await log.export({ effect: 'not-done' }, 'jsonl', join(profile, 'out.jsonl'));
+  expect(JSON.parse(readFileSync(join(profile, 'out.jsonl'), 'utf8'))).toEqual({ version: 2, ...failed });
 });

@@ -62,7 +62,7 @@ export async function startBridge(overrides: Partial<Platform> = {}) {
     engine: await startEngine(platform),
     run: (name, input = {}) => bridge.engine.operations[name](input),
     add: ({ url, token }, more = {}) => bridge.run('instances.add', { address: url, token, ...more }),
-    activity: async () => (await bridge.run('activity.query', { filter: {}, offset: 0, limit: 500 })).entries,
+    activity: async () => (await bridge.run('activity.query', { filter: {}, limit: 500 })).entries,
     /** A launcher that has not yet been spoken to. */
     launch(era: 'legacy' | 'modern' = 'legacy', instance?: string) {
       clients.push(new RawClient(launcherEntry(platform.profile, instance), era));

@@ -137,7 +137,7 @@ export async function startEngineProcess({ profileName = 'profile', startable = 
     memory: () => current.ask('memory'),
     run: (name: string, input = {}) => current.ask('run', name, input),
     add: ({ url, token }, more = {}) => app.run('instances.add', { address: url, token, ...more }),
-    activity: async () => (await app.run('activity.query', { filter: {}, offset: 0, limit: 500 })).entries,
+    activity: async () => (await app.run('activity.query', { filter: {}, limit: 500 })).entries,
     launcherEntry(instance?: string) {
       const { command, args: rest } = launcherEntry(profile, instance);
       return { command, args: [...capped(heap?.launcher), ...rest] };

@@ -21,14 +21,15 @@ export class ScriptedPerson {
   questions: QuestionPrompt[] = [];
   openedLinks: string[] = [];
   hasty = false;
+  ticksGrant = false;
   onApproval: (prompt: ApprovalPrompt, context: PromptContext) => Promise<number[]> = declineAll;
   onQuestion: (prompt: QuestionPrompt, context: PromptContext) => Promise<Answer> = async () => ({
     action: 'decline',
   });
 
-  approve(prompt: ApprovalPrompt, context: PromptContext) {
+  async approve(prompt: ApprovalPrompt, context: PromptContext) {
     this.approvals.push(prompt);
-    return this.onApproval(prompt, context);
+    return { positions: await this.onApproval(prompt, context), grant: this.ticksGrant };
   }
 
   /** Takes long enough over a yes for it to count, unless `hasty`. */

@@ -1,35 +1,61 @@
-import './activity.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { ActivityRow } from '../../../common/activity.ts';
 import { activityMessages } from '../../../common/messages/window-activity.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
-import type { ActivityFilter } from '../../../common/operations.ts';
-import { useMessages } from '../context.ts';
+import { useLanguage, useMessages } from '../context.ts';
 import { useAction, useQuery } from '../engine.ts';
+import { startOfDay } from '../format.ts';
+import { useGatedAction, type GatedAction } from '../parts/action-result.tsx';
 import { BusyButton } from '../parts/controls.tsx';
 import { Notice, Pending, ProblemNotice } from '../parts/notice.tsx';
 import { EmptyState, NoMatch, Page } from '../parts/page.tsx';
-import { ActivityFilters } from './activity-filters.tsx';
-import { CallTable } from './call-table.tsx';
+import { ActivityFilters, filterOf, type View } from './activity-filters.tsx';
+import { CallList, runsOf } from './call-list.tsx';
 
 const PAGE_SIZE = 50;
+
+function Days({ rows, action }: { rows: ActivityRow[]; action: GatedAction }): VNode {
+  const words = useMessages(activityMessages);
+  const language = useLanguage();
+  const dayOf = ({ time }: { time: number }): string => new Date(time).toDateString();
+  const names = new Map(
+    [words.today, words.yesterday].map((name, daysBack) => [dayOf({ time: startOfDay(daysBack) }), name]),
+  );
+  return (
+    <div class="days section">
+      {runsOf(rows, dayOf).map((day) => (
+        <section key={dayOf(day[0])} class="section">
+          <h2 class="day">
+            {names.get(dayOf(day[0])) ??
+              new Date(day[0].time).toLocaleDateString(language, { dateStyle: 'full' })}
+          </h2>
+          <CallList rows={day} action={action} />
+        </section>
+      ))}
+    </div>
+  );
+}
 
 export function Activity(): VNode {
   const words = useMessages(activityMessages);
   const shared = useMessages(windowMessages);
-  const [{ filter, offset }, setView] = useState({ filter: {} as ActivityFilter, offset: 0 });
-  // Only the first page is live: older ones would slide away as they are read.
-  const query = useQuery(
-    'activity.query',
-    { filter, offset, limit: PAGE_SIZE },
-    offset === 0 ? ['activity'] : [],
-  );
-  const action = useAction();
+  // `turned` holds the last row of each page before this one.
+  const [{ view, turned }, show] = useState({
+    view: { kind: 'changes' } as View,
+    turned: [] as { id: string; time: number }[],
+  });
+  const filter = filterOf(view);
+  const query = useQuery('activity.query', { filter, after: turned.at(-1), limit: PAGE_SIZE }, [
+    'activity',
+    'tools',
+  ]);
+  const [action, gated] = [useAction(), useGatedAction()];
   const [exported, setExported] = useState<string | null>(null);
-  const { total = 0, entries = [] } = query.value ?? {};
-  const filtered = Object.values(filter).some(Boolean);
-  const setFilter = (next: ActivityFilter): void => setView({ filter: next, offset: 0 });
-  const turnTo = (next: number): void => setView({ filter, offset: next });
+  const { total = 0, start = 0, entries = [] } = query.value ?? {};
+  const setView = (next: View): void => show({ view: next, turned: [] });
+  const isFiltered = Object.values({ ...view, kind: undefined }).some(Boolean);
+  const last = entries.at(-1);
 
   async function exportAs(format: 'csv' | 'jsonl'): Promise<void> {
     const result = await action.run('activity.export', { filter, format });
@@ -43,29 +69,39 @@ export function Activity(): VNode {
 
   return (
     <Page title={shared.screens.activity} hint={words.intro} actions={exports}>
-      <ActivityFilters filter={filter} onFilter={setFilter} />
+      <ActivityFilters view={view} onView={setView} />
       {exported && <Notice tone="success">{words.exported(exported)}</Notice>}
+      {gated.notice}
       <ProblemNotice problem={action.problem} />
       <Pending query={query} />
       {query.value?.total === 0 &&
-        (filtered ? (
-          <NoMatch title={words.noMatch} onClear={() => setFilter({})} />
+        (isFiltered ? (
+          <NoMatch title={words.noMatch} onClear={() => setView({ kind: view.kind })} />
         ) : (
-          <EmptyState icon="activity" title={words.empty} hint={words.emptyHint} />
+          <EmptyState
+            icon="activity"
+            title={words.empty[view.kind]}
+            hint={words.emptyHint}
+            actions={<button onClick={() => setView({ ...view, period: 'all' })}>{words.showAllDays}</button>}
+          />
         ))}
-      {total > 0 && <CallTable key={offset} entries={entries} />}
-      {total > 0 && (
+      {last && <Days key={turned.length} rows={entries} action={gated} />}
+      {last && (
         <div class="line">
-          <span class="muted grow">
-            {words.range(offset + 1, Math.min(offset + PAGE_SIZE, total), total)}
-          </span>
-          {offset > 0 && <button onClick={() => turnTo(0)}>{words.newest}</button>}
+          <span class="muted grow">{words.range(start + 1, start + entries.length, total)}</span>
+          {turned.length > 0 && <button onClick={() => setView(view)}>{words.newest}</button>}
           {total > PAGE_SIZE && (
             <>
-              <BusyButton busy={offset === 0} onClick={() => turnTo(offset - PAGE_SIZE)}>
+              <BusyButton
+                busy={turned.length === 0}
+                onClick={() => show({ view, turned: turned.slice(0, -1) })}
+              >
                 {words.newer}
               </BusyButton>
-              <BusyButton busy={offset + PAGE_SIZE >= total} onClick={() => turnTo(offset + PAGE_SIZE)}>
+              <BusyButton
+                busy={query.loading || start + entries.length >= total}
+                onClick={() => show({ view, turned: [...turned, { id: last.id, time: last.time }] })}
+              >
                 {words.older}
               </BusyButton>
             </>

@@ -6,6 +6,7 @@ import { useMessages } from '../context.ts';
 interface BusyButtonProps {
   busy: boolean;
   class?: string;
+  'aria-label'?: string;
   /** Without it, the button submits its form. */
   onClick?(): void;
   children: ComponentChildren;

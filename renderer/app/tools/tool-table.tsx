@@ -17,11 +17,20 @@ function rulesFor(tools: ToolState[], names: Record<ToolRule, string>): [ToolRul
   return optionsOf(names).filter(([rule]) => rule !== 'allow' || !promised);
 }
 
+const LIMITS = [10, 25, 50, 100];
+
+/** What the mode and the rules really let through. */
+function effectOf({ treatment, toolClass, limit }: ToolState, words: (typeof toolMessages)['en']): string {
+  if (treatment !== 'runs' || toolClass === 'read') return words.treatments[treatment];
+  if (limit === undefined) return words.allowed[toolClass === 'costly' ? 'costly' : 'change'];
+  return limit === null ? words.allowed.unlimited : words.allowed.limited(limit);
+}
+
 interface ToolRowProps {
   tool: ToolState;
   ticked: boolean;
   onTick(ticked: boolean): void;
-  onRule(rule: ToolRule): void;
+  onRule(rule: ToolRule, limit?: number | null): void;
   onTrustPreview(): void;
 }
 
@@ -55,14 +64,25 @@ function ToolRow({ tool, ticked, onTick, onRule, onTrustPreview }: ToolRowProps)
         <ClassBadge toolClass={tool.toolClass} />
       </td>
       <td class="figure muted">{tool.tokens.toLocaleString(useLanguage())}</td>
-      <td class={tool.treatment}>{words.treatments[tool.treatment]}</td>
+      <td class={tool.treatment}>{effectOf(tool, words)}</td>
       <td>
         <Select
           label={words.ruleOf(name)}
           value={tool.rule}
-          options={rulesFor([tool], words.rules)}
+          options={rulesFor(
+            [tool],
+            tool.group.rule === 'default' ? words.rules : { ...words.rules, default: words.asGroup },
+          )}
           onValue={onRule}
         />
+        {tool.rule === 'allow' && tool.limit !== undefined && (
+          <Select<number | null>
+            label={words.limitOf(name)}
+            value={tool.limit}
+            options={[...LIMITS.map((limit) => [limit, `±${limit}\u00a0%`] as const), [null, words.noLimit]]}
+            onValue={(limit) => onRule('allow', limit)}
+          />
+        )}
       </td>
     </tr>
   );
@@ -76,8 +96,16 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
   const selected = tools.filter((tool) => ticked.includes(tool.name));
   const all = selected.length === tools.length;
 
-  function setRule(targets: ToolState[], rule: ToolRule): void {
-    void action.run('tools.setRule', { instanceId, tools: targets.map((tool) => tool.name), rule });
+  const groups = [...new Map(tools.map(({ group }) => [group.key, group])).values()];
+
+  function setRule(targets: ToolState[], rule: ToolRule, limit?: number | null): void {
+    void action.run('tools.setRule', { instanceId, tools: targets.map((tool) => tool.name), rule, limit });
+  }
+
+  /** The ticks are spent, so that the next button cannot reach tools that have since left the screen and come back. */
+  function setRuleOfSelected(rule: ToolRule): void {
+    setRule(selected, rule);
+    setTicked([]);
   }
 
   return (
@@ -86,10 +114,10 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
         <strong role="status">
           {selected.length > 0 ? words.selected(selected.length) : words.shown(tools.length)}
         </strong>
-        <span class="muted grow">{selected.length === 0 && words.bulkHint}</span>
+        <span class="muted grow">{selected.length === 0 && words.groupHint}</span>
         {selected.length > 0 &&
           rulesFor(selected, words.rules).map(([rule, label]) => (
-            <button key={rule} onClick={() => setRule(selected, rule)}>
+            <button key={rule} onClick={() => setRuleOfSelected(rule)}>
               {label}
             </button>
           ))}
@@ -115,20 +143,39 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
               <th>{words.rule}</th>
             </tr>
           </thead>
-          <tbody>
-            {tools.map((tool) => (
-              <ToolRow
-                key={tool.name}
-                tool={tool}
-                ticked={ticked.includes(tool.name)}
-                onTick={(on) =>
-                  setTicked(on ? [...ticked, tool.name] : ticked.filter((name) => name !== tool.name))
-                }
-                onRule={(rule) => setRule([tool], rule)}
-                onTrustPreview={() => action.run('tools.trustPreview', { instanceId, tool: tool.name })}
-              />
-            ))}
-          </tbody>
+          {groups.map((group) => (
+            <tbody key={group.key}>
+              <tr class="group">
+                <th scope="rowgroup" colSpan={4}>
+                  {group.label}
+                </th>
+                <td colSpan={2}>
+                  <Select
+                    label={words.ruleOfGroup(group.label)}
+                    value={group.rule}
+                    options={optionsOf(words.rules)}
+                    onValue={(rule) =>
+                      action.run('tools.setGroupRule', { instanceId, group: group.key, rule })
+                    }
+                  />
+                </td>
+              </tr>
+              {tools
+                .filter((tool) => tool.group.key === group.key)
+                .map((tool) => (
+                  <ToolRow
+                    key={tool.name}
+                    tool={tool}
+                    ticked={ticked.includes(tool.name)}
+                    onTick={(on) =>
+                      setTicked(on ? [...ticked, tool.name] : ticked.filter((name) => name !== tool.name))
+                    }
+                    onRule={(rule, limit) => setRule([tool], rule, limit)}
+                    onTrustPreview={() => action.run('tools.trustPreview', { instanceId, tool: tool.name })}
+                  />
+                ))}
+            </tbody>
+          ))}
         </table>
       </div>
     </>

@@ -25,7 +25,7 @@ function InstanceTools({ instanceId, picker }: { instanceId: string; picker: VNo
     (tool) =>
       tool.toolClass === (filter.toolClass ?? tool.toolClass) &&
       tool.treatment === (filter.treatment ?? tool.treatment) &&
-      matchesSearch(`${tool.name} ${tool.description}`, filter.search ?? ''),
+      matchesSearch(`${tool.name} ${tool.description} ${tool.keywords}`, filter.search ?? ''),
   );
 
   return (

@@ -1,0 +1,29 @@
+import { shorten } from '../../common/plain-text.ts';
+import { hasFailed } from '../classify/failed.ts';
+import { maskSecrets } from '../classify/secrets.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
+import { listOf, objectOf, textOf } from '../wire/json.ts';
+import { parseRaw, tryParseJson } from '../wire/parse-json.ts';
+import type { Reply } from '../wire/rpc.ts';
+
+const REASON_LENGTH = 300;
+
+function said(reply: Reply | BridgeError): string {
+  if (reply instanceof BridgeError) return reply.message.replace(/: [[{][^]*/, '.');
+  if (reply.error) return textOf(reply.error['message']);
+  if (!hasFailed(reply)) return '';
+  const { content, structuredContent } = parseRaw(reply.result);
+  const text = textOf(objectOf(listOf(content)[0])['text']);
+  const body = objectOf(structuredContent ?? tryParseJson(text));
+  const error = body['error'] ?? body['erreur'];
+  const message = textOf(error) || textOf(objectOf(error)['message'] ?? body['message'] ?? body['reason']);
+  return message || (Object.keys(body).length > 0 ? '' : text);
+}
+
+/** Why a call failed: the message alone, never the rest of a result. */
+export function failureText(reply: Reply | BridgeError): string | undefined {
+  const text = said(reply);
+  // Cut between words: half of a token would no longer be recognised and hidden.
+  const start = text.length > REASON_LENGTH ? text.slice(0, REASON_LENGTH).replace(/\S*$/, '…') : text;
+  return shorten(textOf(maskSecrets(start)), REASON_LENGTH) || undefined;
+}

@@ -1,0 +1,72 @@
+import type { Language } from '../../common/language.ts';
+import { FRENCH_STATES, FRENCH_THINGS, FRENCH_VERBS } from '../../common/messages/tracker-words.ts';
+import { visibleText } from '../../common/plain-text.ts';
+import { inPlainWords, singular, wordsOf } from '../classify/vocabulary.ts';
+
+const ACRONYM = /\b(?:roi|roas|url|epc|cp[acml]|ctr|https?|ip)\b/gi;
+const ARTICLE = /^(?:les? |la |l’)/;
+const LONGEST_PHRASE = 60;
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** For the middle of a sentence. An acronym stays as it is. */
+export const inSentence = (label: string): string =>
+  label.replace(/^\p{Lu}(?!\p{Lu})/u, (first) => first.toLowerCase());
+
+export const withoutArticle = (thing: string): string => thing.replace(ARTICLE, '');
+
+/** French contracts "de le" and "de les". */
+export const contracted = (text: string): string =>
+  text.replace(/\bde le /g, 'du ').replace(/\bde les /g, 'des ');
+
+export function pluralInEnglish(noun: string): string {
+  return noun.replace(/(?<![aeiou])y$/, 'ie').replace(/(?<=s|x|ch)$/, 'e') + 's';
+}
+
+function wholeThing(words: string[]): string | undefined {
+  const phrase = words.join(' ');
+  const one = FRENCH_THINGS.get(words.map(singular).join(' '));
+  return (
+    FRENCH_THINGS.get(phrase) ?? (one && `les ${withoutArticle(one).replace(/^\S*[^\ss](?=\s|$)/, '$&s')}`)
+  );
+}
+
+/** "campaign" as "la campagne", and "campaign budget" as "le budget de la campagne". Undefined if any word is unknown. */
+export function thingInFrench(words: string[]): string | undefined {
+  const whole = wholeThing(words);
+  if (whole) return whole;
+  for (let cut = 1; cut < words.length; cut++) {
+    const [owner, part] = [wholeThing(words.slice(0, cut)), wholeThing(words.slice(cut))];
+    if (owner && part) return contracted(`${part} de ${owner}`);
+  }
+  return undefined;
+}
+
+/** A field's name for a person. One that we cannot translate whole is shown as the server gave it. */
+export function labelFor(key: string, language: Language): string {
+  const bare = key.replace(/^is(?:_|(?=[A-Z]))(?=.)/, '');
+  if (language === 'fr' && bare.length <= LONGEST_PHRASE && /^[\w -]+$/.test(bare)) {
+    // "Campaign ids" are of several campaigns, which French must say.
+    const words = wordsOf(bare).join(' ').replace(/ ids$/, 's id').split(' ');
+    const french = FRENCH_STATES.get(words.join(' ')) ?? thingInFrench(words);
+    if (french) return capitalised(withoutArticle(french));
+  }
+  return visibleText(inPlainWords(bare).replace(ACRONYM, (acronym) => acronym.toUpperCase())) || '“”';
+}
+
+/** "Campaigns". A noun that we do not know is left as the server gave it, and tools with none get a dash. */
+export function groupLabel(noun: string, language: Language): string {
+  return labelFor(
+    FRENCH_THINGS.has(noun) && noun !== 'stats' ? pluralInEnglish(noun) : noun || '—',
+    language,
+  );
+}
+
+/** The French for each word of a name that we know, alone or with the next. */
+export function inFrench(name: string): string {
+  const words = wordsOf(name.slice(0, 200));
+  return words
+    .flatMap((word, at) => [FRENCH_VERBS.get(word), wholeThing([word]), wholeThing(words.slice(at, at + 2))])
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,119 @@
+import { bareKey, isIdKey, isLabelKey, keyTest, singular, wordsOf } from '../classify/vocabulary.ts';
+import { isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { decodeJsonText } from '../wire/parse-json.ts';
+import { HIDDEN } from '../wire/redactor.ts';
+import { amountOf, fieldsOf, keyOfField, pathOf, type Difference, type Field } from './fields.ts';
+import { nounsOf, setsFields, type RecordRef } from './references.ts';
+
+/** A field's value now, and the one that it is to get. Either is missing for a row that is added or removed. */
+export interface Pair extends Difference {
+  /** For a member of a list's row: the ids that tell that row from the others, or its position. */
+  row?: JsonObject;
+}
+
+/** An argument, and the field that it sets. */
+export interface ArgumentPair extends Pair {
+  /** Where the value sits in the arguments. */
+  argument: string[];
+}
+
+const isPatchKey = keyTest(
+  'changes|updates?|fields|data|patch|values|attributes|body|params|modifications|champs',
+);
+const isFieldNameKey = keyTest('field|key|property|setting|attribute|champ');
+const isValueKey = keyTest('(?:new)?value|valeur');
+
+/** The values that a call gives, under the names that it gives them. */
+function givenValues(
+  args: JsonObject,
+  { kind, argument: idKey }: RecordRef,
+): (Field & { argument: string[] })[] {
+  const keys = Object.keys(args).filter((key) => key !== idKey);
+  const [nameKey, valueKey] = [keys.find(isFieldNameKey), keys.find(isValueKey)];
+  if (nameKey && valueKey)
+    return [{ path: [textOf(args[nameKey])], value: args[valueKey] ?? null, argument: [valueKey] }];
+  return keys.flatMap((key) => {
+    const isPatch = isPatchKey(key) || bareKey(key) === bareKey(kind);
+    const value = isPatch ? decodeJsonText(args[key] ?? null) : args[key];
+    return fieldsOf({ [key]: value }).map((field) => ({
+      ...field,
+      argument: field.path,
+      path: (isPatch && isObject(value) ? field.path.slice(1) : field.path).map((step) =>
+        step.replace(/^new(?:_|(?=[A-Z]))/, ''),
+      ),
+    }));
+  });
+}
+
+/** Pairs an argument with a field only when the tool sets fields and their names agree. */
+export function pairsOf(
+  toolName: string,
+  args: JsonObject,
+  subject: RecordRef,
+  fields: Field[],
+): ArgumentPair[] {
+  if (!setsFields(toolName)) return [];
+  const otherNouns = nounsOf(toolName).filter((noun) => !subject.kind.split(' ').includes(noun));
+  return givenValues(args, subject).flatMap((given) => {
+    const key = keyOfField(given);
+    // The `name` of `set_campaign_tag` is the tag's.
+    if (
+      isLabelKey(key) &&
+      otherNouns.length > 0 &&
+      !wordsOf(key).some((word) => otherNouns.includes(singular(word)))
+    )
+      return [];
+    const alike =
+      given.path.length === 1 ? fields.filter((field) => bareKey(keyOfField(field)) === bareKey(key)) : [];
+    const field =
+      fields.find((each) => pathOf(each) === pathOf(given)) ?? (alike.length === 1 ? alike[0] : undefined);
+    return field && field.value !== HIDDEN
+      ? [{ path: field.path, before: field.value, after: given.value, argument: given.argument }]
+      : [];
+  });
+}
+
+function rowsByIdentity(list: Json[]): Map<string, { row: JsonObject; members: JsonObject }> {
+  const rows = list.map(objectOf).map((members) => ({
+    row: Object.fromEntries(Object.entries(members).filter(([key]) => isIdKey(key))),
+    members,
+  }));
+  const identity = ({ row }: { row: JsonObject }): string =>
+    Object.keys(row)
+      .sort()
+      .map((key) => `${key}=${String(row[key])}`)
+      .join();
+  const byIds = new Map(rows.map((each) => [identity(each), each]));
+  if (byIds.size === rows.length && !byIds.has('')) return byIds;
+  return new Map(rows.map(({ members }, index) => [`#${index + 1}`, { row: { '#': index + 1 }, members }]));
+}
+
+/** A list of rows, such as a flow's paths, becomes one pair for each member of each row. */
+export function detailsOf(pair: Pair): Pair[] {
+  const all = [...listOf(pair.before), ...listOf(pair.after)];
+  if (!Array.isArray(pair.before) || !Array.isArray(pair.after) || all.length === 0 || !all.every(isObject))
+    return [pair];
+  const [before, after] = [rowsByIdentity(pair.before), rowsByIdentity(pair.after)];
+  return [...new Map([...before, ...after])].flatMap(([identity, { row, members }]) => {
+    const [was, becomes] = [before.get(identity)?.members, after.get(identity)?.members];
+    const keys = Object.keys(members).filter((key) => !(key in row));
+    // A row that is nothing but ids must still be seen to come or go.
+    if (keys.length === 0)
+      return [{ path: pair.path, before: was !== undefined, after: becomes !== undefined, row }];
+    return keys.map((key) => ({
+      path: [...pair.path, identity, key],
+      before: was?.[key],
+      after: becomes?.[key],
+      row,
+    }));
+  });
+}
+
+/** Both sides as numbers, if they are amounts in the same unit. */
+export function amountsOf({ path, before, after }: Pair): { before: number; after: number } | undefined {
+  const [was, becomes] = [before, after].map((value) => amountOf(path.at(-1) ?? '', value));
+  const sameUnit = !was?.unit || !becomes?.unit || was.unit === becomes.unit;
+  return was && becomes && sameUnit && !isLabelKey(path.at(-1) ?? '')
+    ? { before: was.value, after: becomes.value }
+    : undefined;
+}
