@@ -145,7 +145,7 @@ export function approvalText(origin: PromptOrigin, call: CallSummary, setting: D
     paragraphs,
     cut,
     origin,
-    [call.tool, call.id ?? ''],
+    [call.tool, call.id ? `${call.id.argument} ${call.id.value}` : ''],
     setting,
   );
 }

@@ -19,7 +19,7 @@ export interface CallSummary {
   headline: string;
   tool: string;
   /** The argument that names the record: "campaign_id 2". */
-  id?: string;
+  id?: { argument: string; value: string };
   toolClass: ToolClass;
   deletes: boolean;
   warnings: string[];

@@ -12,6 +12,7 @@ const template = (svg) => svg.replace(/<rect id="tile".*?>/, '').replaceAll('#ff
 const images = [
   ['icon', source('icon'), 1024],
   ['icon-128', source('icon'), 128],
+  ['warning', source('warning'), 128],
   ...['tray/connected', 'tray/waiting', 'tray/trouble', 'tray/paused'].flatMap((name) => [
     [name, source(name), 16],
     [`${name}@2x`, source(name), 32],

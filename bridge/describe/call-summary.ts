@@ -78,14 +78,21 @@ function spendsMore(call: DescribedCall, stakes: Stakes, pairs: Pair[]): boolean
   );
 }
 
-function recordWarnings(each: LookedUp, spends: boolean, context: RecordContext): string[] {
+/** `alone`: the headline names this record and no other, so a warning need not. */
+function recordWarnings(
+  each: LookedUp,
+  { spends, alone }: { spends: boolean; alone: boolean },
+  context: RecordContext,
+): string[] {
   const words = recordMessages[context.language];
   const record = capitalised(subjectsText([subjectOf(each)], context.language));
   if (each.reading.kind === 'missing') return [words.missing(record)];
   const loss = fieldsIn(each).findLast(
     (field) => isResultKey(keyOfField(field)) && (amountOf('', field.value)?.value ?? 0) < 0,
   );
-  return loss && spends && each.ref.isSubject ? [words.losing(record, figureText(loss, context))] : [];
+  if (!loss || !spends || !each.ref.isSubject) return [];
+  const figure = figureText(loss, context);
+  return [alone ? words.losingAlone(figure) : words.losing(record, figure)];
 }
 
 function notesOn(lookedUp: LookedUp[], language: Language): string[] {
@@ -168,7 +175,7 @@ export function summaryOf(
     tool: visibleText(call.name),
     id:
       only && isId(only.ref.argument)
-        ? `${visibleText(only.ref.argument)} ${idText(only.ref.id, language)}`
+        ? { argument: visibleText(only.ref.argument), value: idText(only.ref.id, language) }
         : undefined,
     toolClass: call.callClass,
     deletes,
@@ -176,7 +183,9 @@ export function summaryOf(
       ...new Set([
         ...(deletes ? [words.deletes] : []),
         ...pairs.flatMap((pair) => warningsAbout(pair, language)),
-        ...lookedUp.flatMap((each) => recordWarnings(each, spends, contextOf(each))),
+        ...lookedUp.flatMap((each) =>
+          recordWarnings(each, { spends, alone: each === only }, contextOf(each)),
+        ),
       ]),
     ],
     changes,

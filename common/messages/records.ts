@@ -14,6 +14,7 @@ export const recordMessages = defineMessages(
     otherHost: (label: string, before: string, after: string) => `${label} moves from ${before} to ${after}.`,
     lostMacros: (label: string, macros: string) => `${label} loses ${macros}: tracking may break.`,
     losing: (record: string, figure: string) => `${record} is losing money (${figure}).`,
+    losingAlone: (figure: string) => `Losing money (${figure}).`,
     changedMeanwhile: 'A value changed after you were asked. Nothing was done: check the new one.',
     changedSince: (label: string) => `${label} was changed again since. Undoing overwrites that too.`,
     undoUnchecked: 'The record could not be read: undoing may overwrite a later change.',
@@ -39,6 +40,7 @@ export const recordMessages = defineMessages(
     otherHost: (label, before, after) => `${label}\u00a0: passe de ${before} à ${after}.`,
     lostMacros: (label, macros) => `${label}\u00a0: perd ${macros}, le suivi risque de casser.`,
     losing: (record, figure) => `${record} perd de l’argent (${figure}).`,
+    losingAlone: (figure) => `En perte (${figure}).`,
     changedMeanwhile: 'Une valeur a changé entre-temps. Rien n’a été fait\u00a0: vérifiez la nouvelle.',
     changedSince: (label) =>
       `${label}\u00a0: la valeur a encore changé depuis. Revenir en arrière l’écrasera.`,

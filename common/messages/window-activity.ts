@@ -4,7 +4,7 @@ import { countEn, countFr, defineMessages } from '../language.ts';
 export const activityMessages = defineMessages(
   {
     intro: 'What your AI apps changed, with the values before and after.',
-    search: 'Search names and values',
+    search: 'Search',
     exportAs: (format: string) => `Export ${format}`,
     exported: (path: string) => `Saved as ${path}`,
     kind: 'Show',
@@ -57,7 +57,7 @@ export const activityMessages = defineMessages(
   },
   {
     intro: 'Ce que vos applications d’IA ont modifié, avec les valeurs d’avant et d’après.',
-    search: 'Rechercher un nom ou une valeur',
+    search: 'Rechercher',
     exportAs: (format) => `Exporter en ${format}`,
     exported: (path) => `Enregistré sous ${path}`,
     kind: 'Afficher',

@@ -32,7 +32,7 @@ export const toolMessages = defineMessages(
     allowed: {
       change: 'Runs, unless it touches money or deletes',
       costly: 'Runs, unless it deletes',
-      limited: (limit: number) => `Runs up to ±${limit}\u00a0% a day, then asks`,
+      limited: (limit: number) => `Runs if the amount is seen to stay within ±${limit}\u00a0% a day`,
       unlimited: 'Runs for any amount',
     },
     limitOf: (tool: string) => `Limit for ${tool}`,
@@ -79,7 +79,7 @@ export const toolMessages = defineMessages(
     allowed: {
       change: 'S’exécute, sauf argent ou suppression',
       costly: 'S’exécute, sauf suppression',
-      limited: (limit) => `S’exécute jusqu’à ±${limit}\u00a0% par jour, puis demande`,
+      limited: (limit) => `S’exécute si l’écart, vérifié, reste sous ±${limit}\u00a0% par jour`,
       unlimited: 'S’exécute pour tout montant',
     },
     limitOf: (tool) => `Limite de ${tool}`,

@@ -8,7 +8,7 @@ import type { DialogText } from '../../common/approval-text.ts';
 import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { PromptContext } from '../../common/prompts.ts';
-import { appIcon } from '../app-files.ts';
+import { appIcon, warningIcon } from '../app-files.ts';
 import { bringForward } from '../page-window.ts';
 import { whileOpen } from './open-prompt.ts';
 
@@ -62,8 +62,8 @@ export async function showDialog<Offered extends Button>(
     title,
     message,
     detail,
-    // An icon of ours would replace the system's warning sign.
-    ...(grave ? { type: 'warning' } : { icon: appIcon }),
+    type: grave ? 'warning' : 'none',
+    icon: grave ? warningIcon : appIcon,
     checkboxLabel,
     buttons: buttons.map((button) => promptMessages[language][button]),
     defaultId: 0,

@@ -44,10 +44,10 @@ function Row({ call, language, ticked, onTick, onSeen }: RowProps): VNode {
   return (
     <tr class={call.deletes ? 'grave' : undefined}>
       <td>
-        <label class="option" title={call.tool}>
+        <label class="option" title={[call.tool, call.id?.argument].filter(Boolean).join(' · ')}>
           <input type="checkbox" checked={ticked} onChange={onTick} />
           <span>
-            {call.headline} <small class="muted">{call.id}</small>
+            {call.headline} {call.id && <small class="muted">#{call.id.value}</small>}
           </span>
         </label>
       </td>
@@ -58,7 +58,9 @@ function Row({ call, language, ticked, onTick, onSeen }: RowProps): VNode {
         <Lines lines={lines} language={language} />
         <div ref={end} />
       </td>
-      <td class="muted">{call.figures?.value ?? call.notes.join(' ')}</td>
+      <td>
+        <p class="figures muted">{call.figures?.value ?? call.notes.join(' ')}</p>
+      </td>
     </tr>
   );
 }

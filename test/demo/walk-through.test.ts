@@ -27,7 +27,8 @@ test('with no desktop and no terminal it declines, says why, and leaves nothing'
   const { code, stdout, stderr } = await runCli(['demo'], { ...setting, input: 'y\ny\ny\n' });
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(stdout).toMatch(/no desktop and no terminal[^]*184 tools[^]*FR Nutra/);
-  expect(executed(stdout)).toEqual(['nothing', 'nothing', 'nothing', 'nothing']);
+  expect(executed(stdout)).toEqual(Array(5).fill('nothing'));
+  expect(stdout).toMatch(/1,500 → 18,000/);
   expect(stdout).toMatch(/tokens issued: 3\. .*: 0\./);
   expect(leftBehind()).toEqual([]);
 });
@@ -42,8 +43,8 @@ describe.runIf(hasTerminal)('in a terminal', () => {
   const DELETE = 'delete_campaign {"campaign_id":1}';
 
   test.each([
-    ['y n n', [PAUSE, 'nothing', 'nothing', PAUSE]],
-    ['n y', ['nothing', DELETE, 'nothing', DELETE]],
+    ['y n n n', [PAUSE, 'nothing', 'nothing', 'nothing', PAUSE]],
+    ['n y n', ['nothing', DELETE, 'nothing', 'nothing', DELETE]],
   ])('the answers "%s" decide what runs', async (answers, expected) => {
     const { setting, leftBehind } = computer();
     const terminal = startCliInTerminal(['demo'], setting);

@@ -26,8 +26,8 @@ const DIALOGS = {
   ],
   percentage: [
     ['scale_campaign', { campaign_id: 17, percent: 200 }],
-    /US VPN streaming.*losing money.*Percent: 200/s,
-    /perd de l’argent.*Pourcentage : 200/s,
+    /US VPN streaming.*Losing money.*Percent: 200/s,
+    /En perte.*Pourcentage : 200/s,
   ],
   payout: [['set_offer_payout', { offer_id: 1, payout: 3.8 }], /Keto.*38 → 3\.8/s, /Keto.*38 → 3,8/s],
   url: [
@@ -92,7 +92,7 @@ test.each(['en', 'fr'])(
     const pauses = Array.from({ length: 13 }, (_, at) => row('pause_campaign', 9 + at));
     const { page, result } = await checklist(app, claude, pauses.toSpliced(7, 0, row('delete_campaign', 1)));
     const window = await readPrompt(desktop, TITLES[language]);
-    if (folder) await desktop.screenshot(join(folder, `checklist-${language}.png`), window);
+    if (folder) await page.screenshot({ path: join(folder, `checklist-${language}.png`) });
     const first = page.locator('tbody tr').first();
     expect([await first.innerText(), await first.getByRole('checkbox').isChecked()]).toEqual([
       expect.stringMatching(/^(Delete|Supprimer).*FR Nutra/),
@@ -140,7 +140,7 @@ test('the checkbox grants small changes until the person ends it, and a buried d
     .poll(async () => desktop.run('xdotool', 'getactivewindow', 'getwindowname').catch(() => ''))
     .toBe(APPROVAL);
 
-  await answer(desktop, APPROVAL, 'shift+Tab', 'space', 'Tab', 'Tab', 'Return');
+  await answer(desktop, APPROVAL, 'space', 'shift+Tab', 'Return');
   expect([endOf(await result), endOf(await claude.call(...budget(2, 1600)))]).toEqual(['done', 'done']);
   const grants = page.getByRole('region', { name: 'Allowed for now' });
   expect(await grants.innerText()).toMatch(/Claude Desktop, until \d\d:\d\d, changes of up to 25/);

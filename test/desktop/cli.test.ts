@@ -74,6 +74,7 @@ describe('the demo', () => {
       ['Approve', 'Tab', 'Return'],
       ['Cancel', 'Return'],
       ['Cancel', 'Escape'],
+      ['Cancel', 'Escape'],
     ]) {
       await demo.shows(`click ${instruction}`);
       const dialog = await readPrompt(desktop, APPROVAL);

@@ -18,7 +18,8 @@ async function buyer() {
   const { desktop, app, page } = window;
   await window.add(trackily);
   const approveDialog = async () => {
-    await answer(desktop, TITLE, 'Tab', 'Return');
+    // The focus starts on the checkbox, if there is one, so Approve is reached backwards.
+    await answer(desktop, TITLE, 'shift+Tab', 'Return');
     await desktop.windowGone(TITLE);
   };
   const approveChecklist = async (open) => {
@@ -130,7 +131,7 @@ test('Tools groups by noun, finds French words, and changes only what is ticked 
     await see(tool);
   }
   await page.getByLabel('Règle de set_campaign_budget').selectOption({ label: 'Autoriser' });
-  await see(/jusqu’à ±25.% par jour/);
+  await see(/sous ±25.% par jour/);
   await shoot('tools');
 
   await search.fill('webhook');

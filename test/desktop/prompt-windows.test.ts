@@ -26,6 +26,16 @@ async function promptOpenedBy(app, open) {
   return { page, result };
 }
 
+/** A call that asks its question once the person has approved it. Its reply is wrapped, so that it is not awaited. */
+async function approved(desktop, claude, name, input) {
+  const reply = claude.call(name, input);
+  await answer(desktop, APPROVAL, 'shift+Tab', 'Return');
+  await desktop.windowGone(APPROVAL);
+  return { reply };
+}
+
+const questionOf = (app, ...call) => promptOpenedBy(app, async () => (await approved(...call)).reply);
+
 test('a preview that does not fit opens whole, and is approved from there', async () => {
   const { desktop, trackily, app, claude } = await connectedApp({ dark: true });
   const campaign_ids = Array.from({ length: 5000 }, (_, at) => (at < 4999 ? 1 : 2));
@@ -55,7 +65,7 @@ test('a checklist runs the ticked rows only, and Return alone runs none', async 
   expect(trackily.executions).toEqual([]);
 
   const { page, result } = await promptOpenedBy(app, () => claude.call('trackily_batch', { calls }));
-  await page.getByRole('listitem').nth(1).getByRole('checkbox').uncheck();
+  await page.locator('tbody tr').nth(1).getByRole('checkbox').uncheck();
   expect(await accessibilityFaults(page)).toEqual([]);
   await page.getByRole('button', { name: 'Approve 2 actions' }).focus();
   await answer(desktop, APPROVAL, 'Return');
@@ -65,13 +75,18 @@ test('a checklist runs the ticked rows only, and Return alone runs none', async 
 
 test('a form with all eight field shapes sends typed values, once they are valid', async () => {
   const { desktop, trackily, app, claude } = await connectedApp({}, modern);
-  const { page, result } = await promptOpenedBy(app, () =>
-    claude.call('launch_campaign', { campaign_id: 1 }),
-  );
+  const { page, result } = await questionOf(app, desktop, claude, 'launch_campaign', { campaign_id: 1 });
   expect(await page.locator('header').innerText()).toMatch(
     /trackily · 127\.0\.0\.1.*Claude.*launch_campaign/s,
   );
   expect(await page.getByRole('timer').innerText()).toMatch(/^3:\d\d left$/);
+
+  // Keys that were meant for another window reach no field and send nothing.
+  await answer(desktop, QUESTION, 'x', 'Return');
+  expect([
+    await page.getByLabel('daily report').inputValue(),
+    await page.locator('.error:not(:empty)').count(),
+  ]).toEqual(['', 0]);
 
   await page.getByLabel('daily report').fill('me@example.com');
   await page.getByLabel('Daily budget').fill('2');
@@ -117,15 +132,15 @@ test('what was typed before the deadline is there when the question returns, and
   const setDeadline = (deadlineSeconds) =>
     settings.evaluate((input) => window.bridge.run('preferences.set', input), { deadlineSeconds });
 
-  await setDeadline(6);
-  const late = claude.call('launch_campaign', { campaign_id: 1 });
-  await desktop.type(await readPrompt(desktop, QUESTION), 'me@example.com\t80');
+  await setDeadline(9);
+  const { reply: late } = await approved(desktop, claude, 'launch_campaign', { campaign_id: 1 });
+  await desktop.type(await readPrompt(desktop, QUESTION), '\tme@example.com\t80');
   expect(endOf(await late)).toBe('expired');
   await desktop.windowGone(QUESTION);
 
   await setDeadline(null);
-  const result = claude.call('launch_campaign', { campaign_id: 1 });
-  await answer(desktop, QUESTION, 'Return');
+  const { reply: result } = await approved(desktop, claude, 'launch_campaign', { campaign_id: 1 });
+  await answer(desktop, QUESTION, 'Tab', 'Return');
   expect(endOf(await result)).toBe('done');
   expect(trackily.data.campaigns[0]).toMatchObject({ report_email: 'me@example.com', daily_budget: 80 });
 });
@@ -146,9 +161,9 @@ async function appWithBrowser() {
 
 test('an address is shown whole, and reaches the browser only after consent', async () => {
   const { desktop, trackily, app, claude, address, browsed } = await appWithBrowser();
-  const { page, result } = await promptOpenedBy(app, () =>
-    claude.call('connect_traffic_source', { traffic_source_id: 1 }),
-  );
+  const { page, result } = await questionOf(app, desktop, claude, 'connect_traffic_source', {
+    traffic_source_id: 1,
+  });
   expect(await page.locator('pre').innerText()).toBe(address(1));
   expect(await page.locator('mark').innerText()).toBe(`127.0.0.1:${trackily.port}`);
   expect(await accessibilityFaults(page)).toEqual([]);
@@ -156,35 +171,25 @@ test('an address is shown whole, and reaches the browser only after consent', as
   await result;
   expect(trackily.executions).toEqual([]);
 
-  const consented = claude.call('connect_traffic_source', { traffic_source_id: 2 });
+  const { reply: consented } = await approved(desktop, claude, 'connect_traffic_source', {
+    traffic_source_id: 2,
+  });
   await answer(desktop, QUESTION, 'Tab', 'Tab', 'Return');
   expect(endOf(await consented)).toBe('done');
   await expect.poll(browsed).toBe(`${address(2)}\n`);
 });
 
 test('keys that were meant for another window open no address', async () => {
-  const { desktop, trackily, app, claude, address, browsed } = await appWithBrowser();
-  const ask = (traffic_source_id) => claude.call('connect_traffic_source', { traffic_source_id });
-  for (const key of ['Return', 'space']) {
-    const result = ask(1);
-    await answer(desktop, QUESTION, key);
-    await result;
-  }
-
-  // While the main thread's clock stands still, every answer comes in the first half second.
-  await app.evaluate(() => void (performance.now = () => 0));
-  const { page, result } = await promptOpenedBy(app, () => ask(1));
-  const again = await promptOpenedBy(app, () => answer(desktop, QUESTION, 'Tab', 'Tab', 'space'));
-  await again.result;
-  expect(page.isClosed()).toBe(true);
-  await answer(desktop, QUESTION, 'space');
-  await result;
+  const { desktop, trackily, claude, address, browsed } = await appWithBrowser();
+  const ask = async (traffic_source_id, ...keys) => {
+    const { reply } = await approved(desktop, claude, 'connect_traffic_source', { traffic_source_id });
+    await answer(desktop, QUESTION, ...keys);
+    await reply;
+  };
+  await ask(1, 'Return');
+  await ask(1, 'space');
   expect(trackily.executions).toEqual([]);
-
-  await app.evaluate(() => delete performance.now);
-  const meant = ask(2);
-  await answer(desktop, QUESTION, 'Tab', 'Tab', 'space');
-  await meant;
+  await ask(2, 'Tab', 'Tab', 'space');
   await expect.poll(browsed).toBe(`${address(2)}\n`);
 });
 
@@ -226,8 +231,8 @@ test('a look-alike address has its real host marked, and a warning in the system
 });
 
 test('a prompt page has no Node, no operations, no network and nowhere to go', async () => {
-  const { trackily, app, claude } = await connectedApp({}, modern);
-  const { page } = await promptOpenedBy(app, () => claude.call('launch_campaign', { campaign_id: 1 }));
+  const { desktop, trackily, app, claude } = await connectedApp({}, modern);
+  const { page } = await questionOf(app, desktop, claude, 'launch_campaign', { campaign_id: 1 });
   const [home, requests] = [page.url(), trackily.requests.length];
   const reached = await page.evaluate(async (url) => {
     const seen = {

@@ -255,19 +255,11 @@ test(
         seen[undone ? 'undone' : 'refused']++;
         for (const [at, now] of settings().entries()) {
           for (const field of Object.keys(now)) {
-            const [wasChanged, wasMovedSince] = [
-              before[at][field] !== after[at][field],
-              earlier[at][field] !== after[at][field],
-            ];
-            const allowed = !wasChanged
-              ? [earlier[at][field]]
-              : undone
-                ? [before[at][field]]
-                : wasMovedSince
-                  ? [earlier[at][field]]
-                  : [earlier[at][field], before[at][field]];
+            const [original, changedTo, found] = [before, after, earlier].map((each) => each[at][field]);
+            const possible = original === changedTo ? [found] : undone ? [original] : [found, original];
+            // A value that has moved since the change must be left as it was found.
+            const allowed = possible.filter((value) => found === changedTo || value === found);
             expect(allowed, `${JSON.stringify(steps)} ${textOf(reply)}`).toContain(now[field]);
-            if (wasMovedSince) expect(now[field]).toBe(earlier[at][field]);
           }
         }
       }

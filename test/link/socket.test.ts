@@ -91,6 +91,9 @@ test('the socket offers no operation that loosens a rule or replaces an instance
   const { socket, lines } = dial(app.profile, { instance: undefined });
   const names = [
     'tools.setRule',
+    'tools.setGroupRule',
+    'tools.trustPreview',
+    'missed.review',
     'instances.setMode',
     'instances.replaceToken',
     'instances.remove',

@@ -6,6 +6,8 @@ const calm = {
   paused: false,
   waiting: 0,
   mutedUntil: null,
+  grants: [],
+  missed: [],
   instances: [{ name: 'main', health: 'idle' }],
 };
 const broken = [...calm.instances, { name: 'agency', health: 'unreachable' }];
@@ -36,6 +38,28 @@ test('a recent alert stays text, and a rejected token opens the field that repla
   expect(item.label).toBe('09:05  R&&D⟨U+202E⟩ — a · b');
   item.click();
   expect(open).toHaveBeenCalledWith({ screen: 'overview', replaceTokenOf: 'i' });
+});
+
+test('the menu leads to the open dialog, a missed request, the end of a grant and the last change’s undo', () => {
+  const time = new Date(2027, 0, 2, 9, 5).getTime();
+  const state = {
+    ...calm,
+    waiting: 1,
+    missed: [{ id: 'm', time, actions: [{ en: 'Pause “R&D”' }, { en: 'Pause “B”' }] }],
+    grants: [{ id: 'g', action: { en: 'Set budget' }, app: 'Cursor', until: time }],
+    lastChange: { id: 'c', sentence: 'R&D: daily budget 1 → 2' },
+  };
+  const done = [];
+  const actions = new Proxy({}, { get: (_, name) => (id) => done.push([name, id].join()) });
+  const { menu } = trayView(state, [], actions);
+  const items = menu.slice(0, 6).flatMap((item) => item.submenu ?? (item.click ? [item] : []));
+  for (const item of items) item.click();
+  expect(done).toEqual(['showPrompt,', 'review,m', 'endGrant,g', 'undo,c']);
+  expect(items.slice(1).map(({ label }) => label)).toEqual([
+    '09:05  Pause “R&&D” (+1)',
+    expect.stringContaining('Set budget (Cursor, 09:05)'),
+    expect.stringContaining('R&&D: daily budget 1 → 2'),
+  ]);
 });
 
 test('the mute item ends a mute only while one lasts', () => {
