@@ -16,14 +16,14 @@ export const OUTCOME_CODES = [
 ] as const;
 export type OutcomeCode = (typeof OUTCOME_CODES)[number];
 
-export const DECISIONS = ['unasked', 'approved', 'declined', 'expired', 'blocked', 'cancelled'] as const;
+const DECISIONS = ['unasked', 'approved', 'declined', 'expired', 'blocked', 'cancelled'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
 /**
  * `running`: sent and not yet answered. `waiting`: previewed, and before the person. `error`: Trackily answered that
  * it failed. `dry-run`: the call asked only what it would do.
  */
-export const CALL_OUTCOMES = [
+const CALL_OUTCOMES = [
   'ok',
   'error',
   'running',

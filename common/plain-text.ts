@@ -23,7 +23,7 @@ export function isolated(text: string): string {
 }
 
 /** Without case or accents: "ete" finds "Été". */
-export function folded(text: string): string {
+function folded(text: string): string {
   const lower = text.toLowerCase();
   return /[^ -~]/.test(lower) ? lower.normalize('NFD').replace(/\p{M}/gu, '') : lower;
 }
