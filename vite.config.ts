@@ -9,6 +9,7 @@ const programs: Record<string, string> = {
   commands: 'bridge/cli/commands.ts',
   main: 'main/index.ts',
   engine: 'main/engine-thread/index.ts',
+  'config-worker': 'bridge/hosts/config-worker.ts',
   preload: 'main/preload.ts',
   demo: 'demo/index.ts',
   'demo-app': 'demo/tray-app.ts',

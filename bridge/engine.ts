@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { languageOf, localize, type Language } from '../common/language.ts';
 import { promptMessages } from '../common/messages/prompts.ts';
@@ -62,6 +63,8 @@ export async function startEngine(platform: Platform): Promise<Engine> {
     onDamage,
     changed: () => changed('hosts'),
     system: platform.system,
+    isInKeychain: (token): Promise<boolean> => instances.hasToken(token),
+    workerScript: join(dirname(installation.launcherScript), 'config-worker.cjs'),
   });
   const prompts = new PromptQueue(person, (waiting, added) => {
     report({ kind: 'prompts', waiting, added });
@@ -113,12 +116,18 @@ export async function startEngine(platform: Platform): Promise<Engine> {
   const operations = operationsOn({ ...services, instances, hosts, alerts, stop });
 
   const welcome: Welcome = (socket, name) => {
-    if (name === undefined) return commandLink(socket, operations);
-    const instance = instances.named(name);
-    if (instance) return relayLink(socket, instance);
-    return `Trackily Bridge has no instance named ${JSON.stringify(name)}: it was renamed or removed, and the AI app must be restarted.`;
+    if (name === undefined) return { handle: commandLink(socket, operations) };
+    const instance = instances.reachedBy(name);
+    if (instance) return { handle: relayLink(socket, instance), instanceId: instance.id };
+    if (settings.instances.lost)
+      return {
+        refusal: 'The list of trackers of Trackily Bridge is damaged: its window shows the way back.',
+      };
+    return {
+      refusal: `This connection is to a tracker (${JSON.stringify(name)}) that Trackily Bridge does not have, or no longer has. To use another, connect the AI app to it in Trackily Bridge, then restart the AI app.`,
+    };
   };
-  for (const instance of instances.all()) instance.start();
+  await instances.start();
   // Only then, so that an item which the person turned off in the system's settings stays off.
   if (settings.preferences.startAtLogin && startHasChanged(profile, installation))
     await attempt(() => platform.shell.setStartAtLogin(true));

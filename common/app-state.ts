@@ -22,7 +22,10 @@ export interface ClientState {
 export interface InstanceState {
   id: string;
   name: string;
+  /** Its name in hosts' configs. */
+  entryName: string;
   url: string;
+  headerNames: string[];
   demo: boolean;
   health: Health;
   problem?: Localized;
@@ -75,6 +78,14 @@ export interface MissedRequestState {
   actions: Localized[];
 }
 
+/** The list of instances could not be read. */
+export interface LostList {
+  path: string;
+  keptAt: string;
+  /** The instances in its last whole copy, which can be restored. */
+  savedNames: string[];
+}
+
 export interface AppState {
   version: string;
   language: Language;
@@ -90,6 +101,9 @@ export interface AppState {
   missed: MissedRequestState[];
   mutedUntil: number | null;
   instances: InstanceState[];
+  lostList?: LostList;
+  /** Connecting a host now would turn on start at login. */
+  connectStartsAtLogin: boolean;
 }
 
 export interface DoctorCheck {

@@ -13,6 +13,23 @@ const hostEntry = host.extend(instance.shape);
 /** Given again after `http-needs-consent` or `certificate-untrusted`, once the person has agreed. */
 const trust = z.strictObject({ allowHttp: z.boolean().optional(), pin: text.optional() });
 
+const check = trust.extend({
+  /** Chosen by the caller, for `instances.cancelCheck`. */
+  checkId: text.optional(),
+});
+const target = check.extend({
+  address: text,
+  token: text,
+  headers: z
+    .array(z.strictObject({ name: text, value: text }))
+    .max(20)
+    .optional(),
+});
+
+/** Where the terminal that asks has its configs. The app may have been started with other values. */
+const hostEnv = z.strictObject({ CLAUDE_CONFIG_DIR: text.optional(), XDG_CONFIG_HOME: text.optional() });
+export type HostEnv = z.infer<typeof hostEnv>;
+
 const activityFilter = z.strictObject({
   search: text.optional(),
   instanceId: text.optional(),
@@ -38,10 +55,14 @@ export const operationInputs = {
   pause: z.strictObject({ paused: z.boolean() }),
   doctor: nothing,
 
-  'instances.add': trust.extend({ address: text, token: text, name: text.optional() }),
+  'instances.add': target.extend({ name: text.optional(), allowTwin: z.boolean().optional() }),
   'instances.addDemo': nothing,
   'instances.rename': instance.extend({ name: text }),
-  'instances.replaceToken': instance.extend({ token: text }).extend(trust.shape),
+  'instances.replaceToken': instance.extend({ token: text }).extend(check.shape),
+  /** A header with an empty value keeps the one that it has, unless the origin changes. */
+  'instances.setAddress': instance.extend(target.shape),
+  'instances.cancelCheck': z.strictObject({ checkId: text }),
+  'instances.restore': nothing,
   'instances.remove': instance,
   'instances.setMode': instance.extend({ mode: z.enum(MODES) }),
 
@@ -64,13 +85,19 @@ export const operationInputs = {
 
   'hosts.list': nothing,
   'hosts.preview': hostEntry,
-  /** Also turns on start at login, the first time that any host is connected. */
-  'hosts.connect': hostEntry.extend({ revision: text.optional() }),
-  'hosts.disconnect': hostEntry,
-  'hosts.undo': host,
+  /** The first time, also turns on start at login. `replace` takes out a clear-text entry of the same name. */
+  'hosts.connect': hostEntry.extend({
+    revision: text.optional(),
+    replace: z.boolean().optional(),
+    env: hostEnv.optional(),
+  }),
+  'hosts.disconnect': hostEntry.extend({ env: hostEnv.optional() }),
+  'hosts.undo': hostEntry,
+  'hosts.repair': host,
   'hosts.snippet': instance,
-  /** Moves a clear-text entry's token to the keychain, as a new instance, and replaces the entry. */
-  'hosts.import': host.extend({ entryName: text }).extend(trust.shape),
+  /** Replaces a clear-text entry by ours, for the instance at its address or a new one. `token` stands in for its own. */
+  'hosts.import': host.extend({ entryName: text, token: text.optional() }).extend(check.shape),
+  'hosts.removeClearText': host.extend({ entryName: text }),
 
   /** Newest first. */
   'activity.query': z.strictObject({
@@ -93,6 +120,11 @@ export const operationInputs = {
   removeEverything: nothing,
 };
 
+export interface ToolsGainedAndLost {
+  gained: string[];
+  lost: string[];
+}
+
 export interface OperationOutputs extends WatchOutputs {
   state: AppState;
   'preferences.set': void;
@@ -101,7 +133,10 @@ export interface OperationOutputs extends WatchOutputs {
   'instances.add': InstanceState;
   'instances.addDemo': InstanceState;
   'instances.rename': void;
-  'instances.replaceToken': { gained: string[]; lost: string[] };
+  'instances.replaceToken': ToolsGainedAndLost;
+  'instances.setAddress': ToolsGainedAndLost;
+  'instances.cancelCheck': void;
+  'instances.restore': void;
   'instances.remove': void;
   'instances.setMode': void;
   'tools.list': ToolState[];
@@ -117,6 +152,8 @@ export interface OperationOutputs extends WatchOutputs {
   'hosts.connect': HostEditResult;
   'hosts.disconnect': HostEditResult;
   'hosts.undo': HostEditResult;
+  'hosts.repair': HostEditResult;
+  'hosts.removeClearText': HostEditResult;
   'hosts.snippet': string;
   'hosts.import': HostEditResult;
   'activity.query': { total: number; start: number; entries: ActivityRow[] };

@@ -2,8 +2,10 @@ import { toolCountMessages } from '../../common/messages/tool-counts.ts';
 import type { OperationInput } from '../../common/operations.ts';
 import { attempt, type ErrorReport } from '../../common/user-error.ts';
 import { readAddress, type Endpoint } from '../upstream/address.ts';
+import { DEFAULT_INSTANCE_NAME } from '../store/profile.ts';
+import { cleanHeaderNames } from '../upstream/extra-headers.ts';
 import { askApp } from './app-link.ts';
-import { confirm, readToken } from './terminal.ts';
+import { confirm, readSecrets } from './terminal.ts';
 import { language, words } from './words.ts';
 
 type Trust = Omit<Endpoint, 'url'>;
@@ -32,6 +34,12 @@ async function addAsking(profile: string, input: OperationInput<'instances.add'>
     return 0;
   }
   console.error(added.problem.text[language]);
+  if (added.problem.code === 'instance-exists') {
+    // With a name of its own it is meant, as for a second set of rules.
+    const isMeant = input.name !== DEFAULT_INSTANCE_NAME;
+    console.error(isMeant ? words.addingTwin : words.nameTwin);
+    return isMeant ? addAsking(profile, { ...input, allowTwin: true }) : 1;
+  }
   const way = wayPast(added.problem);
   if (!way) return 1;
   if (process.stdin.isTTY)
@@ -43,11 +51,16 @@ async function addAsking(profile: string, input: OperationInput<'instances.add'>
 export async function add(
   profile: string,
   address: string,
-  options: Trust & { name: string },
+  { headerNames, ...options }: Trust & { name: string; headerNames: string[] },
 ): Promise<number> {
-  const { token } = readAddress(address);
-  if (token) console.error(words.tokenInHistory);
+  const { token: inAddress } = readAddress(address);
+  if (inAddress) console.error(words.tokenInHistory);
+  const names = cleanHeaderNames(headerNames);
   // Nobody should go and fetch a token for an app that cannot start.
   await askApp(profile, 'state', {});
-  return addAsking(profile, { address, token: token ?? (await readToken()), ...options });
+  const prompts = [...(inAddress ? [] : [words.tokenPrompt]), ...names.map(words.headerPrompt)];
+  const secrets = prompts.length > 0 ? await readSecrets(prompts) : [];
+  const token = inAddress ?? secrets.shift() ?? '';
+  const headers = names.map((name, position) => ({ name, value: secrets[position] ?? '' }));
+  return addAsking(profile, { address, token, headers, ...options });
 }

@@ -4,6 +4,7 @@ import { HOST_IDS } from '../../common/hosts.ts';
 import { reportOf } from '../../common/user-error.ts';
 import { version } from '../../package.json';
 import { runLauncher } from '../launcher/stdio.ts';
+import { handleNamed } from '../link/run-files.ts';
 import { DEFAULT_INSTANCE_NAME } from '../store/profile.ts';
 import { add } from './add.ts';
 import { runApp } from './app-process.ts';
@@ -38,28 +39,37 @@ function command<const Given extends Options>(
   };
 }
 
-const hostCommand = (edit: 'connect' | 'disconnect'): Command =>
-  command(`${edit} HOST [--instance NAME]`, { instance: TEXT }, (profile, { instance }, host) =>
-    editHost(profile, edit, host, instance),
-  );
-
 const COMMANDS = new Map<string, Command>(
   Object.entries({
     start: command('start [--hidden]', { hidden: FLAG }, (profile, { hidden = false }) =>
       runApp(profile, hidden),
     ),
     add: command(
-      'add URL [--name NAME] [--allow-http] [--pin FINGERPRINT]',
-      { name: TEXT, 'allow-http': FLAG, pin: TEXT },
-      (profile, { name = DEFAULT_INSTANCE_NAME, 'allow-http': allowHttp, pin }, address) =>
-        add(profile, address, { name, allowHttp, pin }),
+      'add URL [--name NAME] [--header NAME]… [--allow-http] [--pin FINGERPRINT]',
+      { name: TEXT, header: { ...TEXT, multiple: true }, 'allow-http': FLAG, pin: TEXT },
+      async (
+        profile,
+        { name = DEFAULT_INSTANCE_NAME, header = [], 'allow-http': allowHttp, pin },
+        address,
+      ) => {
+        if (header.some((each) => /[:=]\s*\S/.test(each)))
+          throw cliError('usage', (say) => say.headerAsArgument);
+        return add(profile, address, { name, headerNames: header, allowHttp, pin });
+      },
     ),
-    connect: hostCommand('connect'),
-    disconnect: hostCommand('disconnect'),
+    connect: command(
+      'connect HOST [--instance NAME] [--replace]',
+      { instance: TEXT, replace: FLAG },
+      (profile, options, host) => editHost(profile, 'connect', host, options),
+    ),
+    disconnect: command('disconnect HOST [--instance NAME]', { instance: TEXT }, (profile, options, host) =>
+      editHost(profile, 'disconnect', host, options),
+    ),
     stdio: command(
       'stdio [--instance NAME]',
       { instance: TEXT },
-      async (profile, { instance = DEFAULT_INSTANCE_NAME }) => void runLauncher(profile, instance),
+      async (profile, { instance = DEFAULT_INSTANCE_NAME }) =>
+        void runLauncher(profile, handleNamed(profile, instance)),
     ),
     doctor: command('doctor [--json]', { json: FLAG }, (profile, { json = false }) =>
       printDoctor(profile, json),

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { DoctorCheck, DoctorReport } from '../../common/app-state.ts';
 import { faultCount, reportText } from '../../common/doctor-report.ts';
 import { attempt, type ErrorReport } from '../../common/user-error.ts';
 import { HostConnections } from '../hosts/host-connections.ts';
-import { checkOf, doctorReport, fault, skipped } from '../operations/doctor/findings.ts';
+import { checkOf, doctorReport, fault, lostListCheck, skipped } from '../operations/doctor/findings.ts';
 import { hostChecks } from '../operations/doctor/host-checks.ts';
 import { Settings } from '../store/settings.ts';
 import type { DamageListener } from '../store/stored-file.ts';
@@ -16,17 +16,21 @@ async function withoutApp(profile: string, { code, text }: ErrorReport): Promise
   const checks: DoctorCheck[] = [checkOf('app', [], fault(code, text))];
   const needsApp = skipped((say) => say.needsApp);
   const onDamage: DamageListener = (path, keptAt) =>
-    void checks.push(
-      checkOf(
-        'profile',
-        [],
-        fault('file-set-aside', (say) => say.setAside(path, keptAt)),
-      ),
+    void (
+      basename(path) === 'instances.json' ||
+      checks.push(
+        checkOf(
+          'profile',
+          [],
+          fault('file-set-aside', (say) => say.setAside(path, keptAt)),
+        ),
+      )
     );
   const shipped = ['node', 'node.exe'].some((name) => existsSync(join(profile, 'bin', name)));
   const read = await attempt(() => {
     const { instances } = new Settings(profile, onDamage);
-    checks.push(...instances.map(({ name }) => checkOf('address', [name], needsApp)));
+    if (instances.lost) checks.push(lostListCheck(instances.lost));
+    checks.push(...instances.records.map(({ name }) => checkOf('address', [name], needsApp)));
     const hosts = new HostConnections({
       profile,
       onDamage,
@@ -35,7 +39,7 @@ async function withoutApp(profile: string, { code, text }: ErrorReport): Promise
       report: () => undefined,
       changed: () => undefined,
     });
-    return hostChecks(hosts, instances, async () => needsApp);
+    return hostChecks(hosts, instances.records, async () => needsApp);
   });
   const rest = read.ok ? read.value : [checkOf('profile', [], fault(read.problem.code, read.problem.text))];
   return doctorReport([...checks, ...rest]);

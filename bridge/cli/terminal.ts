@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { text } from 'node:stream/consumers';
-import { words } from './words.ts';
+import { cliError, words } from './words.ts';
 
 /** Empty if the person ends the input instead of answering. */
 function readLine(
@@ -21,9 +21,18 @@ function readLine(
   }).finally(() => lines.close());
 }
 
-export async function readToken(): Promise<string> {
-  if (!process.stdin.isTTY) return text(process.stdin);
-  return readLine(undefined, words.tokenPrompt).finally(() => console.error());
+/** One secret for each prompt: asked for unseen in a terminal, or else read from stdin, one to a line. */
+export async function readSecrets(prompts: string[]): Promise<string[]> {
+  if (!process.stdin.isTTY) {
+    const lines = (await text(process.stdin)).split(/\r\n|\r|\n/).filter((line) => line.trim() !== '');
+    if (lines.length > prompts.length)
+      throw cliError('usage', (say) => say.tooManyLines(lines.length, prompts.length));
+    return lines;
+  }
+  const secrets: string[] = [];
+  for (const prompt of prompts)
+    secrets.push(await readLine(undefined, prompt).finally(() => console.error()));
+  return secrets;
 }
 
 /** Anything but a typed yes is a no. */

@@ -1,13 +1,15 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { HostId } from '../../common/hosts.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
+import { secretsOf } from '../upstream/extra-headers.ts';
 import { clearTextEntries, withoutTokens } from './clear-text.ts';
 import type { HostConfig } from './host-config.ts';
 
 const KEPT_PER_HOST = 10;
 
-/** Copies of hosts' configs as they were before each edit. None holds a Trackily token. */
+/** Copies of hosts' configs as they were before each edit. None holds a Trackily entry's secrets. */
 export class Backups {
   private readonly folder: string;
 
@@ -18,30 +20,27 @@ export class Backups {
   async keep(config: HostConfig): Promise<void> {
     if (!config.bytes?.length) return;
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    const earlier = this.names().filter((name) => name.startsWith(`${config.host}.`));
-    const number = Number(earlier.at(-1)?.split('.')[1] ?? 0) + 1;
-    const tokens = clearTextEntries(config).map(({ token }) => token);
-    await this.write(`${config.host}.${number}.json`, withoutTokens(config.text, tokens));
-    for (const name of earlier.slice(0, 1 - KEPT_PER_HOST)) await rm(join(this.folder, name));
+    const earlier = this.pathsOf(config.host);
+    const number = Number(earlier.at(-1)?.split('.').at(-2) ?? 0) + 1;
+    const text = withoutTokens(config.text, clearTextEntries(config).flatMap(secretsOf));
+    await writeAtomically(join(this.folder, `${config.host}.${number}.json`), text);
+    for (const path of earlier.slice(0, 1 - KEPT_PER_HOST)) await rm(path);
   }
 
-  /** An earlier copy may hold the token in a place where it was not recognised. */
-  async erase(token: string): Promise<void> {
-    for (const name of this.names()) {
-      const text = await readFile(join(this.folder, name), 'utf8');
-      const cleaned = withoutTokens(text, [token]);
-      if (cleaned !== text) await this.write(name, cleaned);
+  /** An earlier copy may hold a secret in a place where it was not recognised. */
+  async erase(host: HostId, secrets: readonly string[]): Promise<void> {
+    for (const path of this.pathsOf(host)) {
+      const text = await readFile(path, 'utf8');
+      const cleaned = withoutTokens(text, secrets);
+      if (cleaned !== text) await writeAtomically(path, cleaned);
     }
   }
 
   /** Oldest first. */
-  private names(): string[] {
+  pathsOf(host: HostId): string[] {
     return (existsSync(this.folder) ? readdirSync(this.folder) : [])
-      .filter((name) => /^[a-z-]+\.\d+\.json$/.test(name))
-      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-  }
-
-  private write(name: string, text: string): Promise<void> {
-    return writeAtomically(join(this.folder, name), text);
+      .filter((name) => /^([a-z-]+)\.\d+\.json$/.exec(name)?.[1] === host)
+      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+      .map((name) => join(this.folder, name));
   }
 }

@@ -1,4 +1,6 @@
-import { listOf, objectOf, textOf, type Json } from '../wire/json.ts';
+import { queryWithoutToken } from '../upstream/address.ts';
+import { isExtraHeader, secretsOf } from '../upstream/extra-headers.ts';
+import { listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { digest, entryPath, type HostConfig } from './host-config.ts';
 import { hostError } from './host-error.ts';
 import type { MemberPath } from './json-edits.ts';
@@ -11,11 +13,15 @@ export interface ClearTextEntry {
   /** Without the token. */
   address: string;
   token: string;
+  headers: Record<string, string>;
 }
 
 const TRACKILY_TOKEN = /tly_ap_[^\s"'&\\]+/g;
 const BEARER = /(?:\bBearer|--oauth2Bearer)[\s=]+["']?([^\s"']+)/i;
 const VARIABLE = /\$\{(?:env:)?(\w+)\}|\$(\w+)|%(\w+)%/g;
+const HEADER_OPTION = /^(?:--header|-H)$/;
+/** The option and its value in one argument, or inside a shell line. */
+const HEADER_IN_LINE = /^--header=(.+)$|\s(?:--header|-H)[ =](?:"([^"]*)"|'([^']*)'|(\S+))/g;
 /** Narrow, since importing sends the value to the address. */
 const TOKEN_VARIABLE = /^(?:(?:api|auth|access|bearer|mcp)_)*token$|trackily.*(?:token|key)/i;
 
@@ -57,6 +63,17 @@ export function withoutTokens(text: string, tokens: readonly string[]): string {
   );
 }
 
+/** Where any of `secrets` is in the text, in order. */
+export function offsetsOf(text: string, secrets: readonly string[]): number[] {
+  return secrets
+    .flatMap((secret) => [...text.matchAll(spellingsOf(secret))].map(({ index }) => index))
+    .sort((a, b) => a - b);
+}
+
+export function shownAddress(entry: ClearTextEntry): string {
+  return withoutTokens(entry.address, secretsOf(entry));
+}
+
 function spellingsOf(token: string): RegExp {
   const characters = token.split('').map((character) => {
     const code = character.charCodeAt(0).toString(16).padStart(4, '0');
@@ -65,14 +82,43 @@ function spellingsOf(token: string): RegExp {
   return new RegExp(characters.join(''), 'gi');
 }
 
-function credentialsOf(value: Json | undefined): { address: string; token: string } | undefined {
+/** Every header that the entry sends, as `Name: value`. */
+function headerLines(entry: JsonObject): string[] {
+  const words = [entry['command'], ...listOf(entry['args'])].map(textOf);
+  const fromOptions = words.flatMap((word, position) =>
+    HEADER_OPTION.test(words[position - 1] ?? '')
+      ? [word]
+      : [...word.matchAll(HEADER_IN_LINE)].map(([, ...spellings]) => spellings.find(Boolean) ?? ''),
+  );
+  const fromMembers = Object.entries(objectOf(entry['headers'])).map(
+    ([name, text]) => `${name}: ${textOf(text)}`,
+  );
+  return [...fromOptions, ...fromMembers];
+}
+
+function extraHeaders(lines: string[]): Record<string, string> {
+  const pairs = lines.map((line) => /^\s*([^:]*?)\s*:\s*(.*?)\s*$/.exec(line) ?? []);
+  return Object.fromEntries(
+    pairs.flatMap(([, name = '', value = '']) =>
+      isExtraHeader(name) && value !== '' && !/\$\{[^}]*\}/.test(value) ? [[name, value]] : [],
+    ),
+  );
+}
+
+function credentialsOf(value: Json | undefined): Omit<ClearTextEntry, 'label' | 'path'> | undefined {
   const entry = objectOf(value);
   const env = objectOf(entry['env']);
-  const headers = Object.values(objectOf(entry['headers']));
-  const line = [entry['url'], entry['serverUrl'], entry['command'], ...listOf(entry['args']), ...headers]
-    .map(textOf)
-    .join(' ')
-    .replace(VARIABLE, (whole, ...names: string[]) => textOf(env[names.find(Boolean) ?? '']) || whole);
+  const expanded = (text: string): string =>
+    text.replace(VARIABLE, (whole, ...names: string[]) => textOf(env[names.find(Boolean) ?? '']) || whole);
+  const sent = headerLines(entry).map(expanded);
+  const headers = extraHeaders(sent);
+  const words = [entry['url'], entry['serverUrl'], entry['command'], ...listOf(entry['args'])].map(textOf);
+  // Authorization first: another header may hold the bearer token of a proxy.
+  const line = [
+    ...sent.filter((header) => /^\s*authorization\s*:/i.test(header)),
+    ...words.map(expanded),
+    ...sent,
+  ].join(' ');
 
   const addresses = (line.match(/https?:\/\/[^\s"']+/gi) ?? []).filter((address) => URL.canParse(address));
   // A command may name a package registry or a proxy as well.
@@ -89,7 +135,5 @@ function credentialsOf(value: Json | undefined): { address: string; token: strin
     // What is still a variable is kept elsewhere, not in this file.
   ].find((candidate) => candidate && !/^(\$|%\w+%$)/.test(candidate));
   if (!token) return undefined;
-  url.searchParams.delete('token');
-  url.username = url.password = url.hash = '';
-  return { address: url.href, token };
+  return { address: url.origin + url.pathname + queryWithoutToken(url), token, headers };
 }

@@ -131,6 +131,6 @@ function parse(host: HostId, path: string, text: string): Json {
   );
 }
 
-function lineAt(text: string, offset: number): number {
+export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n|\n|\r/).length;
 }

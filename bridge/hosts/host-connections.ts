@@ -5,21 +5,22 @@ import {
   type HostEditResult,
   type HostId,
   type HostState,
+  type TokenPlace,
 } from '../../common/hosts.ts';
+import type { HostEnv } from '../../common/operations.ts';
 import { attempt } from '../../common/user-error.ts';
 import type { Report } from '../events.ts';
 import type { DamageListener } from '../store/stored-file.ts';
 import { mutex } from '../store/mutex.ts';
 import type { Installation } from '../platform.ts';
-import { listOf, objectOf, textOf } from '../wire/json.ts';
-import { Backups } from './backups.ts';
+import { secretsOf } from '../upstream/extra-headers.ts';
 import { claudeDesktopProcesses, type RunProgram } from './claude-processes.ts';
-import { clearTextEntry } from './clear-text.ts';
-import { HostRecords } from './host-record.ts';
-import { Host, type ConnectOptions } from './host.ts';
+import type { ClearTextEntry } from './clear-text.ts';
+import type { ConnectOptions, Edited } from './config-tasks.ts';
+import { HostRecords, NO_EDITS, type OurEntry } from './host-record.ts';
+import { Host } from './host.ts';
 import type { System } from './known-hosts.ts';
-import { LauncherCopy, type LaunchCommand } from './launcher-copy.ts';
-import { OurEntries } from './our-entries.ts';
+import { commandFor, LauncherCopy, type LaunchCommand } from './launcher-copy.ts';
 import { Repairs } from './repairs.ts';
 
 interface Options {
@@ -30,15 +31,16 @@ interface Options {
   /** What `list` gives may have changed. */
   changed: () => void;
   system?: System & { run?: RunProgram };
+  workerScript?: string;
+  /** Whether an instance uses this token. */
+  isInKeychain?: (token: string) => Promise<boolean>;
 }
 
 /** Our entries in the configs of Claude Desktop and other hosts. Edits and repairs run one at a time. */
 export class HostConnections {
   private readonly system: NonNullable<Options['system']>;
   private readonly launcher: LauncherCopy;
-  private readonly entries: OurEntries;
   private readonly records: HostRecords;
-  private readonly backups: Backups;
   private readonly repairs: Repairs;
   private readonly exclusive = mutex();
 
@@ -46,9 +48,7 @@ export class HostConnections {
     const { profile, installation, onDamage, report, changed } = options;
     this.system = options.system ?? { platform: process.platform, env: process.env, home: homedir() };
     this.launcher = new LauncherCopy(profile, installation, this.system.platform);
-    this.entries = new OurEntries(this.launcher);
     this.records = new HostRecords(profile, onDamage);
-    this.backups = new Backups(profile);
     this.repairs = new Repairs({
       report,
       changed,
@@ -63,7 +63,7 @@ export class HostConnections {
   start(): Promise<void> {
     return this.exclusive(async () => {
       if (this.records.everConnected || this.launcher.exists()) await attempt(() => this.launcher.refresh());
-      for (const id of HOST_IDS) await this.repairs.start(this.host(id));
+      for (const host of this.all()) await this.repairs.start(host);
     });
   }
 
@@ -71,84 +71,91 @@ export class HostConnections {
     return this.exclusive(async () => this.repairs.stop());
   }
 
-  async everConnected(): Promise<boolean> {
+  everConnected(): boolean {
     return this.records.everConnected;
   }
 
-  list(instanceNames: readonly string[]): Promise<HostState[]> {
-    return this.exclusive(async () => HOST_IDS.map((id) => this.host(id).state(instanceNames)));
+  list(entries: readonly OurEntry[]): Promise<HostState[]> {
+    return this.exclusive(() => Promise.all(this.all().map((host) => host.run('state', entries))));
   }
 
-  async preview(host: HostId, instanceName: string): Promise<HostEditPreview> {
-    return this.host(host).preview(instanceName);
+  preview(host: HostId, entry: OurEntry): Promise<HostEditPreview> {
+    return this.host(host).run('preview', entry);
   }
 
-  connect(host: HostId, instanceName: string, options: ConnectOptions = {}): Promise<HostEditResult> {
-    return this.exclusive(async () => {
+  connect(
+    id: HostId,
+    entry: OurEntry,
+    { env, ...options }: ConnectOptions & { env?: HostEnv } = {},
+  ): Promise<HostEditResult> {
+    return this.edit(id, async (host) => {
       await this.launcher.refresh();
-      return this.edited(host, await this.host(host).connect(instanceName, options));
+      return host.using(env, () => host.connect(entry, options));
     });
   }
 
-  disconnect(host: HostId, instanceName: string): Promise<HostEditResult> {
-    return this.exclusive(async () => this.edited(host, await this.host(host).disconnect(instanceName)));
+  disconnect(id: HostId, entry: OurEntry, env?: HostEnv): Promise<HostEditResult> {
+    return this.edit(id, (host) => host.using(env, () => host.disconnect(entry)));
   }
 
-  undo(host: HostId): Promise<HostEditResult> {
-    return this.exclusive(async () => this.edited(host, await this.host(host).undo()));
+  undo(id: HostId, entry: OurEntry): Promise<HostEditResult> {
+    return this.edit(id, (host) => host.undo(entry));
+  }
+
+  repair(id: HostId): Promise<HostEditResult> {
+    return this.edit(id, async (host) => ({ changed: await host.run('repair') }));
+  }
+
+  removeClearText(id: HostId, entryName: string): Promise<HostEditResult> {
+    return this.edit(id, (host) => host.removeClearText(entryName));
   }
 
   /** For any other host. The launcher is copied now, so that the snippet works once pasted. */
-  snippet(instanceName: string): Promise<string> {
+  snippet({ entryName, handle }: OurEntry): Promise<string> {
     return this.exclusive(async () => {
       await this.launcher.refresh();
       return JSON.stringify(
-        { mcpServers: { [instanceName]: this.launcher.commandFor(instanceName) } },
+        { mcpServers: { [entryName]: commandFor(this.launcher.paths, handle) } },
         null,
         2,
       );
     });
   }
 
-  /** What the host would run. Undefined if the entry is absent or not ours, which the doctor must not start. */
-  async readEntry(host: HostId, instanceName: string): Promise<LaunchCommand | undefined> {
-    const config = this.host(host).read();
-    if (!this.entries.has(config, instanceName)) return undefined;
-    const { command, args } = objectOf(config.servers.get(instanceName));
-    return { command: textOf(command), args: listOf(args).map(textOf) };
+  readEntry(host: HostId, entry: OurEntry): Promise<LaunchCommand | undefined> {
+    return this.host(host).run('readEntry', entry);
   }
 
-  async readClearText(host: HostId, entryName: string): Promise<{ address: string; token: string }> {
-    const { address, token } = clearTextEntry(this.host(host).read(), entryName);
-    return { address, token };
+  readClearText(host: HostId, entryName: string): Promise<ClearTextEntry> {
+    return this.host(host).run('readClearText', entryName);
   }
 
   /** Renames in every host or, if one refuses, in none. */
-  renameInstance(old: string, name: string): Promise<void> {
+  renameInstance(old: OurEntry, entry: OurEntry): Promise<void> {
     return this.exclusive(async () => {
-      if (old === name) return;
-      const hosts = HOST_IDS.map((id) => this.host(id));
+      if (old.entryName === entry.entryName) return;
       const renamed: Host[] = [];
       try {
-        for (const host of hosts.filter((each) => each.location.detected && each.isConnected(old))) {
-          await this.edited(host.id, await host.rename(old, name));
+        for (const host of this.all()) {
+          if (!(await host.isConnected(old))) continue;
+          await this.edited(host, await host.rename(old, entry));
           renamed.push(host);
         }
       } catch (error) {
-        for (const host of renamed) await this.edited(host.id, await host.rename(name, old));
+        for (const host of renamed) await this.edited(host, await host.rename(entry, old));
         throw error;
       }
-      for (const host of hosts) await host.forget(old);
+      for (const host of this.all()) await host.forget(old);
     });
   }
 
-  /** A config that cannot be edited now loses the entry at the first look after it can. */
-  removeInstance(name: string): Promise<void> {
+  /** An entry that cannot be taken out now is listed as left over, and goes at the first look after it can. */
+  removeInstance(entry: OurEntry): Promise<void> {
     return this.exclusive(async () => {
-      for (const host of HOST_IDS.map((id) => this.host(id))) {
-        await host.forget(name);
-        const removal = await attempt(() => host.remove((instance) => instance === name));
-        if (removal.ok && removal.value) await this.edited(host.id, true);
+      for (const host of this.all()) {
+        const removal = await attempt(() => host.run('remove', entry.handle));
+        await host.forget(entry, removal.ok ? 'removed' : 'stuck');
+        if (removal.ok && removal.value) await this.edited(host, { changed: true });
       }
       this.options.changed();
     });
@@ -158,11 +165,13 @@ export class HostConnections {
   removeAll(): Promise<void> {
     return this.exclusive(async () => {
       const failures: unknown[] = [];
-      for (const host of HOST_IDS.map((id) => this.host(id))) {
+      for (const host of this.all()) {
         const { made } = host.record;
-        await this.records.update(host.id, { made: [], removed: [], undo: undefined });
+        await this.records.update(host.id, NO_EDITS);
         this.repairs.follow(host);
-        await host.remove(() => true).catch((error: unknown) => made.length > 0 && failures.push(error));
+        await host
+          .run('remove', undefined)
+          .catch((error: unknown) => made.length > 0 && failures.push(error));
       }
       this.options.changed();
       if (failures.length > 0) throw failures[0];
@@ -170,12 +179,37 @@ export class HostConnections {
   }
 
   private host(id: HostId): Host {
-    return new Host(id, this.system, this.entries, this.records, this.backups);
+    const { system, records, launcher, options } = this;
+    return new Host(id, { system, records, launcher: launcher.paths, workerScript: options.workerScript });
   }
 
-  private async edited(id: HostId, changed: boolean): Promise<HostEditResult> {
-    const hostRunning = await this.repairs.afterEdit(this.host(id));
+  private all(): Host[] {
+    return HOST_IDS.map((id) => this.host(id));
+  }
+
+  private edit(id: HostId, work: (host: Host) => Promise<Edited>): Promise<HostEditResult> {
+    const host = this.host(id);
+    return this.exclusive(async () => this.edited(host, await work(host)));
+  }
+
+  private async edited(host: Host, { changed, replaced }: Edited): Promise<HostEditResult> {
+    const oldToken = replaced && {
+      inKeychain: (await this.options.isInKeychain?.(replaced.token)) ?? false,
+      remainsIn: await this.trace(replaced),
+    };
+    const hostRunning = await this.repairs.afterEdit(host);
     this.options.changed();
-    return { configPath: this.host(id).location.path, changed, hostRunning };
+    const { path: configPath, hasOtherProfiles: otherProfiles } = host.location;
+    return { configPath, changed, hostRunning, otherProfiles, oldToken };
+  }
+
+  /** Erases an old entry's secrets from all that is ours, and finds where else they are. */
+  private async trace(old: ClearTextEntry): Promise<TokenPlace[]> {
+    const places: TokenPlace[] = [];
+    for (const host of this.all()) {
+      await this.records.erase(host.id, secretsOf(old));
+      places.push(...(await host.run('trace', old)));
+    }
+    return places;
   }
 }

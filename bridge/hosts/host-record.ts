@@ -4,8 +4,9 @@ import { HOST_IDS, type HostId } from '../../common/hosts.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import { withoutTokens } from './clear-text.ts';
 
-const undo = z.object({
-  name: z.string(),
+const ourEntry = z.object({ entryName: z.string(), handle: z.string() });
+
+const undo = ourEntry.extend({
   /** Our entry before the edit, if there was one. */
   entry: z.json().optional(),
   /** The file after the edit, and how to turn that back into the one before. It holds no other entry. */
@@ -17,10 +18,17 @@ const undo = z.object({
 
 const hostRecord = z.object({
   /** The entries that should be in the config. */
-  made: z.array(z.string()),
-  /** Entries that we took out and that a running host may write back: ours, or imported ones, by their mark. */
-  removed: z.array(z.union([z.object({ instance: z.string() }), z.object({ imported: z.string() })])),
-  undo: undo.optional(),
+  made: z.array(ourEntry),
+  /** Entries that we took out and that a running host may write back, or that we could not take out (`stuck`). */
+  removed: z.array(ourEntry.extend({ stuck: z.boolean().optional() })),
+  /** The marks of clear-text entries that we took out, for the same reason. */
+  imported: z.array(z.string()),
+  /** For each instance, its last edit. */
+  undos: z.array(undo),
+  /** The variables that said where the config is, in the terminal that last edited it. */
+  env: z.record(z.string(), z.string()).optional(),
+  /** Where it was before they changed. Entries of ours may still be there. */
+  earlierPaths: z.array(z.string()).optional(),
 });
 
 const content = z.object({
@@ -28,6 +36,37 @@ const content = z.object({
   hosts: z.partialRecord(z.enum(HOST_IDS), hostRecord),
 });
 
+const version1 = z.looseObject({
+  hosts: z.record(
+    z.string(),
+    z.object({
+      made: z.array(z.string()),
+      removed: z.array(z.object({ instance: z.string().optional(), imported: z.string().optional() })),
+      undo: z.looseObject({ name: z.string() }).optional(),
+    }),
+  ),
+});
+
+/** An instance's name used to be both its entry's name and its handle. */
+function fromVersion1(older: unknown): Record<string, unknown> {
+  const { hosts, ...rest } = version1.parse(older);
+  const named = (name: string): OurEntry => ({ entryName: name, handle: name });
+  const records = Object.entries(hosts).map(([host, { made, removed, undo: last }]) => [
+    host,
+    {
+      made: made.map(named),
+      removed: removed.flatMap(({ instance }) => instance ?? []).map(named),
+      imported: removed.flatMap(({ imported }) => imported ?? []),
+      undos: last ? [{ ...last, ...named(last.name) }] : [],
+    },
+  ]);
+  return { ...rest, hosts: Object.fromEntries(records) };
+}
+
+export const NO_EDITS: HostRecord = { made: [], removed: [], imported: [], undos: [] };
+
+/** An instance, as a host's config knows it. */
+export type OurEntry = z.infer<typeof ourEntry>;
 export type Undo = z.infer<typeof undo>;
 export type HostRecord = z.infer<typeof hostRecord>;
 
@@ -37,7 +76,11 @@ export class HostRecords {
   private content: z.infer<typeof content>;
 
   constructor(profile: string, onDamage: DamageListener) {
-    this.file = new StoredFile(join(profile, 'hosts.json'), { schema: content, migrations: [] }, onDamage);
+    this.file = new StoredFile(
+      join(profile, 'hosts.json'),
+      { schema: content, migrations: [fromVersion1] },
+      onDamage,
+    );
     this.content = this.file.read() ?? { everConnected: false, hosts: {} };
   }
 
@@ -46,7 +89,7 @@ export class HostRecords {
   }
 
   of(host: HostId): HostRecord {
-    return this.content.hosts[host] ?? { made: [], removed: [] };
+    return this.content.hosts[host] ?? NO_EDITS;
   }
 
   async update(host: HostId, change: Partial<HostRecord>): Promise<void> {
@@ -59,22 +102,26 @@ export class HostRecords {
     await this.file.write(this.content);
   }
 
-  /** Drops any undo that holds the token: a comment beside our entry might. */
-  async erase(token: string): Promise<void> {
-    for (const host of HOST_IDS) {
-      const text = JSON.stringify(this.of(host).undo ?? null);
-      if (withoutTokens(text, [token]) !== text) await this.update(host, { undo: undefined });
-    }
+  /** Drops any undo that holds one of the secrets: a comment beside our entry might. */
+  erase(host: HostId, secrets: readonly string[]): Promise<void> {
+    const isClean = (text: string): boolean => withoutTokens(text, secrets) === text;
+    return this.update(host, { undos: this.of(host).undos.filter((each) => isClean(JSON.stringify(each))) });
   }
 
-  /** Notes whether our entry for an instance should be there. */
-  want(host: HostId, instance: string, wanted: boolean, change: Partial<HostRecord> = {}): Promise<void> {
-    const made = this.of(host).made.filter((name) => name !== instance);
-    const removed = this.of(host).removed.filter(
-      (gone) => !('instance' in gone && gone.instance === instance),
-    );
-    if (wanted) made.push(instance);
-    else removed.push({ instance });
-    return this.update(host, { made, removed, ...change });
+  /** Notes whether an instance's entry should be there, and how to undo the edit, if it can be. */
+  want(
+    host: HostId,
+    { entryName, handle }: OurEntry,
+    state: 'made' | 'removed' | 'stuck',
+    last?: Undo,
+  ): Promise<void> {
+    const record = this.of(host);
+    const isOther = (entry: OurEntry): boolean =>
+      entry.entryName !== entryName || (state !== 'made' && entry.handle !== handle);
+    const [made, removed] = [record.made.filter(isOther), record.removed.filter(isOther)];
+    if (state === 'made') made.push({ entryName, handle });
+    else removed.push({ entryName, handle, stuck: state === 'stuck' || undefined });
+    const undos = [...record.undos.filter((each) => each.handle !== handle), ...(last ? [last] : [])];
+    return this.update(host, { made, removed, undos });
   }
 }

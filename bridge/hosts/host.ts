@@ -1,212 +1,149 @@
-import { existsSync } from 'node:fs';
-import type { HostEditPreview, HostId, HostState } from '../../common/hosts.ts';
-import { reportOf } from '../../common/user-error.ts';
-import { objectOf, without, type Json } from '../wire/json.ts';
-import type { Backups } from './backups.ts';
-import { clearTextEntries, clearTextEntry, markOf, withoutTokens } from './clear-text.ts';
-import { editConfig, type ConfigEdit } from './edit-config.ts';
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { Worker } from 'node:worker_threads';
+import type { HostId } from '../../common/hosts.ts';
+import { UserError, type Attempt } from '../../common/user-error.ts';
+import { Backups } from './backups.ts';
+import { markOf } from './clear-text.ts';
 import {
-  editedText,
-  entryPath,
-  readConfig,
-  revisionOf,
-  type EntryChange,
-  type HostConfig,
-} from './host-config.ts';
+  runConfigTask,
+  type ConfigTask,
+  type ConfigTasks,
+  type ConnectOptions,
+  type Edited,
+} from './config-tasks.ts';
 import { hostError } from './host-error.ts';
-import type { HostRecord, HostRecords } from './host-record.ts';
+import { NO_EDITS, type HostRecord, type HostRecords, type OurEntry } from './host-record.ts';
 import { HOSTS, locate, type HostLocation, type System } from './known-hosts.ts';
-import type { OurEntries } from './our-entries.ts';
-import { undoneText, undoOf } from './undo.ts';
+import type { LauncherPaths } from './launcher-copy.ts';
 
-export interface ConnectOptions {
-  /** From the preview that the person saw. */
-  revision?: string | undefined;
-  /** A clear-text entry to remove in the same edit, once its token is in the keychain. */
-  replacing?: string | undefined;
+/** Editing a file of this size takes about as long as starting a thread. Claude Code's can be 65 MB. */
+const LARGE_BYTES = 256 * 1024;
+
+export interface HostDeps {
+  system: System;
+  records: HostRecords;
+  launcher: LauncherPaths;
+  /** Without it, even a large config is handled on this thread. */
+  workerScript: string | undefined;
 }
 
-/** One host's config and our record of it. Each edit resolves with whether the file changed. */
+async function inWorker(script: string, task: ConfigTask): Promise<unknown> {
+  const [outcome] = (await once(new Worker(script, { workerData: task }), 'message')) as [Attempt<unknown>];
+  if (outcome.ok) return outcome.value;
+  throw new UserError(outcome.problem.code, outcome.problem.text);
+}
+
+/** One host's config and our record of it, kept in step. */
 export class Host {
   constructor(
     readonly id: HostId,
-    private readonly system: System,
-    private readonly entries: OurEntries,
-    private readonly records: HostRecords,
-    private readonly backups: Backups,
+    private readonly deps: HostDeps,
   ) {}
 
   get location(): HostLocation {
-    return locate(this.id, this.system);
+    const { env, earlierPaths = [] } = this.record;
+    const location = this.locateWith(env);
+    return { ...location, files: [...new Set([...location.files, ...earlierPaths])] };
   }
 
   get record(): HostRecord {
-    return this.records.of(this.id);
+    return this.deps.records.of(this.id);
   }
 
-  read(): HostConfig {
-    return readConfig(this.id, this.location.path);
+  async run<Name extends keyof ConfigTasks>(
+    name: Name,
+    ...args: Parameters<ConfigTasks[Name]>
+  ): Promise<Awaited<ReturnType<ConfigTasks[Name]>>> {
+    const { launcher, workerScript } = this.deps;
+    const { id: host, location, record } = this;
+    const task = { context: { host, location, record, launcher }, name, args };
+    const paths = [...location.files, ...new Backups(launcher.profile).pathsOf(host)];
+    const files = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
+    const isLarge = files.some((file) => file && file.size > LARGE_BYTES);
+    return (await (isLarge && workerScript ? inWorker(workerScript, task) : runConfigTask(task))) as never;
   }
 
-  state(names: readonly string[]): HostState {
-    const { path: configPath, detected } = this.location;
-    const { made, undo } = this.record;
-    const known = {
-      id: this.id,
-      name: HOSTS[this.id].name,
-      detected,
-      configPath,
-      canUndo: undo !== undefined,
-    };
-    const each = (stateOf: (name: string) => HostState['entries'][string]): HostState['entries'] =>
-      Object.fromEntries(names.map((name) => [name, stateOf(name)]));
-    try {
-      const config = this.read();
-      const clash = made.map((name) => this.entries.clash(config, name)).find(Boolean);
-      return {
-        ...known,
-        ...(clash && { problem: reportOf(clash).text }),
-        entries: each((name) => this.entries.stateOf(config, name, made.includes(name))),
-        clearTextEntries: clearTextEntries(config).map(({ label, address, token }) => ({
-          entryName: label,
-          url: withoutTokens(address, [token]),
-        })),
-      };
-    } catch (error) {
-      const entries = each((name) => (made.includes(name) ? 'missing' : 'absent'));
-      return { ...known, problem: reportOf(error).text, entries, clearTextEntries: [] };
-    }
-  }
-
-  preview(name: string): HostEditPreview {
-    const config = this.read();
-    this.entries.requireFree(config, name);
-    const wanted = this.entries.wanted(this.id, name);
-    const print = (entry: Json): string => `${JSON.stringify(name)}: ${JSON.stringify(entry, null, 2)}`;
-    // What the person added to our entry is left as it is, and may be secret.
-    const old = without(objectOf(config.servers.get(name)), (key) => !(key in wanted));
-    return {
-      configPath: config.path,
-      before: config.servers.has(name) ? print(old) : '',
-      after: print(wanted),
-      revision: revisionOf(config),
-    };
-  }
-
-  async connect(name: string, { revision, replacing }: ConnectOptions): Promise<boolean> {
-    const edit = await this.edit((config) => {
-      if (revision !== undefined && revision !== revisionOf(config)) {
-        throw hostError('host-config-changed', (say) => say.changedSincePreview(config.path));
-      }
-      if (replacing !== name) this.entries.requireFree(config, name);
-      const replaced = replacing === undefined ? [] : [{ path: clearTextEntry(config, replacing).path }];
-      return editedText(config, [...replaced, ...this.entries.toSet(config, name)]);
+  /** Edits the config that these variables point at. If that works, it is the one to look after from now on. */
+  async using(env: HostRecord['env'], edit: () => Promise<Edited>): Promise<Edited> {
+    if (!env) return edit();
+    const { record: before, location } = this;
+    const earlierPaths = [...new Set([...(before.earlierPaths ?? []), location.path])];
+    const moves = this.locateWith(env).path !== location.path;
+    await this.deps.records.update(this.id, { env, ...(moves && { ...NO_EDITS, earlierPaths }) });
+    return edit().catch(async (error: unknown) => {
+      await this.deps.records.update(this.id, { ...before, env: before.env });
+      throw error;
     });
-    if (replacing === undefined) return this.remember(edit, name, true);
-
-    // An import has no undo: that would take writing the token to a file.
-    const imported = clearTextEntry(edit.before, replacing);
-    await this.records.want(this.id, name, true, { undo: undefined });
-    await this.records.update(this.id, { removed: [...this.record.removed, { imported: markOf(imported) }] });
-    await this.records.erase(imported.token);
-    await this.backups.erase(imported.token);
-    return edit.changed;
   }
 
-  async disconnect(name: string): Promise<boolean> {
-    const edit = await this.change((config) =>
-      this.entries.has(config, name) ? [{ path: entryPath(this.id, name) }] : [],
-    );
-    return this.remember(edit, name, false);
+  async connect(entry: OurEntry, options: ConnectOptions): Promise<Edited> {
+    const edited = await this.run('connect', entry, options);
+    await this.deps.records.want(this.id, entry, 'made', edited.undo);
+    return this.noteReplaced(edited);
   }
 
-  async undo(): Promise<boolean> {
-    const { undo } = this.record;
+  async disconnect(entry: OurEntry): Promise<Edited> {
+    const edited = await this.run('disconnect', entry);
+    await this.deps.records.want(this.id, entry, 'removed', edited.undo);
+    return edited;
+  }
+
+  async removeClearText(label: string): Promise<Edited> {
+    return this.noteReplaced(await this.run('removeClearText', label));
+  }
+
+  async undo(entry: OurEntry): Promise<Edited> {
+    const undo = this.record.undos.find(({ handle }) => handle === entry.handle);
     if (!undo) throw hostError('nothing-to-undo', (say) => say.nothingToUndo(HOSTS[this.id].name));
-    const { changed } = await this.edit((config) => {
-      this.entries.requireFree(config, undo.name);
-      return undoneText(config, undo);
-    });
-    const wanted = undo.entry !== undefined;
-    await this.records.want(this.id, undo.name, wanted, { undo: undefined });
-    return changed;
+    const changed = await this.run('undo', undo);
+    const isBack = undo.entry !== undefined && (await this.run('readEntry', entry)) !== undefined;
+    await this.deps.records.want(this.id, entry, isBack ? 'made' : 'removed');
+    return { changed };
   }
 
-  /** Whether the config holds our entry for an instance, or should. */
-  isConnected(name: string): boolean {
-    return this.state([name]).entries[name] !== 'absent';
+  /** Whether the config holds an instance's entry, or should. */
+  async isConnected(entry: OurEntry): Promise<boolean> {
+    return this.location.detected && (await this.run('state', [entry])).entries[entry.entryName] !== 'absent';
   }
 
-  async rename(old: string, name: string): Promise<boolean> {
-    const { changed } = await this.change((config) => {
-      this.entries.requireFree(config, name);
-      const removal = this.entries.has(config, old) ? [{ path: entryPath(this.id, old) }] : [];
-      return [...removal, ...this.entries.toSet(config, name, old)];
-    });
+  async rename(old: OurEntry, entry: OurEntry): Promise<Edited> {
+    const changed = await this.run('rename', old, entry);
     await this.forget(old);
-    await this.records.want(this.id, name, true);
-    return changed;
+    await this.deps.records.want(this.id, entry, 'made');
+    return { changed };
   }
 
-  /** No repair or undo brings this instance's entry back. */
-  async forget(name: string): Promise<void> {
-    if (this.record.undo?.name === name) await this.records.update(this.id, { undo: undefined });
-    if (this.record.made.includes(name)) await this.records.want(this.id, name, false);
+  /** No repair or undo brings this entry back. `stuck`: it could not be taken out. */
+  async forget(entry: OurEntry, state: 'removed' | 'stuck' = 'removed'): Promise<void> {
+    const { made, undos } = this.record;
+    if (made.some(({ entryName, handle }) => entryName === entry.entryName && handle === entry.handle))
+      return this.deps.records.want(this.id, entry, state);
+    const others = undos.filter(({ handle }) => handle !== entry.handle);
+    return this.deps.records.update(this.id, { undos: others });
   }
 
-  /** Also from a file that the host no longer reads, but might again. */
-  async remove(unwanted: (instance: string) => boolean): Promise<boolean> {
-    let changed = false;
-    for (const path of this.location.files.filter((file) => existsSync(file))) {
-      const edit = await this.change((config) => this.entries.toRemove(config, unwanted), path);
-      changed ||= edit.changed;
-    }
-    return changed;
-  }
-
-  /** `restore` if one of our entries is missing or outdated. An uninstalled host's folder is not made again. */
-  repairNeeded(): 'restore' | 'remove' | undefined {
-    if (!this.location.detected) return undefined;
-    const config = this.read();
-    const changes = this.entries.toRepair(config, this.record);
-    const outdated = this.record.made.some((name) => this.entries.stateOf(config, name, true) === 'outdated');
-    if (outdated || changes.some(({ value }) => value !== undefined)) return 'restore';
-    return changes.length > 0 ? 'remove' : undefined;
+  /** Whether the host may yet write back something that we took out. */
+  get hasRemovals(): boolean {
+    return this.record.removed.length + this.record.imported.length > 0;
   }
 
   /** Stops looking out for the entries that we removed, provided that they are gone. */
   async settleRemovals(): Promise<void> {
-    if (this.record.removed.length > 0 && !this.repairNeeded())
-      await this.records.update(this.id, { removed: [] });
+    if (this.hasRemovals && !(await this.run('repairNeeded')))
+      await this.deps.records.update(this.id, { removed: [], imported: [] });
   }
 
-  async repair(): Promise<boolean> {
-    const edit = await this.edit((config) => editedText(config, this.entries.toRepair(config, this.record)));
-    return edit.changed;
+  private async noteReplaced(edited: Edited): Promise<Edited> {
+    if (edited.replaced)
+      await this.deps.records.update(this.id, {
+        imported: [...this.record.imported, markOf(edited.replaced)],
+      });
+    return edited;
   }
 
-  private async remember(
-    { before, after, changed }: ConfigEdit,
-    name: string,
-    wanted: boolean,
-  ): Promise<boolean> {
-    const undo = changed ? undoOf(before, after ?? '', name) : this.record.undo;
-    await this.records.want(this.id, name, wanted, { undo });
-    return changed;
-  }
-
-  /** With no change to make, the file is not touched, not even for its BOM. */
-  private change(plan: (config: HostConfig) => EntryChange[], path?: string): Promise<ConfigEdit> {
-    return this.edit((config) => {
-      const changes = plan(config);
-      return changes.length > 0 ? editedText(config, changes) : config.bytes?.toString();
-    }, path);
-  }
-
-  private edit(
-    edit: (config: HostConfig) => string | undefined,
-    path = this.location.path,
-  ): Promise<ConfigEdit> {
-    return editConfig(this.id, path, this.backups, edit);
+  private locateWith(env: HostRecord['env']): HostLocation {
+    const { system } = this.deps;
+    return locate(this.id, { ...system, env: { ...system.env, ...env } });
   }
 }

@@ -13,6 +13,7 @@ interface Places {
   files: [string, ...string[]];
   /** Besides a config file, what shows that the host is installed. */
   signs: string[];
+  hasOtherProfiles?: boolean;
 }
 
 interface KnownHost {
@@ -70,7 +71,15 @@ export const HOSTS: Record<HostId, KnownHost> = {
     section: 'servers',
     extra: { type: 'stdio' },
     strict: false,
-    places: (system) => inFolder(join(applicationData(system), 'Code', 'User'), 'mcp.json'),
+    places(system) {
+      const folderOf = (edition: string): string => join(applicationData(system), edition, 'User');
+      const folder =
+        ['Code', 'Code - Insiders'].map(folderOf).find((each) => existsSync(each)) ?? folderOf('Code');
+      const hasOtherProfiles = namesIn(join(folder, 'profiles')).some(
+        (name) => !/^(?:\.|builtin$)/.test(name),
+      );
+      return { ...inFolder(folder, 'mcp.json'), hasOtherProfiles };
+    },
   },
   windsurf: {
     name: 'Windsurf',
@@ -86,20 +95,27 @@ export interface HostLocation {
   /** Every file that it may come to read. */
   files: string[];
   detected: boolean;
+  /** Besides its default profile, the host has others, which read files of their own. */
+  hasOtherProfiles: boolean;
 }
 
 export function locate(host: HostId, system: System): HostLocation {
-  const { files, signs } = HOSTS[host].places(system);
+  const { files, signs, hasOtherProfiles = false } = HOSTS[host].places(system);
   const existing = files.find((file) => existsSync(file));
   return {
     path: existing ?? files[0],
     files,
+    hasOtherProfiles,
     detected: existing !== undefined || signs.some((sign) => existsSync(sign)),
   };
 }
 
 function inFolder(folder: string, name: string): Places {
   return { files: [join(folder, name)], signs: [folder] };
+}
+
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 function applicationData({ platform, env, home }: System): string {
@@ -110,8 +126,8 @@ function applicationData({ platform, env, home }: System): string {
 
 function msixPackages({ platform, env, home }: System): string[] {
   const packages = join(env['LOCALAPPDATA'] || join(home, 'AppData', 'Local'), 'Packages');
-  if (platform !== 'win32' || !existsSync(packages)) return [];
-  return readdirSync(packages)
+  if (platform !== 'win32') return [];
+  return namesIn(packages)
     .filter((name) => name.startsWith('Claude_'))
     .map((name) => join(packages, name));
 }

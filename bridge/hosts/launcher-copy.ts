@@ -5,10 +5,19 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { writeAtomically } from '../store/atomic-write.ts';
 import type { Installation } from '../platform.ts';
-import { listOf, objectOf, textOf, type Json } from '../wire/json.ts';
 import { causeOf, hostError } from './host-error.ts';
 
 export type LaunchCommand = { command: string; args: string[] };
+
+export interface LauncherPaths {
+  profile: string;
+  node: string;
+  script: string;
+}
+
+export function commandFor({ profile, node, script }: LauncherPaths, handle: string): LaunchCommand {
+  return { command: node, args: [script, '--profile', profile, '--instance', handle] };
+}
 
 /** The launcher, and a shipped Node, inside the profile: there, no update or move of the app changes their path. */
 export class LauncherCopy {
@@ -27,18 +36,8 @@ export class LauncherCopy {
     this.node = shipped ? join(this.folder, platform === 'win32' ? 'node.exe' : 'node') : path;
   }
 
-  commandFor(instance: string): LaunchCommand {
-    return { command: this.node, args: [this.script, '--profile', this.profile, '--instance', instance] };
-  }
-
-  /** The instance that an entry launches, if it is ours. One for a profile that is gone is ours, since moved. */
-  instanceOf(entry: Json | undefined): string | undefined {
-    const [script = '', profileFlag, profile = '', instanceFlag, instance] = listOf(
-      objectOf(entry)['args'],
-    ).map(textOf);
-    const isLauncher =
-      /[\\/]launcher\.cjs$/.test(script) && profileFlag === '--profile' && instanceFlag === '--instance';
-    return isLauncher && (profile === this.profile || !existsSync(profile)) ? instance : undefined;
+  get paths(): LauncherPaths {
+    return { profile: this.profile, node: this.node, script: this.script };
   }
 
   exists(): boolean {

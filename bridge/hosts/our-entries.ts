@@ -1,35 +1,34 @@
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { HostId, HostState } from '../../common/hosts.ts';
-import { objectOf, type Json, type JsonObject } from '../wire/json.ts';
-import { clearTextEntries, markOf } from './clear-text.ts';
+import { isSameFolder } from '../store/profile.ts';
+import { listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { clearTextEntries, markOf, shownAddress } from './clear-text.ts';
 import { entryPath, type EntryChange, type HostConfig } from './host-config.ts';
 import { hostError } from './host-error.ts';
-import type { HostRecord } from './host-record.ts';
+import type { HostRecord, OurEntry } from './host-record.ts';
 import { HOSTS } from './known-hosts.ts';
-import type { LauncherCopy } from './launcher-copy.ts';
+import { commandFor, type LauncherPaths } from './launcher-copy.ts';
 
 /** Tells our entries from other people's, and works out the changes that each operation needs. Writes nothing. */
 export class OurEntries {
-  constructor(private readonly launcher: LauncherCopy) {}
+  constructor(private readonly launcher: LauncherPaths) {}
 
-  wanted(host: HostId, name: string): JsonObject {
-    return { ...HOSTS[host].extra, ...this.launcher.commandFor(name) };
+  wanted(host: HostId, { handle }: OurEntry): JsonObject {
+    return { ...HOSTS[host].extra, ...commandFor(this.launcher, handle) };
   }
 
-  has(config: HostConfig, name: string): boolean {
-    return this.launcher.instanceOf(config.servers.get(name)) === name;
+  has(config: HostConfig, { entryName, handle }: OurEntry): boolean {
+    return this.handleOf(config.servers.get(entryName)) === handle;
   }
 
-  isTaken(config: HostConfig, name: string): boolean {
-    return config.servers.has(name) && !this.has(config, name);
-  }
-
-  /** Why our entry cannot go under this name, if it cannot. */
+  /** Why our entry cannot go under this name, if it cannot. One of ours for an earlier instance is no obstacle. */
   clash(config: HostConfig, name: string): Error | undefined {
-    if (!this.isTaken(config, name)) return undefined;
+    if (!config.servers.has(name) || this.handleOf(config.servers.get(name)) !== undefined) return undefined;
     const host = HOSTS[config.host].name;
-    return clearTextEntries(config).some(({ label }) => label === name)
-      ? hostError('host-entry-clear-text', (say) => say.takenByClearText(host, name))
+    const old = clearTextEntries(config).find(({ label }) => label === name);
+    return old
+      ? hostError('host-entry-clear-text', (say) => say.takenByClearText(host, name, shownAddress(old)))
       : hostError('host-entry-taken', (say) => say.taken(host, name, config.path));
   }
 
@@ -38,42 +37,56 @@ export class OurEntries {
     if (clash) throw clash;
   }
 
-  stateOf(config: HostConfig, name: string, made: boolean): HostState['entries'][string] {
-    if (!this.has(config, name)) return made ? 'missing' : 'absent';
+  stateOf(config: HostConfig, entry: OurEntry, made: boolean): HostState['entries'][string] {
+    if (!this.has(config, entry)) return made ? 'missing' : 'absent';
     const rejected = config.hasBom && HOSTS[config.host].strict;
-    return rejected || this.toSet(config, name).length > 0 ? 'outdated' : 'connected';
+    return rejected || this.toSet(config, entry).length > 0 ? 'outdated' : 'connected';
   }
 
   /** What the person or the host added to our entry (`env`, `disabled`) is carried over from `base`. */
-  toSet(config: HostConfig, name: string, base: string = name): EntryChange[] {
-    const old: Json | undefined = this.has(config, base) ? config.servers.get(base) : undefined;
-    const value = { ...objectOf(old), ...this.wanted(config.host, name) };
-    return isDeepStrictEqual(value, config.servers.get(name))
+  toSet(config: HostConfig, entry: OurEntry, base: OurEntry = entry): EntryChange[] {
+    const old: Json | undefined = this.has(config, base) ? config.servers.get(base.entryName) : undefined;
+    const value = { ...objectOf(old), ...this.wanted(config.host, entry) };
+    return isDeepStrictEqual(value, config.servers.get(entry.entryName))
       ? []
-      : [{ path: entryPath(config.host, name), value }];
+      : [{ path: entryPath(config.host, entry.entryName), value }];
   }
 
-  /** Includes copies of our entry that the person keeps under other names. */
-  toRemove(config: HostConfig, unwanted: (instance: string, name: string) => boolean): EntryChange[] {
+  toUnset(config: HostConfig, entry: OurEntry): EntryChange[] {
+    return this.has(config, entry) ? [{ path: entryPath(config.host, entry.entryName) }] : [];
+  }
+
+  /** One instance's entries, or with no handle all of ours, under whatever names the person keeps them. */
+  toRemove(config: HostConfig, handle: string | undefined): EntryChange[] {
     return [...config.servers].flatMap(([name, entry]) => {
-      const instance = this.launcher.instanceOf(entry);
-      return instance !== undefined && unwanted(instance, name)
+      const found = this.handleOf(entry);
+      return found !== undefined && found === (handle ?? found)
         ? [{ path: entryPath(config.host, name) }]
         : [];
     });
   }
 
   /** Brings a config back to what the record says, leaving alone a name that another server has taken. */
-  toRepair(config: HostConfig, { made, removed }: HostRecord): EntryChange[] {
-    const instances = removed.flatMap((gone) => ('instance' in gone ? [gone.instance] : []));
-    const marks = removed.flatMap((gone) => ('imported' in gone ? [gone.imported] : []));
-    const imported = clearTextEntries(config).filter((entry) => marks.includes(markOf(entry)));
-    const isFree = (name: string): boolean =>
-      !this.isTaken(config, name) || imported.some(({ label }) => label === name);
+  toRepair(config: HostConfig, { made, removed, imported }: HostRecord): EntryChange[] {
+    const back = clearTextEntries(config).filter((entry) => imported.includes(markOf(entry)));
+    const isFree = ({ entryName }: OurEntry): boolean =>
+      !this.clash(config, entryName) || back.some(({ label }) => label === entryName);
     return [
-      ...imported.map(({ path }) => ({ path })),
-      ...this.toRemove(config, (instance, name) => instance === name && instances.includes(name)),
-      ...made.filter(isFree).flatMap((name) => this.toSet(config, name)),
+      ...back.map(({ path }) => ({ path })),
+      ...removed.flatMap((entry) => this.toUnset(config, entry)),
+      ...made.filter(isFree).flatMap((entry) => this.toSet(config, entry)),
     ];
+  }
+
+  /** The handle that an entry launches, if it is ours. One for a profile that is gone is ours, since moved. */
+  private handleOf(entry: Json | undefined): string | undefined {
+    const [script = '', profileFlag, profile = '', instanceFlag, handle] = listOf(
+      objectOf(entry)['args'],
+    ).map(textOf);
+    const isLauncher =
+      /[\\/]launcher\.cjs$/.test(script) && profileFlag === '--profile' && instanceFlag === '--instance';
+    return isLauncher && (isSameFolder(profile, this.launcher.profile) || !existsSync(profile))
+      ? handle
+      : undefined;
   }
 }

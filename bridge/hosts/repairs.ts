@@ -47,7 +47,7 @@ export class Repairs {
 
   /** Watches the host's files only while the record says something about them. */
   follow(host: Host): boolean {
-    const matters = host.record.made.length + host.record.removed.length > 0;
+    const matters = host.record.made.length > 0 || host.hasRemovals;
     this.watches.get(host.id)?.follow(matters ? host.location.files : []);
     return matters;
   }
@@ -71,13 +71,13 @@ export class Repairs {
   /** Resolves with whether anything was amiss. */
   private async repair(host: Host, occasion: Occasion | 'start'): Promise<boolean> {
     const rewritten = occasion === 'rewritten';
-    const need = host.repairNeeded();
+    const need = await host.run('repairNeeded');
     if (need && (!rewritten || this.watches.get(host.id)?.mayRepair())) {
-      const repaired = await host.repair();
+      const repaired = await host.run('repair');
       if (repaired && need === 'restore')
         this.context.report({ kind: 'host-repaired', host: HOSTS[host.id].name });
     }
-    if (need || (!rewritten && host.record.removed.length > 0)) await this.guard(host);
+    if (need || (!rewritten && host.hasRemovals)) await this.guard(host);
     return need !== undefined;
   }
 }

@@ -1,9 +1,9 @@
 import { applyEdits } from 'jsonc-parser';
 import { digest, editedText, entryPath, type HostConfig } from './host-config.ts';
-import type { Undo } from './host-record.ts';
+import type { OurEntry, Undo } from './host-record.ts';
 
-/** What it takes to go back from `after` to `before`, after an edit of the one entry `name`. */
-export function undoOf(before: HostConfig, after: string, name: string): Undo {
+/** What it takes to go back from `after` to `before`, after an edit of one entry. */
+export function undoOf(before: HostConfig, after: string, { entryName, handle }: OurEntry): Undo {
   const { text } = before;
   const shortest = Math.min(text.length, after.length);
   let start = 0;
@@ -11,8 +11,9 @@ export function undoOf(before: HostConfig, after: string, name: string): Undo {
   let tail = 0;
   while (tail < shortest - start && text.at(-1 - tail) === after.at(-1 - tail)) tail++;
   return {
-    name,
-    entry: before.servers.get(name) as Undo['entry'],
+    entryName,
+    handle,
+    entry: before.servers.get(entryName) as Undo['entry'],
     digest: digest(after),
     splice: {
       offset: start,
@@ -29,6 +30,6 @@ export function undoneText(config: HostConfig, undo: Undo): string | undefined {
   if (digest(config.bytes ?? '') === undo.digest) {
     return undo.hadFile ? (undo.hadBom ? '\uFEFF' : '') + applyEdits(config.text, [undo.splice]) : undefined;
   }
-  if (undo.entry === undefined && !config.servers.has(undo.name)) return config.bytes?.toString();
-  return editedText(config, [{ path: entryPath(config.host, undo.name), value: undo.entry }]);
+  if (undo.entry === undefined && !config.servers.has(undo.entryName)) return config.bytes?.toString();
+  return editedText(config, [{ path: entryPath(config.host, undo.entryName), value: undo.entry }]);
 }

@@ -1,12 +1,13 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { UserError } from '../../common/user-error.ts';
-import type { InstanceRecord } from '../store/settings.ts';
+import { reportOf } from '../../common/user-error.ts';
+import type { InstanceRecord } from '../store/instance-list.ts';
 import type { Platform } from '../platform.ts';
 import type { Target } from '../upstream/address.ts';
 import { upstreamError, UpstreamError } from '../upstream/upstream-error.ts';
 import { objectOf } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
+import { Credentials } from './credentials.ts';
 
 /** Where an instance's address and token come from. */
 export interface Access {
@@ -14,26 +15,13 @@ export interface Access {
   close(): void;
 }
 
-/** With the origin in it, an address edited in the profile cannot draw the token to another server. */
-export function keychainAccount(profile: string, { id, url }: InstanceRecord): string {
-  return `${new URL(url).origin} ${id} ${profile}`;
-}
-
-export function isAccountOf(profile: string, account: string): boolean {
-  return account.split(' ').slice(2).join(' ') === profile;
-}
-
-export function keychainAccess({ keychain, profile }: Platform): Access {
+export function keychainAccess(platform: Platform): Access {
   return {
-    async target(record): Promise<Target> {
-      const token = await keychain.get(keychainAccount(profile, record)).catch((error: unknown) => {
-        if (!(error instanceof UserError)) return null;
-        throw new UpstreamError(error.report.code, error.report.text, { outcome: 'keychain-locked' });
-      });
-      if (token === null)
-        throw upstreamError('keychain-locked', (say) => say.tokenUnreadable, { outcome: 'keychain-locked' });
-      return { ...record, token };
-    },
+    target: (record) =>
+      new Credentials(platform).read(record).catch((error: unknown) => {
+        const { code, text } = reportOf(error);
+        throw new UpstreamError(code, text, { outcome: 'keychain-locked' });
+      }),
     close: () => undefined,
   };
 }

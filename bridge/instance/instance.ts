@@ -11,10 +11,11 @@ import { instanceInWords } from '../relay/opening.ts';
 import type { ClientSession, SessionDeps } from '../relay/deps.ts';
 import { HostToolList } from '../tools/tool-list.ts';
 import { instanceFolder } from '../store/profile.ts';
-import type { InstanceRecord } from '../store/settings.ts';
+import type { InstanceRecord } from '../store/instance-list.ts';
 import type { Target } from '../upstream/address.ts';
 import { Catalogue, type Tool, type ToolList } from '../upstream/catalogue.ts';
 import { ChangeStream, type Change } from '../upstream/change-stream.ts';
+import { secretsOf } from '../upstream/extra-headers.ts';
 import type { Connection } from '../upstream/handshake.ts';
 import { offeredLists } from '../upstream/listen.ts';
 
@@ -75,7 +76,7 @@ export class Instance implements SessionDeps {
     const { upstream, callTool } = Upstream.create(() => this.target(), platform.network);
     this.upstream = upstream;
     this.gate = new Gate(this, callTool);
-    this.replies = new LauncherReplies(platform.profile, this);
+    this.replies = new LauncherReplies(platform.profile, record.handle, this);
     this.saved = new SavedServer(join(folder, 'server.json'), this.redactor, onDamage, () =>
       this.replies.saveSoon(),
     );
@@ -158,8 +159,8 @@ export class Instance implements SessionDeps {
     this.replies.saveSoon();
   }
 
-  /** What one token was shown is never served under another. */
-  tokenReplaced(): void {
+  /** What one token or address gave is never served under another. */
+  targetReplaced(): void {
     this.saved.forgetLists();
     this.catalogue.forget();
     this.reconnect();
@@ -195,8 +196,12 @@ export class Instance implements SessionDeps {
   /** Rejects with a `UserError` if the keychain does not give the token. */
   async target(): Promise<Target> {
     const target = await this.access.target(this.record);
-    this.redactor.keep(target.token);
+    this.hideSecrets(target);
     return target;
+  }
+
+  hideSecrets(target: Target): void {
+    for (const secret of secretsOf(target)) this.redactor.keep(secret);
   }
 
   private connectionOpened({ server }: Connection): void {

@@ -1,22 +1,44 @@
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
+import type { ToolsGainedAndLost } from '../../common/operations.ts';
+import { reportOf } from '../../common/user-error.ts';
 import type { HostConnections } from '../hosts/host-connections.ts';
-import { DEFAULT_INSTANCE_NAME, instanceFolder } from '../store/profile.ts';
-import type { InstanceRecord } from '../store/settings.ts';
-import { mutex } from '../store/mutex.ts';
-import type { Endpoint, Target } from '../upstream/address.ts';
-import { LIST_METHODS, type ReadMethod } from '../wire/protocol.ts';
-import { keychainAccount } from './access.ts';
-import { checkTarget, targetOf } from './check.ts';
+import { writeRunFile } from '../link/write-run-file.ts';
 import { instanceError, instanceUnknown } from '../store/instance-error.ts';
+import type { InstanceList, InstanceRecord } from '../store/instance-list.ts';
+import { mutex } from '../store/mutex.ts';
+import { instanceFolder } from '../store/profile.ts';
+import { isSameAddress, type Target } from '../upstream/address.ts';
+import { LIST_METHODS, type ReadMethod } from '../wire/protocol.ts';
+import type { Checked } from './check.ts';
+import { Credentials } from './credentials.ts';
 import { Instance } from './instance.ts';
+import { freeName, namesFor } from './names.ts';
 import type { Services } from './services.ts';
 
-const DEMO = { name: 'trackily-demo', url: 'http://demo.localhost/mcp', demo: true };
-export const INSTANCE_NAME = /^[a-z\d][\w-]{0,39}$/i;
+const DEMO = { name: 'trackily-demo', url: 'http://demo.localhost/mcp' };
+
+interface AddOptions {
+  name?: string;
+  /** The person wants it although another instance has the same address and token. */
+  allowTwin?: boolean;
+  signal?: AbortSignal;
+}
+
+/** The part of a target that is no secret. */
+function endpointOf({
+  url,
+  headers,
+  allowHttp,
+  pin,
+}: Target): Pick<InstanceRecord, 'url' | 'headers' | 'allowHttp' | 'pin'> {
+  return { url, headers: headers && Object.keys(headers), allowHttp, pin };
+}
 
 /** The person's instances. Edits run one at a time, and leave nothing half stored. */
 export class Instances {
+  readonly credentials: Credentials;
+  private readonly list: InstanceList;
   private readonly byId = new Map<string, Instance>();
   private readonly exclusive = mutex();
 
@@ -24,16 +46,19 @@ export class Instances {
     private readonly services: Services,
     private readonly hosts: HostConnections,
   ) {
-    for (const record of services.settings.instances)
-      this.byId.set(record.id, new Instance(record, false, services));
+    this.credentials = new Credentials(services.platform);
+    this.list = services.settings.instances;
+    this.load();
+  }
+
+  async start(): Promise<void> {
+    for (const instance of this.all()) instance.start();
+    void this.list.keepCopy();
+    await this.tellLaunchers();
   }
 
   all(): Instance[] {
     return [...this.byId.values()];
-  }
-
-  named(name: string): Instance | undefined {
-    return this.all().find((instance) => instance.name.toLowerCase() === name.toLowerCase());
   }
 
   get(id: string): Instance {
@@ -42,25 +67,39 @@ export class Instances {
     return instance;
   }
 
-  /** `wanted`, or the first of `wanted-2`, `wanted-3`… that no instance has. */
-  freeName(wanted = DEFAULT_INSTANCE_NAME): string {
-    let name = wanted;
-    for (let count = 2; this.named(name); count++) name = `${wanted.slice(0, 36)}-${count}`;
-    return name;
+  /** A launcher gives an id, or a name, which leads for ever to the first instance that had it. */
+  reachedBy(idOrName: string): Instance | undefined {
+    return this.byId.get(idOrName) ?? this.byId.get(this.list.ownerOf(idOrName) ?? '');
   }
 
-  async add({ token, ...endpoint }: Target, typedName: string | undefined): Promise<Instance> {
-    const { profile, keychain, network } = this.services.platform;
-    const chooseName = (): string => this.checkedName(typedName?.trim() || this.freeName());
-    chooseName();
-    const { server, list } = await checkTarget({ ...endpoint, token }, network);
+  /** Those at this address, and the one among them that has this token. */
+  async at({ url, token }: Target): Promise<{ here: Instance[]; twin?: Instance }> {
+    const here = this.all().filter(({ record }) => isSameAddress(record.url, url));
+    return { here, twin: await this.withToken(here, token) };
+  }
+
+  async hasToken(token: string): Promise<boolean> {
+    return (await this.withToken(this.all(), token)) !== undefined;
+  }
+
+  /** Throws if a new instance cannot have this name. */
+  namesFor(typed: string | undefined): Pick<InstanceRecord, 'name' | 'entryName'> {
+    return namesFor(typed?.trim() || freeName(this.list.records), this.list.records);
+  }
+
+  add({ target, server, list }: Checked, { name, allowTwin, signal }: AddOptions): Promise<Instance> {
     return this.edit(async () => {
-      const record = { id: randomBytes(8).toString('hex'), name: chooseName(), ...endpoint };
-      await keychain.set(keychainAccount(profile, record), token);
-      const instance = new Instance(record, true, this.services);
-      instance.redactor.keep(token);
-      instance.saved.saveDescription(server);
-      return this.admit(instance, instance.rulebook.accept(list));
+      const { twin } = await this.at(target);
+      if (twin && !allowTwin) throw instanceError('instance-exists', (say) => say.exists(twin.name));
+      const instance = this.create(name, endpointOf(target));
+      return this.admit(instance, async () => {
+        await this.credentials.write(instance.record, target);
+        instance.hideSecrets(target);
+        instance.saved.saveDescription(server);
+        await instance.rulebook.accept(list);
+        // The keychain may have waited for its password.
+        signal?.throwIfAborted();
+      });
     });
   }
 
@@ -68,56 +107,52 @@ export class Instances {
     return this.edit(async () => {
       const existing = this.all().find(({ record }) => record.demo);
       if (existing) return existing;
-      const instance = new Instance(
-        { ...DEMO, id: randomBytes(8).toString('hex'), name: this.freeName(DEMO.name) },
-        true,
-        this.services,
-      );
-      return this.admit(
-        instance,
-        instance.catalogue.refresh().then((list) => instance.rulebook.accept(list)),
-      );
+      const demo = this.create(freeName(this.list.records, DEMO.name), { url: DEMO.url, demo: true });
+      return this.admit(demo, async () => demo.rulebook.accept(await demo.catalogue.refresh()));
     });
   }
 
   rename(id: string, typedName: string): Promise<void> {
     return this.edit(async () => {
       const instance = this.get(id);
-      const [before, name] = [instance.name, this.checkedName(typedName.trim(), instance)];
-      await this.hosts.renameInstance(before, name);
-      await this.update(instance, { name }).catch(async (error: unknown) => {
-        await this.hosts.renameInstance(name, before);
+      const before = instance.record;
+      const others = this.list.records.filter((record) => record.id !== id);
+      const after = { ...before, ...namesFor(typedName, others) };
+      await this.hosts.renameInstance(before, after);
+      await this.update(instance, after).catch(async (error: unknown) => {
+        await this.hosts.renameInstance(after, before);
         throw error;
       });
-      await instance.replies.remove(before);
       instance.toolsMayDiffer();
     });
   }
 
-  async replaceToken(
-    id: string,
-    typed: Omit<Endpoint, 'url'> & { token: string },
-  ): Promise<{ gained: string[]; lost: string[] }> {
-    const { profile, keychain, network } = this.services.platform;
-    const instance = this.get(id);
-    const { record } = instance;
-    if (record.demo) throw instanceError('demo-has-no-token', (say) => say.demoHasNoToken);
-    const { token, allowHttp, pin } = targetOf({
-      address: record.url,
-      token: typed.token,
-      allowHttp: typed.allowHttp ?? record.allowHttp,
-      pin: typed.pin ?? record.pin,
-    });
-    const { list } = await checkTarget({ url: record.url, token, allowHttp, pin }, network);
+  /** Gives an instance another address, token or headers. It keeps its id, and so its rules, watches and history. */
+  setTarget(id: string, { target, list }: Checked, signal?: AbortSignal): Promise<ToolsGainedAndLost> {
     return this.edit(async () => {
-      const before = new Set(this.get(id).catalogue.known?.tools.keys());
-      await keychain.set(keychainAccount(profile, record), token);
-      await this.update(instance, { allowHttp, pin });
-      instance.tokenReplaced();
+      signal?.throwIfAborted();
+      const instance = this.get(id);
+      const tools = new Set(instance.catalogue.known?.tools.keys());
+      const before = instance.record;
+      const after = { ...before, ...endpointOf(target) };
+      try {
+        await this.credentials.write(after, target);
+        await this.update(instance, after);
+      } catch (error) {
+        await this.credentials.forget(after, before).catch(() => undefined);
+        throw error;
+      }
+      if (after.url !== before.url) {
+        // They name the old address, and a yes would now run at the new one.
+        this.services.prompts.dismissAll();
+        this.services.grants.end((grant) => grant.instanceId === id);
+      }
+      instance.targetReplaced();
+      await this.credentials.forget(before, after);
       await this.fetchLists(instance);
       return {
-        gained: [...list.tools.keys()].filter((name) => !before.has(name)),
-        lost: [...before].filter((name) => !list.tools.has(name)),
+        gained: [...list.tools.keys()].filter((name) => !tools.has(name)),
+        lost: [...tools].filter((name) => !list.tools.has(name)),
       };
     });
   }
@@ -126,23 +161,55 @@ export class Instances {
   remove(id: string): Promise<void> {
     return this.edit(async () => {
       const instance = this.get(id);
-      await this.forgetToken(instance.record);
-      await this.hosts.removeInstance(instance.name);
-      await this.services.settings.setInstances(
-        this.services.settings.instances.filter((record) => record.id !== id),
-      );
+      await this.credentials.forget(instance.record);
+      await this.hosts.removeInstance(instance.record);
+      await this.list.save(this.list.records.filter((record) => record.id !== id));
       this.byId.delete(id);
       this.services.watches.detach(id);
       await this.erase(instance);
     });
   }
 
-  private async admit(instance: Instance, prepared: Promise<void>): Promise<Instance> {
+  /** Brings back the instances of a damaged list. Their tokens, rules and watches never left. */
+  restore(): Promise<void> {
+    return this.edit(async () => {
+      await this.list.restore();
+      this.load();
+      for (const instance of this.all()) instance.start();
+    });
+  }
+
+  private async withToken(instances: Instance[], token: string): Promise<Instance | undefined> {
+    for (const instance of instances.filter(({ record }) => !record.demo)) {
+      if ((await this.credentials.secret(instance.record).catch(() => undefined)) === token) return instance;
+    }
+    return undefined;
+  }
+
+  private load(): void {
+    for (const record of this.list.records)
+      this.byId.set(record.id, new Instance(record, false, this.services));
+  }
+
+  private create(
+    name: string | undefined,
+    rest: Omit<InstanceRecord, 'id' | 'name' | 'entryName' | 'handle'>,
+  ): Instance {
+    const id = randomBytes(8).toString('hex');
+    const names = this.namesFor(name);
+    const record = { id, ...names, handle: this.list.handleFor(id, names.entryName), ...rest };
+    return new Instance(record, true, this.services);
+  }
+
+  private async admit(instance: Instance, prepare: () => Promise<void>): Promise<Instance> {
     try {
-      await prepared;
-      await this.services.settings.setInstances([...this.services.settings.instances, instance.record]);
+      await prepare();
+      await this.list.save([...this.list.records, instance.record]);
     } catch (error) {
-      await Promise.allSettled([this.forgetToken(instance.record), this.erase(instance)]);
+      const forgotten = this.credentials.forget(instance.record).catch(() => undefined);
+      await this.erase(instance).catch(() => undefined);
+      // A keychain that did not answer would keep the person waiting a second time.
+      if (!reportOf(error).code.startsWith('keychain-')) await forgotten;
       throw error;
     }
     this.byId.set(instance.id, instance);
@@ -164,16 +231,9 @@ export class Instances {
     await instance.replies.save();
   }
 
-  private async update(instance: Instance, changes: Partial<InstanceRecord>): Promise<void> {
-    const { settings } = this.services;
-    const record = { ...instance.record, ...changes };
-    await settings.setInstances(settings.instances.map((each) => (each.id === record.id ? record : each)));
+  private async update(instance: Instance, record: InstanceRecord): Promise<void> {
+    await this.list.save(this.list.records.map((each) => (each.id === record.id ? record : each)));
     instance.record = record;
-  }
-
-  private async forgetToken(record: InstanceRecord): Promise<void> {
-    const { profile, keychain } = this.services.platform;
-    if (!record.demo) await keychain.delete(keychainAccount(profile, record));
   }
 
   private async erase(instance: Instance): Promise<void> {
@@ -183,14 +243,18 @@ export class Instances {
     await instance.replies.remove();
   }
 
-  private checkedName(name: string, owner?: Instance): string {
-    if (!INSTANCE_NAME.test(name)) throw instanceError('name-invalid', (say) => say.nameInvalid);
-    if ((this.named(name) ?? owner) !== owner)
-      throw instanceError('name-taken', (say) => say.nameTaken(name));
-    return name;
+  /** For `stdio --instance NAME`. With a full disk, it falls back on the name's first owner. */
+  private async tellLaunchers(): Promise<void> {
+    const instances = this.list.records.map(({ name, entryName, handle }) => ({
+      names: [name, entryName],
+      handle,
+    }));
+    await writeRunFile(this.services.platform.profile, 'names', { instances }).catch(() => undefined);
   }
 
   private edit<Value>(work: () => Promise<Value>): Promise<Value> {
-    return this.exclusive(work).finally(() => this.services.changed('state', 'tools', 'hosts'));
+    return this.exclusive(() => work().finally(() => this.tellLaunchers())).finally(() =>
+      this.services.changed('state', 'tools', 'hosts'),
+    );
   }
 }

@@ -13,6 +13,7 @@ export class LauncherReplies {
 
   constructor(
     private readonly profile: string,
+    private readonly handle: string,
     private readonly deps: SessionDeps,
   ) {}
 
@@ -24,7 +25,7 @@ export class LauncherReplies {
     clearTimeout(this.timer);
     this.timer = undefined;
     // Only a fallback: with a full disk the bridge goes on without it.
-    await writeRunFile(this.profile, `replies-${this.deps.name}`, repliesToSave(this.deps)).catch(
+    await writeRunFile(this.profile, `replies-${this.handle}`, repliesToSave(this.deps)).catch(
       () => undefined,
     );
   }
@@ -33,7 +34,7 @@ export class LauncherReplies {
     if (this.timer) await this.save();
   }
 
-  remove(name: string = this.deps.name): Promise<void> {
-    return rm(runFilePath(this.profile, `replies-${name}`), { force: true });
+  remove(): Promise<void> {
+    return rm(runFilePath(this.profile, `replies-${this.handle}`), { force: true });
   }
 }

@@ -49,7 +49,9 @@ export function instanceState(instance: Instance): InstanceState {
   return {
     id: record.id,
     name: record.name,
+    entryName: record.entryName,
     url: record.url,
+    headerNames: record.headers ?? [],
     demo: record.demo === true,
     health: instance.health.status,
     problem: instance.health.problem,

@@ -14,7 +14,7 @@ export class AppFinder {
 
   constructor(
     private readonly profile: string,
-    private readonly instance: string,
+    private instance: string,
     private readonly handle: FrameHandler,
   ) {}
 
@@ -22,6 +22,8 @@ export class AppFinder {
     const attempt = await linkToApp(this.profile, this.instance, this.handle);
     // If it dies later, its link can close before its exit is reported, and it must not pass for still starting.
     if (attempt.kind !== 'absent') this.started = undefined;
+    // From now on no other instance will do, whatever becomes of the name.
+    if (attempt.kind === 'linked') this.instance = attempt.instanceId || this.instance;
     return attempt;
   }
 

@@ -6,7 +6,7 @@ import { FRAME, LINK_VERSION, readFrames, writeFrame, type FrameHandler } from '
 import { readRunFile } from './run-files.ts';
 
 export type LinkAttempt =
-  | { kind: 'linked'; socket: Socket }
+  | { kind: 'linked'; socket: Socket; instanceId: string }
   | { kind: 'absent' }
   /** The app is running and will not serve this caller. */
   | { kind: 'refused'; reason: string };
@@ -14,7 +14,7 @@ export type LinkAttempt =
 /** An app started with stale desktop variables may accept a connection and never answer. */
 const HELLO_TIMEOUT_MS = 3000;
 
-/** With an instance name the link relays MCP; without one it takes commands. */
+/** With an instance's name or id the link relays MCP; without one it takes commands. */
 export function linkToApp(
   profile: string,
   instance: string | undefined,
@@ -39,7 +39,12 @@ export function linkToApp(
       const reason = textOf(hello['refusal']);
       greeted = genuine && !reason;
       clearTimeout(timer);
-      if (genuine) resolve(reason ? { kind: 'refused', reason } : { kind: 'linked', socket });
+      if (genuine)
+        resolve(
+          reason
+            ? { kind: 'refused', reason }
+            : { kind: 'linked', socket, instanceId: textOf(hello['instanceId']) },
+        );
       if (!greeted) socket.destroy();
     });
     const hello = { version: LINK_VERSION, key: link.clientKey, instance };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { operationInputs, type Operations } from '../../common/operations.ts';
 import { attempt } from '../../common/user-error.ts';
@@ -21,7 +22,12 @@ export function commandLink(socket: Socket, operations: Operations): FrameHandle
     const { name, input } = JSON.parse(joined(payload).toString()) as { name: unknown; input: unknown };
     const command = COMMANDS.find((each) => each === name);
     if (!command) throw new Error('that operation is only available in the window');
-    return operations[command](operationInputs[command].parse(input) as never);
+    const given = operationInputs[command].parse(input);
+    if (command !== 'instances.add') return operations[command](given as never);
+    // A command that is interrupted stores nothing.
+    const checkId = randomUUID();
+    socket.once('close', () => void operations['instances.cancelCheck']({ checkId }));
+    return operations[command]({ ...given, checkId } as never);
   };
   return (_kind, number, payload) => {
     void attempt(() => run(payload)).then((result) => {

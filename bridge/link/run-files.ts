@@ -7,7 +7,9 @@ export interface RunFiles {
   /** The keys are new at each start: whoever takes a dead app's address learns nothing that the next accepts. */
   link: { address: string; clientKey: string; appKey: string };
   start: { command: string; args: string[]; env: Record<string, string> };
-  /** Results as JSON text, by method. */
+  /** The names that each instance has now. */
+  names: { instances: { names: string[]; handle: string }[] };
+  /** By an instance's handle: results as JSON text, by method. */
   [replies: `replies-${string}`]: Record<Era, Record<string, string>>;
 }
 
@@ -42,4 +44,10 @@ export function readRunFile<Name extends keyof RunFiles>(
   } catch {
     return undefined;
   }
+}
+
+/** The handle of the instance that has this name now. Any other name is left for the app to settle. */
+export function handleNamed(profile: string, wanted: string): string {
+  const isWanted = (name: string): boolean => name.toLowerCase() === wanted.normalize().toLowerCase();
+  return readRunFile(profile, 'names')?.instances.find(({ names }) => names.some(isWanted))?.handle ?? wanted;
 }

@@ -12,8 +12,11 @@ import { FRAME, LINK_VERSION, readFrames, writeFrame, type FrameHandler } from '
 import { readRunFile, runFilePath } from './run-files.ts';
 import { writeRunFile } from './write-run-file.ts';
 
-/** Decides what a caller that has proved itself is served: a frame handler, or the reason for none. */
-export type Welcome = (socket: Socket, instance: string | undefined) => FrameHandler | string;
+/** Decides what a caller that has proved itself is served. */
+export type Welcome = (
+  socket: Socket,
+  instance: string | undefined,
+) => { handle: FrameHandler; instanceId?: string } | { refusal: string };
 
 export interface LinkServer {
   close(options: { deliberate: boolean }): Promise<void>;
@@ -71,14 +74,12 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
     const hello = objectOf(tryParseJson(joined(payload)));
     if (!sameKey(textOf(hello['key']), clientKey)) return void socket.destroy();
     const instance = typeof hello['instance'] === 'string' ? hello['instance'] : undefined;
-    const deps = hello['version'] === LINK_VERSION ? welcome(socket, instance) : OTHER_VERSION;
-    const refusal = typeof deps === 'string' ? deps : undefined;
-    writeFrame(socket, FRAME.hello, 0, [
-      `${JSON.stringify({ version: LINK_VERSION, key: appKey, refusal })}\n`,
-    ]);
-    if (typeof deps === 'string') return void socket.end();
+    const served = hello['version'] === LINK_VERSION ? welcome(socket, instance) : { refusal: OTHER_VERSION };
+    const reply = { version: LINK_VERSION, key: appKey, ...served, handle: undefined };
+    writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(reply)}\n`]);
+    if ('refusal' in served) return void socket.end();
     socket.setTimeout(0);
-    return deps;
+    return served.handle;
   };
 
   const server = createServer((socket) => {

@@ -1,9 +1,7 @@
 import type { HostEditResult, HostId } from '../../common/hosts.ts';
-import type { OperationInput } from '../../common/operations.ts';
 import { attempt } from '../../common/user-error.ts';
-import { targetOf } from '../instance/check.ts';
+import type { HostConnections } from '../hosts/host-connections.ts';
 import type { Instance } from '../instance/instance.ts';
-import { INSTANCE_NAME } from '../instance/instances.ts';
 import type { AppServices } from './services.ts';
 
 export async function setStartAtLogin(
@@ -15,33 +13,21 @@ export async function setStartAtLogin(
   changed('state');
 }
 
+/** Only the first connection does, so that a person who turned it off afterwards is not overruled. */
+export function connectStartsAtLogin({ hosts, settings }: AppServices): boolean {
+  return !hosts.everConnected() && !settings.preferences.startAtLogin;
+}
+
 export async function connectHost(
   services: AppServices,
   host: HostId,
-  name: string,
-  options: { revision?: string; replacing?: string },
+  { record }: Instance,
+  options: Parameters<HostConnections['connect']>[2],
 ): Promise<HostEditResult> {
-  const isFirst = !(await services.hosts.everConnected());
-  const result = await services.hosts.connect(host, name, options);
+  const turnsOn = connectStartsAtLogin(services);
+  const result = await services.hosts.connect(host, record, options);
   // The entry is made either way, and the preference shows whether this worked.
-  if (isFirst) await attempt(() => setStartAtLogin(services, true));
+  if (turnsOn) await attempt(() => setStartAtLogin(services, true));
+  services.changed('state');
   return result;
-}
-
-/** The token is safe in the keychain before the entry that holds it is touched. */
-export async function importEntry(
-  services: AppServices,
-  { host, entryName, ...trust }: OperationInput<'hosts.import'>,
-): Promise<HostEditResult> {
-  const { instances, hosts } = services;
-  const target = targetOf({ ...(await hosts.readClearText(host, entryName)), ...trust });
-  let instance: Instance | undefined;
-  for (const each of instances.all().filter(({ record }) => record.url === target.url)) {
-    if ((await each.target().catch(() => undefined))?.token === target.token) instance = each;
-  }
-  instance ??= await instances.add(
-    target,
-    instances.freeName(INSTANCE_NAME.test(entryName) ? entryName : undefined),
-  );
-  return connectHost(services, host, instance.name, { replacing: entryName });
 }

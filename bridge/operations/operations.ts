@@ -2,13 +2,16 @@ import type { AppState } from '../../common/app-state.ts';
 
 import type { Operations } from '../../common/operations.ts';
 import { version } from '../../package.json';
-import { targetOf } from '../instance/check.ts';
+import type { InstanceRecord } from '../store/instance-list.ts';
 import { instanceState, toolStates } from '../instance/views.ts';
 import { historyOperations, lastChange } from './history-operations.ts';
-import { connectHost, importEntry, setStartAtLogin } from './connect-host.ts';
+import { Checks } from './checks.ts';
+import { connectHost, connectStartsAtLogin, setStartAtLogin } from './connect-host.ts';
 import { runDoctor } from './doctor/doctor.ts';
+import { importEntry } from './import-entry.ts';
 import type { AppServices } from './services.ts';
 import { removeEverything } from './remove-everything.ts';
+import { addInstance, replaceToken, setAddress } from './set-target.ts';
 import { watchOperations } from './watch-operations.ts';
 
 function appState(services: AppServices): AppState {
@@ -26,13 +29,16 @@ function appState(services: AppServices): AppState {
     lastChange: lastChange(services),
     mutedUntil: alerts.mutedUntil(),
     instances: instances.all().map(instanceState),
+    lostList: settings.instances.lost,
+    connectStartsAtLogin: connectStartsAtLogin(services),
   };
 }
 
 /** Everything that the window and the CLI can ask for, written once. */
 export function operationsOn(services: AppServices): Operations {
   const { settings, platform, instances, hosts, log, alerts, changed } = services;
-  const nameOf = (instanceId: string): string => instances.get(instanceId).name;
+  const recordOf = (instanceId: string): InstanceRecord => instances.get(instanceId).record;
+  const checks = new Checks();
   return {
     state: () => appState(services),
     async 'preferences.set'({ startAtLogin, ...others }): Promise<void> {
@@ -51,10 +57,16 @@ export function operationsOn(services: AppServices): Operations {
     },
     doctor: () => runDoctor(services),
 
-    'instances.add': async ({ name, ...typed }) => instanceState(await instances.add(targetOf(typed), name)),
+    'instances.add': (input) =>
+      checks.run(input.checkId, (signal) => addInstance(services, input, signal)).then(instanceState),
     'instances.addDemo': async () => instanceState(await instances.addDemo()),
     'instances.rename': ({ instanceId, name }) => instances.rename(instanceId, name),
-    'instances.replaceToken': ({ instanceId, ...typed }) => instances.replaceToken(instanceId, typed),
+    'instances.replaceToken': (input) =>
+      checks.run(input.checkId, (signal) => replaceToken(services, input, signal)),
+    'instances.setAddress': (input) =>
+      checks.run(input.checkId, (signal) => setAddress(services, input, signal)),
+    'instances.cancelCheck': ({ checkId }) => checks.cancel(checkId),
+    'instances.restore': () => instances.restore(),
     async 'instances.remove'({ instanceId }): Promise<void> {
       await instances.remove(instanceId);
       alerts.forget(instanceId);
@@ -80,14 +92,18 @@ export function operationsOn(services: AppServices): Operations {
       if (catalogue.known) await rulebook.accept(catalogue.known);
     },
 
-    'hosts.list': () => hosts.list(instances.all().map(({ name }) => name)),
-    'hosts.preview': ({ host, instanceId }) => hosts.preview(host, nameOf(instanceId)),
-    'hosts.connect': ({ host, instanceId, revision }) =>
-      connectHost(services, host, nameOf(instanceId), { revision }),
-    'hosts.disconnect': ({ host, instanceId }) => hosts.disconnect(host, nameOf(instanceId)),
-    'hosts.undo': ({ host }) => hosts.undo(host),
-    'hosts.snippet': ({ instanceId }) => hosts.snippet(nameOf(instanceId)),
-    'hosts.import': (input) => importEntry(services, input),
+    'hosts.list': () => hosts.list(settings.instances.records),
+    'hosts.preview': ({ host, instanceId }) => hosts.preview(host, recordOf(instanceId)),
+    'hosts.connect'({ host, instanceId, replace, ...options }) {
+      const replacing = replace ? recordOf(instanceId).entryName : undefined;
+      return connectHost(services, host, instances.get(instanceId), { ...options, replacing });
+    },
+    'hosts.disconnect': ({ host, instanceId, env }) => hosts.disconnect(host, recordOf(instanceId), env),
+    'hosts.undo': ({ host, instanceId }) => hosts.undo(host, recordOf(instanceId)),
+    'hosts.repair': ({ host }) => hosts.repair(host),
+    'hosts.snippet': ({ instanceId }) => hosts.snippet(recordOf(instanceId)),
+    'hosts.import': (input) => checks.run(input.checkId, (signal) => importEntry(services, input, signal)),
+    'hosts.removeClearText': ({ host, entryName }) => hosts.removeClearText(host, entryName),
 
     async 'activity.export'({ filter, format }) {
       const path = await platform.shell.chooseFileToSave(

@@ -1,7 +1,7 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { reportOf } from '../../common/user-error.ts';
-import { isAccountOf } from '../instance/access.ts';
+import { isAccountOf } from '../instance/credentials.ts';
 import type { Platform } from '../platform.ts';
 import type { AppServices } from './services.ts';
 

@@ -26,7 +26,7 @@ export function serverOf(deps: SessionDeps): ServerDescription {
 /** How the model is told which tracker it is working on. */
 export function instanceInWords(deps: SessionDeps): string {
   const { instance, domain } = deps.origin('');
-  return `the Trackily instance "${instance}" at ${domain}`;
+  return `the Trackily instance ${JSON.stringify(instance)} at ${domain}`;
 }
 
 export function instructionsOf(deps: SessionDeps): string {

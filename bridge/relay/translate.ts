@@ -34,11 +34,8 @@ function errorFor(era: Era, serverEra: Era | undefined, method: string, error: J
   }
   // These codes have fixed meanings since 2026-07-28. From upstream they are either private, or about our own leg.
   const reserved = code <= -32020 && code >= -32099;
-  const foreign =
-    serverEra === 'modern'
-      ? code === ERROR.headerMismatch || code === ERROR.unsupportedVersion
-      : era === 'modern';
-  if (!reserved || !foreign) return error;
+  const meansTheSame = serverEra === 'modern' ? code === ERROR.missingCapability : era === 'legacy';
+  if (!reserved || meansTheSame) return error;
   return { ...error, code: ERROR.serverSpecific, data: { code, data: error['data'] } };
 }
 

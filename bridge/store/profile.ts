@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -9,4 +10,13 @@ export const DEFAULT_INSTANCE_NAME = 'trackily';
 
 export function instanceFolder(profile: string, instanceId: string): string {
   return join(profile, 'instances', instanceId);
+}
+
+/** Symbolic links give one folder several paths. */
+export function isSameFolder(one: string, other: string): boolean {
+  try {
+    return one === other || realpathSync(one) === realpathSync(other);
+  } catch {
+    return false;
+  }
 }

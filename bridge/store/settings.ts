@@ -2,21 +2,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Preferences } from '../../common/app-state.ts';
 import { MAX_RETENTION_DAYS, preferences } from '../../common/operations.ts';
+import { InstanceList } from './instance-list.ts';
 import { mutex } from './mutex.ts';
 import { StoredFile, type DamageListener } from './stored-file.ts';
 
-const instanceRecord = z.object({
-  /** Names a folder, so it is kept to what we generate. */
-  id: z.string().regex(/^[\w-]+$/),
-  name: z.string(),
-  url: z.url({ protocol: /^https?$/ }),
-  allowHttp: z.boolean().optional(),
-  pin: z.string().optional(),
-  demo: z.boolean().optional(),
-});
-export type InstanceRecord = z.infer<typeof instanceRecord>;
-
-const storedInstances = z.object({ instances: z.array(instanceRecord) });
 const storedPreferences = z.object({ ...preferences.shape, paused: z.boolean() });
 
 const DEFAULTS = {
@@ -32,30 +21,19 @@ const SAFE_SIDE = { ...DEFAULTS, paused: true, retentionDays: MAX_RETENTION_DAYS
 
 /** Two files, so that damage to the preferences cannot cost the person their instances. */
 export class Settings {
-  instances: readonly InstanceRecord[];
+  readonly instances: InstanceList;
   preferences: Preferences & { paused: boolean };
   private readonly exclusive = mutex();
-  private readonly instancesFile: StoredFile<z.infer<typeof storedInstances>>;
   private readonly preferencesFile: StoredFile<z.infer<typeof storedPreferences>>;
 
   constructor(profile: string, onDamage: DamageListener) {
-    this.instancesFile = new StoredFile(
-      join(profile, 'instances.json'),
-      { schema: storedInstances, migrations: [] },
-      onDamage,
-    );
+    this.instances = new InstanceList(profile, onDamage);
     this.preferencesFile = new StoredFile(
       join(profile, 'preferences.json'),
       { schema: storedPreferences, migrations: [] },
       onDamage,
     );
-    this.instances = this.instancesFile.read()?.instances ?? [];
     this.preferences = this.preferencesFile.read() ?? (this.preferencesFile.wasLost() ? SAFE_SIDE : DEFAULTS);
-  }
-
-  async setInstances(instances: InstanceRecord[]): Promise<void> {
-    await this.instancesFile.write({ instances });
-    this.instances = instances;
   }
 
   /** In force once saved. */
@@ -74,6 +52,6 @@ export class Settings {
   }
 
   async settled(): Promise<void> {
-    await Promise.all([this.instancesFile.settled(), this.exclusive(() => this.preferencesFile.settled())]);
+    await Promise.all([this.instances.settled(), this.exclusive(() => this.preferencesFile.settled())]);
   }
 }

@@ -11,6 +11,8 @@ export interface Endpoint {
 
 export interface Target extends Endpoint {
   token: string;
+  /** For whatever stands in front of Trackily. Their values are as secret as the token. */
+  headers?: Record<string, string>;
 }
 
 function ranges(...subnets: [string, number][]): BlockList {
@@ -48,7 +50,7 @@ const INVISIBLE = /\p{Cf}/gu;
 const WRAPPING = new Set('"\'`<>«»“”‘’,;');
 
 /** Drops what comes along when text is copied from a chat, a mail or a config file. */
-function unwrapped(pasted: string): string {
+export function unwrapped(pasted: string): string {
   const characters = [...pasted.replace(INVISIBLE, '')];
   const wanted = (character: string): boolean => !WRAPPING.has(character) && character.trim() !== '';
   return characters
@@ -63,7 +65,7 @@ export function cleanToken(pasted: string): string {
   return token;
 }
 
-/** The MCP endpoint for an address as people type it, and the token if the address carried one. */
+/** An address as people type it, made whole, and the token if the address carried one. */
 export function readAddress(typed: string): { url: string; token?: string } {
   const text = unwrapped(typed);
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text);
@@ -76,10 +78,31 @@ export function readAddress(typed: string): { url: string; token?: string } {
   if (url.username || url.password) throw upstreamError('address-invalid', (say) => say.addressHasLogin);
   const origin =
     !hasScheme && isLoopback(url) ? new URL(`http://${text.replace(/^\/\//, '')}`).origin : url.origin;
-  const segments = url.pathname.split('/').filter(Boolean);
-  // Trackily may sit under a prefix; what follows it is a page of the admin, or the endpoint itself.
-  const end = segments.findIndex((segment) => /^(?:mcp|admin|login)$|\.(?:php|html?)$/i.test(segment));
-  const prefix = end === -1 ? segments : segments.slice(0, end);
   const token = url.searchParams.get('token') || undefined;
-  return { url: [origin, ...prefix, 'mcp'].join('/'), token };
+  return { url: origin + url.pathname + queryWithoutToken(url), token };
+}
+
+/** Not through `searchParams`, which would spell the other parameters differently. */
+export function queryWithoutToken({ search }: URL): string {
+  const kept = search
+    .slice(1)
+    .split('&')
+    .filter((parameter) => parameter !== '' && !new URLSearchParams(parameter).has('token'));
+  return kept.length > 0 ? `?${kept.join('&')}` : '';
+}
+
+/** The address itself, then `/mcp` under each of its folders, deepest first: Trackily may sit under a prefix. */
+export function formsOf(url: string): string[] {
+  const { origin, pathname, search } = new URL(url);
+  const segments = pathname.split('/').filter(Boolean);
+  const page = segments.findIndex((segment) => /^(?:mcp|admin|login)$|\.(?:php|html?)$/i.test(segment));
+  const forms = [url];
+  for (let depth = page === -1 ? segments.length : page; depth >= 0; depth--)
+    forms.push([origin, ...segments.slice(0, depth), 'mcp'].join('/') + search);
+  return [...new Set(forms)];
+}
+
+export function isSameAddress(one: string, other: string): boolean {
+  const withoutSlash = (url: string): string => url.replace(/^([^?]*?)\/(?=\?|$)/, '$1');
+  return withoutSlash(one) === withoutSlash(other);
 }

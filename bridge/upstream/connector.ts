@@ -4,12 +4,16 @@ import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
 import { Client, type buildConnector } from 'undici';
 import { bareHost, reachOf, type Endpoint } from './address.ts';
+import { certificateDemand } from './front-door.ts';
 import type { Network } from './network.ts';
 import { upstreamError, UpstreamError } from './upstream-error.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 /** Keeps a router from forgetting a quiet connection, and reveals one that it has forgotten. */
 const TCP_KEEP_ALIVE_MS = 30_000;
+
+/** How a SOCKS proxy answers HTTP. Chromium takes `all_proxy=socks5://…` for an HTTP proxy, so only this tells. */
+const NOT_HTTP = /^(?:UND_ERR_SOCKET|ECONNRESET|HPE_|HTTPParserError)/;
 
 const CERTIFICATE_FAULTS: Record<
   string,
@@ -88,7 +92,9 @@ export class Connector {
   private async tunnel(proxy: string, signal: AbortSignal): Promise<Socket> {
     const { origin, host, protocol } = new URL(proxy);
     const refused = (cause: string): UpstreamError =>
-      upstreamError('proxy-failed', (say) => say.proxyFailed(host, cause));
+      upstreamError('proxy-failed', (say) =>
+        NOT_HTTP.test(cause) ? say.proxyNotHttp(host, this.url.hostname) : say.proxyFailed(host, cause),
+      );
     if (protocol.startsWith('socks'))
       throw upstreamError('proxy-failed', (say) => say.proxyIsSocks(host, this.url.hostname));
     const client = new Client(origin, { connect: { secureContext: this.context } });
@@ -117,6 +123,8 @@ export class Connector {
       'secureConnect',
       signal,
     );
+    // An alert after the handshake leaves the socket open, and its end would then be taken for the cause.
+    socket.once('error', () => socket.destroy());
     const fingerprint = socket.getPeerCertificate().fingerprint256;
     const { pin } = this.endpoint;
     if (pin ? sameFingerprint(pin, fingerprint) : socket.authorized) return socket;
@@ -135,9 +143,12 @@ export class Connector {
       return upstreamError('address-not-found', (say) => say.addressNotFound(host));
     if (/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/.test(cause))
       return upstreamError('not-https', (say) => say.notHttps(host));
-    return upstreamError('connection-failed', (say) => say.connectionFailed(host, cause), {
-      retryable: cause !== 'ETIMEDOUT',
-    });
+    return (
+      certificateDemand(host, cause) ??
+      upstreamError('connection-failed', (say) => say.connectionFailed(host, cause), {
+        retryable: cause !== 'ETIMEDOUT',
+      })
+    );
   }
 }
 

@@ -134,7 +134,9 @@ async function initialize(http: HttpClient, id: number, wanted: string): Promise
   const posted = await ask(http, id, 'initialize', params, {});
   const result = parseRaw(posted.reply?.result ?? {});
   const agreed = textOf(result['protocolVersion']);
-  if (!/^[\w.-]+$/.test(agreed)) throw refusal(http, posted);
+  if (!/^[\w.-]{1,20}$/.test(agreed)) throw refusal(http, posted);
+  if (![...LEGACY_VERSIONS, MODERN_VERSION].includes(agreed))
+    throw upstreamError('protocol-refused', (say) => say.versionUnknown(http.host, agreed));
   const headers = {
     'mcp-protocol-version': agreed,
     ...(posted.sessionId && { 'mcp-session-id': posted.sessionId }),

@@ -1,10 +1,14 @@
+import type { Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { Pool, type Dispatcher } from 'undici';
+import { version } from '../../package.json';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import type { Target } from './address.ts';
 import { Connector } from './connector.ts';
 import type { Network } from './network.ts';
+import { certificateDemand, redirectError } from './front-door.ts';
 import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
 
 type ResponseHeaders = Record<string, string | string[] | undefined>;
@@ -47,6 +51,12 @@ const CHANGE_CONNECTION_IDLE_MS = 500;
 const STREAM_END_GRACE_MS = 1000;
 const MAX_REDIRECTS = 3;
 const LARGE_BODY_BYTES = 65_536;
+/** Never asked for, since a proxy that compresses holds events back. Some compress all the same. */
+const DECODERS = new Map<unknown, () => Transform>([
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
 
 /** One request's progress through undici, which reports exactly when the first byte is about to leave. */
 class Transfer implements Dispatcher.DispatchHandler {
@@ -57,6 +67,7 @@ class Transfer implements Dispatcher.DispatchHandler {
   private body: Buffer | undefined;
   private size = 0;
   private feed: ((chunk: Buffer) => void) | undefined;
+  private decoder: Transform | undefined;
   private grace: NodeJS.Timeout | undefined;
 
   constructor(
@@ -85,16 +96,20 @@ class Transfer implements Dispatcher.DispatchHandler {
     }
   }
 
-  onResponseStart(
-    _controller: Dispatcher.DispatchController,
-    status: number,
-    headers: ResponseHeaders,
-  ): void {
+  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
     if (status < 200) return;
     const streamed = status === 200 && /^text\/event-stream/i.test(String(headers['content-type']));
     const answer = { status, headers, body: Buffer.alloc(0), streamed };
     this.answer = answer;
-    const length = streamed ? 0 : Number(headers['content-length']);
+    this.decoder = DECODERS.get(headers['content-encoding']?.toString().toLowerCase())?.()
+      .on('data', (chunk: Buffer) => this.take(chunk))
+      .on('end', () => this.finish())
+      // What could not be decoded is no reply, and the status still counts.
+      .on('error', () => {
+        this.finish();
+        controller.abort(new Error('undecodable'));
+      });
+    const length = streamed || this.decoder ? 0 : Number(headers['content-length']);
     if (length > MAX_MESSAGE_BYTES) return this.refuseSize();
     if (length > LARGE_BODY_BYTES) this.body = Buffer.allocUnsafe(length);
     if (!streamed) return;
@@ -114,17 +129,13 @@ class Transfer implements Dispatcher.DispatchHandler {
   }
 
   onResponseData(_controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    this.size += chunk.length;
-    if (this.size > MAX_MESSAGE_BYTES) this.refuseSize();
-    else if (this.feed) this.feed(chunk);
-    else if (this.body) chunk.copy(this.body, this.size - chunk.length);
-    else this.chunks.push(chunk);
+    if (this.decoder) this.decoder.write(chunk);
+    else this.take(chunk);
   }
 
   onResponseEnd(): void {
-    this.release();
-    if (this.answer)
-      this.resolve({ ...this.answer, body: this.body?.subarray(0, this.size) ?? joined(this.chunks) });
+    if (this.decoder) this.decoder.end();
+    else this.finish();
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
@@ -138,18 +149,38 @@ class Transfer implements Dispatcher.DispatchHandler {
       );
     else
       this.reject(
-        upstreamError('connection-lost', (say) => say.connectionLost(this.host), {
-          delivered,
-          retryable: true,
-        }),
+        certificateDemand(this.host, error.code) ??
+          upstreamError('connection-lost', (say) => say.connectionLost(this.host), {
+            delivered,
+            retryable: true,
+          }),
       );
   }
 
+  private take(chunk: Buffer): void {
+    this.size += chunk.length;
+    if (this.size > MAX_MESSAGE_BYTES) this.refuseSize();
+    else if (this.feed) this.feed(chunk);
+    else if (this.body) chunk.copy(this.body, this.size - chunk.length);
+    else this.chunks.push(chunk);
+  }
+
+  private finish(): void {
+    this.release();
+    if (this.answer)
+      this.resolve({ ...this.answer, body: this.body?.subarray(0, this.size) ?? joined(this.chunks) });
+  }
+
+  /** A compressed body may have arrived whole by now, and then there is nothing left to abort. */
   private refuseSize(): void {
-    this.controller?.abort(answerTooLarge(this.host));
+    const error = answerTooLarge(this.host);
+    this.release();
+    this.reject(error);
+    this.controller?.abort(error);
   }
 
   private release(): void {
+    this.decoder?.destroy();
     clearTimeout(this.grace);
     this.request.signal?.removeEventListener('abort', this.onAbort);
   }
@@ -158,8 +189,8 @@ class Transfer implements Dispatcher.DispatchHandler {
 /** HTTP to one instance with one token. It never repeats a request that the server may have acted on. */
 export class HttpClient {
   readonly host: string;
-  private url: URL;
-  private readonly authorization: string;
+  private readonly url: URL;
+  private readonly headers: Record<string, string>;
   private readonly connector: Connector;
   private pools: { reads: Pool; changes: Pool };
   /** Replaced pools whose last requests are still under way. */
@@ -168,11 +199,18 @@ export class HttpClient {
   constructor(target: Target, network: Network) {
     this.url = new URL(target.url);
     this.host = this.url.host;
-    this.authorization = `Bearer ${target.token}`;
+    const extra = Object.entries(target.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+    this.headers = {
+      // Firewalls refuse a request that has none.
+      'user-agent': `Trackily-Bridge/${version}`,
+      ...Object.fromEntries(extra),
+      authorization: `Bearer ${target.token}`,
+    };
     this.connector = new Connector(target, network);
     this.pools = this.newPools();
   }
 
+  /** A redirect is never remembered, even a permanent one: a maintenance page may be lifted. */
   async send(request: HttpRequest): Promise<HttpAnswer> {
     let url = this.url;
     for (let hops = 0; ; hops++) {
@@ -182,12 +220,8 @@ export class HttpClient {
       const next = URL.parse(String(headers['location'] ?? ''), url.href) ?? url;
       // 307 and 308 promise that the request was not acted on. So does a web server's 301 that adds a slash.
       const unrun = status === 307 || status === 308 || (status === 301 && next.href === `${url.href}/`);
-      if (next.origin !== url.origin || !unrun || hops === MAX_REDIRECTS) {
-        const delivered = status === 302 || status === 303;
-        const target = next.origin + next.pathname;
-        throw upstreamError('redirected', (say) => say.redirected(this.host, target), { delivered });
-      }
-      if (status !== 307 && url === this.url) this.url = next;
+      if (next.origin !== url.origin || !unrun || hops === MAX_REDIRECTS)
+        throw redirectError(this.host, status, next);
       url = next;
     }
   }
@@ -220,7 +254,7 @@ export class HttpClient {
     return new Promise((resolve, reject) => {
       request.signal?.throwIfAborted();
       const { method, body, silenceMs } = request;
-      const headers = { ...request.headers, authorization: this.authorization };
+      const headers = { ...request.headers, ...this.headers };
       (request.changes ? this.pools.changes : this.pools.reads).dispatch(
         {
           path: url.pathname + url.search,

@@ -4,6 +4,7 @@ import { isObject, stringify, textOf, type Json, type JsonObject } from '../wire
 import { JsonError, JsonLimitError, parseRaw, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import type { Reply } from '../wire/rpc.ts';
 import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
+import { frontDoorRefusal } from './front-door.ts';
 import type { HttpAnswer, HttpClient, HttpRequest, StreamEvent } from './http.ts';
 
 /** What the server made of one message. */
@@ -26,7 +27,6 @@ export interface PostOptions extends Pick<
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
 const DEFAULT_RESUME_MS = 500;
-const MAX_RESUME_MS = 30_000;
 /** Attempts in a row that bring no new event. */
 const MAX_IDLE_RESUMES = 3;
 const MAX_DETAIL_LENGTH = 200;
@@ -71,6 +71,8 @@ function retryAfterMs({ headers }: HttpAnswer): number | undefined {
 /** Throws for the statuses that mean the same whatever was asked. */
 export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): void {
   const { status } = answer;
+  const refusal = !reply && frontDoorRefusal(host, answer);
+  if (refusal) throw refusal;
   if (status === 401)
     throw upstreamError('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });
   if (status === 403)
@@ -87,7 +89,10 @@ export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): vo
       ...facts,
       outcome: 'rate-limited',
     });
-  throw upstreamError('server-error', (say) => say.serverError(host, status), { ...facts, delivered: true });
+  const detail = reply?.error?.['message']
+    ? `HTTP ${status}, ${detailOf({ status, reply })}`
+    : `HTTP ${status}`;
+  throw upstreamError('server-error', (say) => say.serverError(host, detail), { ...facts, delivered: true });
 }
 
 /** Sends a notification, or our reply to a legacy server's request. */
@@ -110,7 +115,7 @@ export async function post(http: HttpClient, request: JsonObject, options: PostO
   let reply: Reply | undefined;
   let lastEventId: string | undefined;
   let resumeMs = DEFAULT_RESUME_MS;
-  const onRetryHint = (milliseconds: number): void => void (resumeMs = Math.min(milliseconds, MAX_RESUME_MS));
+  const onRetryHint = (milliseconds: number): void => void (resumeMs = milliseconds);
   const onEvent = ({ id, data }: StreamEvent): boolean => {
     lastEventId = id || lastEventId;
     const message = answerIn(http.host, data);
@@ -119,7 +124,9 @@ export async function post(http: HttpClient, request: JsonObject, options: PostO
     else if (String(message['id'] ?? request['id']) === String(request['id'])) reply = replyIn(message);
     return reply !== undefined;
   };
-  const canResume = (): boolean => !reply && options.resumeWith !== undefined && lastEventId !== undefined;
+  // The server's wait must be kept to, so one that is longer than we would wait for an answer ends the request.
+  const canResume = (): boolean =>
+    !reply && options.resumeWith !== undefined && lastEventId !== undefined && resumeMs <= silenceMs;
   const unlessResumable = (error: unknown): undefined => {
     if (!(error instanceof UpstreamError && error.facts.retryable && canResume())) throw error;
   };

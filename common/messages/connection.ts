@@ -1,6 +1,6 @@
 import { defineMessages } from '../language.ts';
 
-/** What can go wrong between the bridge and an instance. Each sentence names the cause, and the fix if there is one. */
+/** What can go wrong between the bridge and a tracker. Each sentence names the cause, and the fix if there is one. */
 export const connectionMessages = defineMessages(
   {
     addressInvalid:
@@ -34,17 +34,36 @@ export const connectionMessages = defineMessages(
       `The system proxy ${proxy} did not let the connection through (${cause}): check your proxy settings.`,
     proxyIsSocks: (proxy: string, host: string) =>
       `The system proxy ${proxy} is a SOCKS proxy, which Trackily Bridge cannot use: in your proxy settings, choose an HTTP proxy or add ${host} to the exceptions.`,
+    proxyNotHttp: (proxy: string, host: string) =>
+      `The system proxy ${proxy} does not answer as an HTTP proxy, and is most likely a SOCKS proxy, which Trackily Bridge cannot use: in your proxy settings, choose an HTTP proxy or add ${host} to the exceptions.`,
     redirected: (host: string, target: string) =>
-      `${host} redirects to ${target}, and the token is never sent on: add the instance with its final address.`,
+      `${host} redirects to ${target}, and the token is never sent on: if that is your tracker, enter that address instead.`,
+    signInPage: (host: string, target: string) =>
+      `${host} redirects to a sign-in page (${target}): add the extra headers that it expects. Cloudflare Access expects CF-Access-Client-Id and CF-Access-Client-Secret, from a service token.`,
+    cloudflareAccess: (host: string) =>
+      `Cloudflare Access refused the request to ${host}: add or correct the extra headers CF-Access-Client-Id and CF-Access-Client-Secret, from a service token that its policy allows.`,
+    passwordRequired: (host: string) =>
+      `${host} asks for a user name and password (Basic auth) in front of Trackily, and they cannot be sent beside the token: in your web server, exempt the MCP address from that password.`,
+    clientCertificate: (host: string) =>
+      `${host} demands a client certificate, which Trackily Bridge cannot present: in your web server, exempt the MCP address, or protect it with an extra header instead.`,
+    clientCertificateLikely: (host: string) =>
+      `${host} refused the encrypted connection, most likely because it demands a client certificate, which Trackily Bridge cannot present: check your web server’s TLS settings.`,
+    headerNameInvalid:
+      'A header’s name has only letters, digits and hyphens, as in CF-Access-Client-Id. Its value is entered separately.',
+    headerReserved: (name: string) => `Trackily Bridge sets the header ${name} itself: remove it.`,
+    headerTwice: (name: string) => `The header ${name} is given twice: remove one.`,
+    headerValueMissing: (name: string) => `The header ${name} has no value: enter one, or remove the header.`,
+    headerValueInvalid: (name: string) =>
+      `The value of the header ${name} holds a line break or an unusual character: copy it again.`,
+    forbidden: (host: string, detail: string) =>
+      `${host} refused this request (${detail}): check the token's scopes, and whether a firewall in front of Trackily expects an extra header.`,
+    serverError: (host: string, detail: string) => `${host} answered with a server error (${detail}).`,
+    versionUnknown: (host: string, version: string) =>
+      `${host} speaks a version of MCP that Trackily Bridge does not know (${version}): check that Trackily and Trackily Bridge are up to date.`,
     tokenRejected: (host: string) =>
       `${host} rejected the token: create one on the Autopilot page of your Trackily admin and enter it in Trackily Bridge.`,
-    tokenUnreadable:
-      'The token could not be read: unlock your keychain, or replace the token in Trackily Bridge.',
-    forbidden: (host: string, detail: string) =>
-      `${host} refused this request (${detail}): check the token's scopes and any firewall in front of Trackily.`,
     rateLimited: (host: string, seconds: number) =>
       `${host} is receiving too many requests: wait ${seconds > 1 ? `${seconds} seconds` : 'a moment'}.`,
-    serverError: (host: string, status: number) => `${host} answered with a server error (HTTP ${status}).`,
     notTrackily: (host: string, status: number) =>
       `${host} answered (HTTP ${status}), but not as an MCP server: check that this is your Trackily's address.`,
     requestTooLarge: (host: string) => `${host} refused the request as too large (HTTP 413).`,
@@ -90,17 +109,36 @@ export const connectionMessages = defineMessages(
       `Le proxy du système ${proxy} n’a pas laissé passer la connexion (${cause}) : vérifiez vos réglages de proxy.`,
     proxyIsSocks: (proxy, host) =>
       `Le proxy du système ${proxy} est un proxy SOCKS, que Trackily Bridge ne sait pas utiliser : dans vos réglages de proxy, choisissez un proxy HTTP ou ajoutez ${host} aux exceptions.`,
+    proxyNotHttp: (proxy, host) =>
+      `Le proxy du système ${proxy} ne répond pas comme un proxy HTTP ; c’est sans doute un proxy SOCKS, que Trackily Bridge ne sait pas utiliser : dans vos réglages de proxy, choisissez un proxy HTTP ou ajoutez ${host} aux exceptions.`,
     redirected: (host, target) =>
-      `${host} redirige vers ${target}, et le jeton n’est jamais transmis ailleurs : ajoutez l’instance avec son adresse finale.`,
+      `${host} redirige vers ${target}, et le jeton n’est jamais transmis ailleurs : si c’est bien votre tracker, saisissez plutôt cette adresse.`,
+    signInPage: (host, target) =>
+      `${host} redirige vers une page de connexion (${target}) : ajoutez les en-têtes supplémentaires qu’elle attend. Cloudflare Access attend CF-Access-Client-Id et CF-Access-Client-Secret, issus d’un jeton de service.`,
+    cloudflareAccess: (host) =>
+      `Cloudflare Access a refusé la requête vers ${host} : ajoutez ou corrigez les en-têtes supplémentaires CF-Access-Client-Id et CF-Access-Client-Secret, issus d’un jeton de service que sa règle autorise.`,
+    passwordRequired: (host) =>
+      `${host} demande un identifiant et un mot de passe (authentification Basic) devant Trackily, et ils ne peuvent pas accompagner le jeton : dans votre serveur web, dispensez l’adresse MCP de ce mot de passe.`,
+    clientCertificate: (host) =>
+      `${host} exige un certificat client, que Trackily Bridge ne peut pas présenter : dans votre serveur web, dispensez-en l’adresse MCP, ou protégez-la plutôt par un en-tête supplémentaire.`,
+    clientCertificateLikely: (host) =>
+      `${host} a refusé la connexion chiffrée, sans doute parce qu’il exige un certificat client, que Trackily Bridge ne peut pas présenter : vérifiez les réglages TLS de votre serveur web.`,
+    headerNameInvalid:
+      'Le nom d’un en-tête ne contient que des lettres, des chiffres et des tirets, comme CF-Access-Client-Id. Sa valeur se saisit à part.',
+    headerReserved: (name) => `Trackily Bridge remplit lui-même l’en-tête ${name} : retirez-le.`,
+    headerTwice: (name) => `L’en-tête ${name} figure deux fois : retirez-en un.`,
+    headerValueMissing: (name) => `L’en-tête ${name} n’a pas de valeur : saisissez-la, ou retirez l’en-tête.`,
+    headerValueInvalid: (name) =>
+      `La valeur de l’en-tête ${name} contient un saut de ligne ou un caractère inhabituel : recopiez-la.`,
+    forbidden: (host, detail) =>
+      `${host} a refusé cette requête (${detail}) : vérifiez les droits du jeton, et si un pare-feu placé devant Trackily attend un en-tête supplémentaire.`,
+    serverError: (host, detail) => `${host} a répondu par une erreur de serveur (${detail}).`,
+    versionUnknown: (host, version) =>
+      `${host} parle une version de MCP que Trackily Bridge ne connaît pas (${version}) : vérifiez que Trackily et Trackily Bridge sont à jour.`,
     tokenRejected: (host) =>
       `${host} a refusé le jeton : créez-en un sur la page Autopilot de votre administration Trackily et saisissez-le dans Trackily Bridge.`,
-    tokenUnreadable:
-      'Le jeton n’a pas pu être lu : déverrouillez votre trousseau, ou remplacez le jeton dans Trackily Bridge.',
-    forbidden: (host, detail) =>
-      `${host} a refusé cette requête (${detail}) : vérifiez les droits du jeton et tout pare-feu placé devant Trackily.`,
     rateLimited: (host, seconds) =>
       `${host} reçoit trop de requêtes : patientez ${seconds > 1 ? `${seconds} secondes` : 'un instant'}.`,
-    serverError: (host, status) => `${host} a répondu par une erreur de serveur (HTTP ${status}).`,
     notTrackily: (host, status) =>
       `${host} a répondu (HTTP ${status}), mais pas comme un serveur MCP : vérifiez que c’est bien l’adresse de votre Trackily.`,
     requestTooLarge: (host) => `${host} a refusé la requête, trop volumineuse (HTTP 413).`,

@@ -26,7 +26,7 @@ export const doctorMessages = defineMessages(
     keychainAnswers: 'It answers.',
     keychainHolds: 'It holds the token.',
     demoNeedsNone: 'The demo stores no token.',
-    noInstance: 'No instance has been added: add one in Trackily Bridge, or run "trackily-bridge add URL".',
+    noInstance: 'No tracker has been added: add one in Trackily Bridge, or run "trackily-bridge add URL".',
     answers: (host: string) => `${host} answers.`,
     certificateTrusted: 'The certificate is trusted.',
     certificatePinned: 'The certificate is the one you pinned.',
@@ -38,6 +38,8 @@ export const doctorMessages = defineMessages(
     entryRight: (path: string) => `It is up to date in ${path}.`,
     entryMissing: (path: string) => `It is gone from ${path}: connect this app again.`,
     entryOutdated: (path: string) => `It is out of date in ${path}: connect this app again.`,
+    leftOver: (name: string, path: string) =>
+      `The entry "${name}" of a removed tracker could not be taken out of ${path}, and no longer works: correct the file, then choose “Remove it now” in Trackily Bridge.`,
     notConnected: (host: string) => `Not connected. To connect it: trackily-bridge connect ${host}`,
     noHost:
       'No AI app is connected: click Connect in Trackily Bridge, or run "trackily-bridge connect HOST".',
@@ -49,7 +51,7 @@ export const doctorMessages = defineMessages(
     spawnAlone:
       'The entry starts but does not reach Trackily Bridge: restart Trackily Bridge, then connect this app again.',
     spawnNoTools:
-      'The entry reaches Trackily Bridge but gets no tools: fix the faults of this instance first.',
+      'The entry reaches Trackily Bridge but gets no tools: fix the faults of this tracker first.',
   },
   {
     links: {
@@ -78,7 +80,7 @@ export const doctorMessages = defineMessages(
     keychainHolds: 'Il contient le jeton.',
     demoNeedsNone: 'La démo n’enregistre aucun jeton.',
     noInstance:
-      'Aucune instance n’a été ajoutée : ajoutez-en une dans Trackily Bridge, ou lancez « trackily-bridge add URL ».',
+      'Aucun tracker n’a été ajouté : ajoutez-en un dans Trackily Bridge, ou lancez « trackily-bridge add URL ».',
     answers: (host) => `${host} répond.`,
     certificateTrusted: 'Le certificat est reconnu.',
     certificatePinned: 'Le certificat est celui que vous avez épinglé.',
@@ -90,6 +92,8 @@ export const doctorMessages = defineMessages(
     entryRight: (path) => `Elle est à jour dans ${path}.`,
     entryMissing: (path) => `Elle a disparu de ${path} : reconnectez cette application.`,
     entryOutdated: (path) => `Elle n’est plus à jour dans ${path} : reconnectez cette application.`,
+    leftOver: (name, path) =>
+      `L’entrée « ${name} » d’un tracker retiré n’a pas pu être enlevée de ${path}, et ne fonctionne plus : corrigez le fichier, puis choisissez « La retirer maintenant » dans Trackily Bridge.`,
     notConnected: (host) => `Application non connectée. Pour la connecter : trackily-bridge connect ${host}`,
     noHost:
       'Aucune application d’IA n’est connectée : cliquez sur Connecter dans Trackily Bridge, ou lancez « trackily-bridge connect APPLI ».',
@@ -101,6 +105,6 @@ export const doctorMessages = defineMessages(
     spawnAlone:
       'L’entrée démarre mais ne joint pas Trackily Bridge : redémarrez Trackily Bridge, puis reconnectez cette application.',
     spawnNoTools:
-      'L’entrée joint Trackily Bridge mais n’obtient aucun outil : corrigez d’abord les pannes de cette instance.',
+      'L’entrée joint Trackily Bridge mais n’obtient aucun outil : corrigez d’abord les pannes de ce tracker.',
   },
 );

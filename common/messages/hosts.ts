@@ -1,3 +1,4 @@
+import type { OldToken } from '../hosts.ts';
 import { defineMessages } from '../language.ts';
 
 export const hostMessages = defineMessages(
@@ -34,11 +35,19 @@ export const hostMessages = defineMessages(
     keepsChanging: (path: string) =>
       `Another program keeps changing ${path}, so it was left as it is. Quit that program, then try again.`,
     taken: (host: string, name: string, path: string) =>
-      `${host} already has another server named “${name}”, which was left as it is. Give the instance another name, or remove that server from ${path}.`,
-    takenByClearText: (host: string, name: string) =>
-      `${host} already reaches Trackily as “${name}”, with the token in clear text and no approvals. Import that entry in the Trackily Bridge window: its token moves to the keychain and the entry is replaced.`,
+      `${host} already has another server named “${name}”, which was left as it is. Give the tracker another name, or remove that server from ${path}.`,
+    takenByClearText: (host: string, name: string, url: string) =>
+      `${host} already has an entry named “${name}”, which reaches ${url} with a token in clear text and no approvals. Connecting replaces it for good: only this tracker’s own token is kept.`,
+    oldToken: ({ inKeychain, remainsIn }: OldToken) =>
+      `${inKeychain ? 'The token is now in the keychain, and the old entry is gone.' : 'The old entry is gone, and its token was not kept: revoke it in Trackily if nothing else uses it.'}${
+        remainsIn.length > 0
+          ? ` Its token or one of its header values can still be read in ${remainsIn.map(({ path, line }) => `${path} (line ${line})`).join(', ')}: remove it there too.`
+          : ''
+      }`,
+    otherProfiles: (host: string) =>
+      `Only the Default profile of ${host} is connected: Trackily Bridge cannot tell which of your other profiles you use. For one of those, add the settings shown under “Another app” to that profile’s MCP servers.`,
     noClearText: (path: string, name: string) =>
-      `${path} has no Trackily entry named “${name}” with a token in clear text. Add the instance with its address and token instead.`,
+      `${path} has no Trackily entry named “${name}” with a token in clear text. Add the tracker with its address and token instead.`,
     nothingToUndo: (host: string) => `There is no change to undo in ${host}.`,
     launcherNotCopied: (folder: string, cause: string) =>
       `The launcher could not be copied to ${folder} (${cause}). Check that the disk is not full and that you may write there; otherwise, reinstall Trackily Bridge.`,
@@ -78,11 +87,19 @@ export const hostMessages = defineMessages(
     keepsChanging: (path) =>
       `Un autre programme ne cesse de réécrire ${path}, qui n’a donc pas été modifié. Quittez ce programme, puis réessayez.`,
     taken: (host, name, path) =>
-      `${host} a déjà un autre serveur nommé « ${name} », qui n’a pas été modifié. Donnez un autre nom à l’instance, ou retirez ce serveur de ${path}.`,
-    takenByClearText: (host, name) =>
-      `${host} accède déjà à Trackily sous le nom « ${name} », avec le jeton en clair et sans approbation. Importez cette entrée dans la fenêtre de Trackily Bridge : son jeton passe dans le trousseau et l’entrée est remplacée.`,
+      `${host} a déjà un autre serveur nommé « ${name} », qui n’a pas été modifié. Donnez un autre nom au tracker, ou retirez ce serveur de ${path}.`,
+    takenByClearText: (host, name, url) =>
+      `${host} a déjà une entrée nommée « ${name} », qui accède à ${url} avec un jeton en clair et sans approbation. La connexion la remplace définitivement : seul le jeton de ce tracker est conservé.`,
+    oldToken: ({ inKeychain, remainsIn }) =>
+      `${inKeychain ? 'Le jeton est maintenant dans le trousseau, et l’ancienne entrée a été retirée.' : 'L’ancienne entrée a été retirée, et son jeton n’a pas été conservé : révoquez-le dans Trackily si rien d’autre ne l’utilise.'}${
+        remainsIn.length > 0
+          ? ` Son jeton ou la valeur d’un de ses en-têtes reste lisible dans ${remainsIn.map(({ path, line }) => `${path} (ligne ${line})`).join(', ')} : retirez-le aussi de là.`
+          : ''
+      }`,
+    otherProfiles: (host) =>
+      `Seul le profil par défaut de ${host} est connecté : Trackily Bridge ne peut pas savoir lequel de vos autres profils vous utilisez. Pour l’un d’eux, ajoutez à ses serveurs MCP les réglages indiqués sous « Autre application ».`,
     noClearText: (path, name) =>
-      `${path} ne contient aucune entrée Trackily nommée « ${name} » avec un jeton en clair. Ajoutez plutôt l’instance avec son adresse et son jeton.`,
+      `${path} ne contient aucune entrée Trackily nommée « ${name} » avec un jeton en clair. Ajoutez plutôt le tracker avec son adresse et son jeton.`,
     nothingToUndo: (host) => `Il n’y a aucune modification à annuler dans ${host}.`,
     launcherNotCopied: (folder, cause) =>
       `Impossible de copier le lanceur dans ${folder} (${cause}). Vérifiez que le disque n’est pas plein et que vous pouvez écrire dans ce dossier ; sinon, réinstallez Trackily Bridge.`,

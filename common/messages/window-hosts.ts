@@ -13,8 +13,10 @@ export const hostMessages = defineMessages(
     connect: 'Connect',
     repair: 'Repair',
     disconnect: 'Disconnect',
-    undo: 'Undo the last edit',
-    previewTitle: (host: string) => `Connect ${host}`,
+    undo: (host: string, name: string) => `Restore ${host}’s earlier configuration for “${name}”`,
+    previewTitle: (host: string, name: string) => `Connect ${host} to “${name}”`,
+    replaceEntry: 'Replace the old entry',
+    useAnotherName: 'Use another name',
     previewHint: 'Only this entry changes, and the file is backed up first. It holds no token.',
     before: 'Now',
     after: 'After the edit',
@@ -25,13 +27,22 @@ export const hostMessages = defineMessages(
     otherApp: 'Another app',
     otherAppHint: 'Any app that can run a local MCP server',
     showSnippet: 'Show the settings',
-    snippetTitle: 'Connect another app',
+    snippetTitle: (name: string) => `Connect another app to “${name}”`,
     snippetHint: 'Paste this into the app’s MCP settings. It holds no token.',
     copy: 'Copy',
-    clearText: (host: string, url: string) =>
-      `${host} already reaches ${url} with a token saved in clear text, and without asking for your approval.`,
+    clearText: (host: string, url: string, entry: string) =>
+      `${host} already reaches ${url} through its entry “${entry}”, with a token saved in clear text, and without asking for your approval.`,
+    enterToken: 'Enter a new token…',
+    enterTokenTitle: 'Import with a new token',
+    enterTokenHint: (url: string) =>
+      `It is checked with ${url}. The old entry’s address and headers are kept.`,
+    removeEntry: 'Remove the old entry',
+    removeEntryHint: (host: string, url: string) =>
+      `${host} will no longer reach ${url} through it. This cannot be undone, since no backup keeps a token.`,
+    leftOver: (host: string, names: string) =>
+      `${host} still has the entry of a removed tracker (${names}), which no longer works.`,
+    removeNow: 'Remove it now',
     importEntry: 'Import and protect it',
-    imported: 'The token is now in the keychain, and no longer in the file.',
   },
   {
     title: 'Applications d’IA',
@@ -45,8 +56,10 @@ export const hostMessages = defineMessages(
     connect: 'Connecter',
     repair: 'Réparer',
     disconnect: 'Déconnecter',
-    undo: 'Annuler la modification',
-    previewTitle: (host) => `Connecter ${host}`,
+    undo: (host, name) => `Rétablir la configuration précédente de ${host} pour « ${name} »`,
+    previewTitle: (host, name) => `Connecter ${host} à « ${name} »`,
+    replaceEntry: 'Remplacer l’ancienne entrée',
+    useAnotherName: 'Choisir un autre nom',
     previewHint:
       'Seule cette entrée change, et le fichier est d’abord sauvegardé. Elle ne contient aucun jeton.',
     before: 'Actuellement',
@@ -58,12 +71,21 @@ export const hostMessages = defineMessages(
     otherApp: 'Autre application',
     otherAppHint: 'Toute application capable de lancer un serveur MCP local',
     showSnippet: 'Voir les réglages',
-    snippetTitle: 'Connecter une autre application',
+    snippetTitle: (name) => `Connecter une autre application à « ${name} »`,
     snippetHint: 'Collez ce texte dans les réglages MCP de l’application. Il ne contient aucun jeton.',
     copy: 'Copier',
-    clearText: (host, url) =>
-      `${host} accède déjà à ${url} avec un jeton enregistré en clair, et sans demander votre accord.`,
+    clearText: (host, url, entry) =>
+      `${host} accède déjà à ${url} par son entrée « ${entry} », avec un jeton enregistré en clair, et sans demander votre accord.`,
+    enterToken: 'Saisir un nouveau jeton…',
+    enterTokenTitle: 'Importer avec un nouveau jeton',
+    enterTokenHint: (url) =>
+      `Il est vérifié auprès de ${url}. L’adresse et les en-têtes de l’ancienne entrée sont conservés.`,
+    removeEntry: 'Retirer l’ancienne entrée',
+    removeEntryHint: (host, url) =>
+      `${host} n’accédera plus à ${url} par cette entrée. C’est définitif, car aucune sauvegarde ne garde de jeton.`,
+    leftOver: (host, names) =>
+      `${host} garde l’entrée d’un tracker retiré (${names}), qui ne fonctionne plus.`,
+    removeNow: 'La retirer maintenant',
     importEntry: 'Importer et protéger',
-    imported: 'Le jeton est maintenant dans le trousseau, et non plus dans le fichier.',
   },
 );

@@ -79,7 +79,7 @@ export function useAction(): Action {
   return {
     busy,
     problem,
-    dismiss: () => setProgress({ busy }),
+    dismiss: () => setProgress((now) => ({ busy: now.busy })),
     async run(name, input) {
       setProgress({ busy: true });
       const result = await window.bridge.run(name, input);

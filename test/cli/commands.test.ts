@@ -10,7 +10,7 @@ import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
-import { hasTerminal, installedPackage, runCli, startCliInTerminal } from './run.ts';
+import { hasTerminal, installedPackage, runCli, startCli, startCliInTerminal } from './run.ts';
 
 const envOf = (bridge) => ({ HOME: bridge.home, TRACKILY_BRIDGE_HOME: bridge.profile });
 const cli = (bridge, args: string[], input?: string) => runCli(args, { env: envOf(bridge), input });
@@ -47,6 +47,7 @@ describe('the command line', () => {
     ['--hiden', 'start [--hidden]'],
     ['add a.example tly_ap_secret', 'never an argument'],
     ['add a.example --token=secret', 'never an argument'],
+    ['add a.example --header X-Gate:secret', 'never an argument'],
   ])('answers "%s" with one line that does not repeat it', async (line, hint) => {
     const { code, stdout, stderr } = await alone(line.split(' '));
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
@@ -75,6 +76,54 @@ describe('add', () => {
     expect(await instancesOf(bridge)).toMatchObject([{ name: 'prod', url }]);
   });
 
+  test('reads the value of each --header from the lines after the token', async () => {
+    const [bridge, { url, token, requests }] = [await startBridge(), await startScriptedServer()];
+    const add = (input: string) => cli(bridge, ['add', url, '--header', 'X-Id', '--header', 'X-Gate'], input);
+    expect((await add(`${token}\nid-0123456789\n`)).stderr).toContain('X-Gate has no value');
+    expect((await add(`${token}\na\nb\nc\n`)).stderr).toContain('4 lines instead of 3');
+    expect(requests).toEqual([]);
+    expect((await add(`${token}\r\nid-0123456789\r\nX-Gate: gate-0123456789\r\n\r\n`)).code).toBe(0);
+    expect(requests.at(-1).headers).toMatchObject({ 'x-id': 'id-0123456789', 'x-gate': 'gate-0123456789' });
+  });
+
+  test.runIf(hasTerminal)('in a terminal hides the value of a header', async () => {
+    const [bridge, { url, token, requests }] = [await startBridge(), await startScriptedServer()];
+    const terminal = startCliInTerminal(['add', url, '--header', 'X-Gate'], { env: envOf(bridge) });
+    await terminal.shows('stays hidden');
+    terminal.type(`${token}\r`);
+    await terminal.shows('X-Gate (it stays hidden)');
+    terminal.type('gate-0123456789\r');
+    expect(await terminal.ended).toMatchObject({
+      code: 0,
+      stdout: expect.not.stringContaining('0123456789'),
+    });
+    expect(requests.at(-1).headers['x-gate']).toBe('gate-0123456789');
+  });
+
+  test('notices the same address and token, and adds them again only under a name of their own', async () => {
+    const [bridge, server] = [await startBridge(), await startScriptedServer()];
+    await bridge.add(server, { name: 'prod' });
+    const stderr = expect.stringContaining('already here, with the same token, as “prod”');
+    expect(await cli(bridge, ['add', server.url], server.token)).toMatchObject({ code: 1, stderr });
+    expect(await cli(bridge, ['add', server.url, '--name', 'b'], server.token)).toMatchObject({
+      code: 0,
+      stderr,
+    });
+    expect(await instancesOf(bridge)).toMatchObject([{ name: 'prod' }, { name: 'b' }]);
+  });
+
+  test('stores nothing if it is interrupted during the check', async () => {
+    const [bridge, server] = [
+      await startBridge(),
+      await startScriptedServer({ on: { 'tools/list': () => undefined } }),
+    ];
+    const { child } = startCli(['add', server.url], { env: envOf(bridge), input: server.token });
+    await expect.poll(() => server.received('tools/list')).toHaveLength(1);
+    child.kill('SIGINT');
+    await expect.poll(() => server.received('tools/list')[0].aborted).toBe(true);
+    expect([await instancesOf(bridge), bridge.keychain.size]).toEqual([[], 0]);
+  });
+
   test('never replaces an instance', async () => {
     const { bridge, simulator } = await startBridgeOnSimulator();
     const { code, stderr } = await cli(bridge, ['add', simulator.url], simulator.readOnlyToken);
@@ -89,11 +138,13 @@ describe('add', () => {
       await startScriptedServer(),
     ];
     await gone.stop();
+    const page = (received) => received.send('<html>', 404);
+    const blog = await startScriptedServer({ on: { 'server/discover': page, initialize: page } });
     for (const [address, typed, cause] of [
       [url, 'tly_ap_wrong', 'rejected the token'],
       [url, '', 'token is missing'],
       [gone.url, token, 'Could not connect'],
-      [url.replace('/mcp', '/blog'), token, 'not as an MCP server'],
+      [blog.url, token, 'not as an MCP server'],
       ['my tracker', token, 'not a web address'],
     ]) {
       const { code, stdout, stderr } = await cli(bridge, ['add', address], typed);
@@ -195,6 +246,42 @@ describe('connect and disconnect', () => {
     const { code, stdout, stderr } = await cli(bridge, ['connect', 'claude-desktop']);
     expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining('"old" in Claude Desktop') });
     expect(stdout + stderr).not.toContain(simulator.token);
+  });
+
+  test('replace a clear-text entry of the same name only when told to', async () => {
+    const { bridge, simulator } = await startBridgeOnSimulator();
+    const config = claudeConfig(bridge.home);
+    const old = clearTextEntry({ url: simulator.url, token: 'tly_ap_revoked' });
+    config.write({ trackily: old });
+    expect(await cli(bridge, ['connect', 'claude-desktop'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('again with --replace'),
+    });
+    expect(config.servers()).toEqual({ trackily: old });
+    expect(await cli(bridge, ['connect', 'claude-desktop', '--replace'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('its token was not kept'),
+    });
+    expect(filesHolding(bridge.home, 'tly_ap_revoked')).toEqual([]);
+  });
+
+  test("follow the terminal's CLAUDE_CONFIG_DIR, which the running app does not have", async () => {
+    const { bridge, instance } = await startBridgeOnSimulator();
+    const [work, usual] = [join(bridge.home, 'work', '.claude.json'), join(bridge.home, '.claude.json')];
+    const names = (path: string) => Object.keys(JSON.parse(readFileSync(path, 'utf8')).mcpServers);
+    const env = { ...envOf(bridge), CLAUDE_CONFIG_DIR: join(bridge.home, 'work') };
+    expect((await runCli(['connect', 'claude-code'], { env })).stdout).toContain(work);
+    await bridge.restart();
+    expect((await bridge.run('hosts.list'))[1]).toMatchObject({
+      configPath: work,
+      entries: { trackily: 'connected' },
+    });
+    expect(existsSync(usual)).toBe(false);
+
+    await cli(bridge, ['connect', 'claude-code']);
+    expect([names(work), names(usual)]).toEqual([['trackily'], ['trackily']]);
+    await bridge.run('instances.remove', { instanceId: instance.id });
+    expect([names(work), names(usual)]).toEqual([[], []]);
   });
 
   test('name what is missing or broken, and leave a broken config as it is', async () => {

@@ -39,9 +39,16 @@ export async function openWindow({
     goTo: (screen: string) => button(screen, page.getByRole('navigation')).click(),
     entries: () => JSON.parse(readFileSync(configPath, 'utf8')).mcpServers ?? {},
     clipboard: () => app.evaluate(({ clipboard }) => clipboard.readText()),
+    /** Fills the set-up form, in English, and submits it. */
+    async submit({ url, token }, name?: string) {
+      await page.getByLabel('Address').fill(url);
+      await page.getByLabel('Autopilot token').fill(token);
+      if (name) await page.getByLabel('Name').fill(name);
+      await button('Check and save').click();
+    },
     /** Stores an instance and leaves set-up. */
-    async add({ url, token }) {
-      const instance = await run('instances.add', { address: url, token });
+    async add({ url, token }, more = {}) {
+      const instance = await run('instances.add', { address: url, token, ...more });
       await button(/^(Finish later|Terminer plus tard)$/).click();
       return instance;
     },

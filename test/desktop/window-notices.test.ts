@@ -38,11 +38,11 @@ test('damaged rules are announced, and choosing a mode ends Read only', async ()
   const notice = page.getByText('The saved rules were damaged');
   await notice.waitFor();
   const claude = await startClaude();
-  expect(endOf(await claude.call('clone_campaign', { campaign_id: 1 }))).toBe('blocked');
+  expect(endOf(await claude.call('update_campaign', { campaign_id: 1, name: 'New' }))).toBe('blocked');
   await page.getByRole('button', { name: 'Choose a mode' }).click();
   await page.getByRole('radio', { name: 'Standard' }).click();
   await notice.waitFor({ state: 'detached' });
-  expect(endOf(await claude.call('clone_campaign', { campaign_id: 1 }))).toBe('done');
+  expect(endOf(await claude.call('update_campaign', { campaign_id: 1, name: 'New' }))).toBe('done');
 });
 
 test('the notification of a rejected token, and its entry in the history, lead to the field for a new one', async () => {

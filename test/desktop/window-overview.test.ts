@@ -20,7 +20,7 @@ test('a host is previewed, connected, undone, repaired and disconnected', async 
     expect(Object.keys(entries())).toEqual(['notes', 'trackily']);
   }
   await connect();
-  await button('Undo the last edit', row).click();
+  await button('Restore Claude Desktop’s earlier configuration for “trackily”', row).click();
   await connect();
 
   await button('Show the settings').click();
@@ -43,7 +43,7 @@ test('instances are added, renamed and removed, and their host entries follow', 
   const [first, second] = [await simulatedTrackily(), await simulatedTrackily()];
   const { page, add, run, button, dialog, see, entries } = await openWindow();
   await add(first);
-  await button('Add an instance').click();
+  await button('Add a tracker').click();
   await page.getByLabel('Address').fill(second.url);
   await page.getByLabel('Autopilot token').fill(second.token);
   await page.getByLabel('Name').fill('agency');

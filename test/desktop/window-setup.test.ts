@@ -9,21 +9,19 @@ import { openWindow } from './window-driver.ts';
 test.each([
   {
     language: 'en',
-    summary: 'Trackily Autopilot, 181 tools, 23 need your approval.',
-    money: /^\d+ more ask first because they touch money/,
+    summary: /^Trackily Autopilot, 181 tools: \d+ run freely, \d+ ask you first/,
     login: 'now starts at login',
     green: 'Claude Desktop is connected.',
   },
   {
     language: 'fr',
-    summary: 'Trackily Autopilot, 181 outils, dont 23 demandent votre accord.',
-    money: /^\d+ autres le demandent aussi/,
+    summary: /^Trackily Autopilot, 181 outils\s: \d+ s’exécutent librement, \d+ demandent votre accord/,
     login: 'se lance désormais à l’ouverture de session',
     green: 'Claude Desktop est connecté.',
   },
 ])(
   'first run leads to a relayed call, by keyboard alone ($language)',
-  async ({ language, summary, money, login, green }) => {
+  async ({ language, summary, login, green }) => {
     const trackily = await simulatedTrackily();
     const { desktop, page, see, entries, startClaude } = await openWindow({ language });
     await page.locator('input:focus').waitFor();
@@ -34,7 +32,6 @@ test.each([
 
     await page.keyboard.press('Enter');
     await see(summary);
-    await see(money);
     expect(await page.locator('input').count()).toBe(0);
     await page.locator('button.primary:focus').waitFor();
     await page.keyboard.press('Enter');
@@ -48,12 +45,12 @@ test.each([
   },
 );
 
-test('the demo connects Claude Desktop with no account, and lists the changes that run unasked', async () => {
+test('the demo connects Claude Desktop with no account, and lists the tools that can rename unasked', async () => {
   const { button, dialog, page, see, entries, startClaude } = await openWindow();
   await button('Try the demo').click();
-  await button(/^See the \d+ changes that run without asking$/).click();
+  await button(/^See the \d+ tools that can rename without asking$/).click();
   const unasked = await dialog.getByRole('listitem').allTextContents();
-  expect(unasked).toContain('create_campaign');
+  expect(unasked).toContain('update_campaign');
   for (const tool of ['list_campaigns', 'delete_campaign', 'set_campaign_budget'])
     expect(unasked).not.toContain(tool);
   await page.keyboard.press('Escape');

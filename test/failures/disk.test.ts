@@ -54,7 +54,7 @@ async function livedIn() {
     });
     expect(
       JSON.parse(readFileSync(join(app.profile, 'hosts.json'), 'utf8')).hosts['claude-desktop'].made,
-    ).toContain('trackily');
+    ).toContainEqual({ entryName: 'trackily', handle: 'trackily' });
     expect(readdirSync(app.profile, { recursive: true }).filter((name) => name.includes('damaged'))).toEqual(
       [],
     );

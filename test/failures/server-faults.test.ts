@@ -22,8 +22,8 @@ describe('a fault that may follow the work', () => {
     ['a 502 page', status(502), 'HTTP 502'],
     [
       'a 500 with a JSON-RPC error',
-      (call) => call.fail(-32603, 'at /app/db.js:12', { status: 500 }),
-      'HTTP 500',
+      (call) => call.fail(-32603, 'Database is locked', { status: 500, data: 'at /app/db.js:12' }),
+      'HTTP 500, Database is locked',
     ],
     ['a 200 page', status(200), 'no answer that could be read'],
     ['an empty 202', (call) => void call.response.writeHead(202).end(), 'no answer that could be read'],

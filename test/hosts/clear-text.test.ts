@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ADDRESS, CLEAR_TEXT, computer, OTHER, problemOf, TOKEN } from './computer.ts';
+import { ADDRESS, CLEAR_TEXT, computer, named, OTHER, problemOf, save, TOKEN } from './computer.ts';
 
 const CLAUDE = 'claude-desktop';
 const remote = (...args) => ({ command: 'npx', args: ['-y', 'mcp-remote@latest', ...args] });
@@ -31,10 +31,10 @@ test.each([
   const { hosts, write, servers, entry, state, stored } = computer();
   write({ mcpServers: { tracker: old, files: OTHER } });
   expect((await state()).clearTextEntries).toEqual([{ entryName: 'tracker', url: ADDRESS }]);
-  expect(await hosts.readClearText(CLAUDE, 'tracker')).toEqual({ address: ADDRESS, token: TOKEN });
-  await hosts.connect(CLAUDE, 'trackily', { replacing: 'tracker' });
+  expect(await hosts.readClearText(CLAUDE, 'tracker')).toMatchObject({ address: ADDRESS, token: TOKEN });
+  await hosts.connect(CLAUDE, named('trackily'), { replacing: 'tracker' });
   expect(servers()).toEqual({ files: OTHER, trackily: entry() });
-  expect(await state()).toMatchObject({ clearTextEntries: [], canUndo: false });
+  expect(await state()).toMatchObject({ clearTextEntries: [], undoable: [] });
   expect(stored()).toContain('other-secret');
   expect(stored()).not.toContain(TOKEN);
 });
@@ -56,41 +56,90 @@ test("an entry in one of Claude Code's projects is imported too", async () => {
   write({ projects: { '/shop': { mcpServers: { trackily: CLEAR_TEXT }, trusted: true } } }, 'claude-code');
   const [{ entryName }] = (await state('claude-code')).clearTextEntries;
   expect(entryName).toBe('trackily (/shop)');
-  await hosts.connect('claude-code', 'trackily', { replacing: entryName });
+  await hosts.connect('claude-code', named('trackily'), { replacing: entryName });
   expect(JSON.parse(text('claude-code')).projects).toEqual({ '/shop': { mcpServers: {}, trusted: true } });
 });
 
-test('connecting under the name of a clear-text entry points to the import, and leaks nothing', async () => {
+test('connecting under the name of a clear-text entry needs a yes to replace it, and leaks nothing', async () => {
   const { hosts, write, servers, entry, stored } = computer();
   write({ mcpServers: { trackily: CLEAR_TEXT } });
-  const problems = [
-    await problemOf(hosts.preview(CLAUDE, 'trackily')),
-    await problemOf(hosts.connect(CLAUDE, 'trackily')),
+  const answers = [
+    await hosts.preview(CLAUDE, named('trackily')),
+    await problemOf(hosts.connect(CLAUDE, named('trackily'))),
   ];
-  expect(problems.map(({ code }) => code)).toEqual(['host-entry-clear-text', 'host-entry-clear-text']);
+  expect(answers).toMatchObject([{ before: '', replaces: ADDRESS }, { code: 'host-entry-clear-text' }]);
   expect(servers()).toEqual({ trackily: CLEAR_TEXT });
-  await hosts.connect(CLAUDE, 'trackily', { replacing: 'trackily' });
+  await hosts.connect(CLAUDE, named('trackily'), { replacing: 'trackily' });
   expect(servers()).toEqual({ trackily: entry() });
-  expect(JSON.stringify(problems) + stored()).not.toContain(TOKEN);
+  expect(JSON.stringify(answers) + stored()).not.toContain(TOKEN);
 });
 
 test('no backup holds a token that was not imported, and undo is still exact', async () => {
   const { hosts, write, text, stored } = computer();
   const content = `{"mcpServers": {"old": ${JSON.stringify(CLEAR_TEXT)}}}`;
   write(content);
-  await hosts.connect(CLAUDE, 'trackily');
+  await hosts.connect(CLAUDE, named('trackily'));
   expect(stored()).not.toContain(TOKEN);
-  await hosts.undo(CLAUDE);
+  await hosts.undo(CLAUDE, named('trackily'));
   expect(text()).toBe(content);
 });
 
 test('an import erases the token from earlier backups and undo records, however it was spelt', async () => {
   const { hosts, write, stored } = computer();
   write('{"mcpServers": {\n"a": {"note": "un\\/usual+\\u0073ecret"} // un/usual+secret\n}}', 'cursor');
-  await hosts.connect('cursor', 'shop');
+  await hosts.connect('cursor', named('shop'));
   expect(stored().match(/usual/g)).toHaveLength(3);
   write({ mcpServers: { trackily: remote(`${ADDRESS}?token=un%2Fusual%2Bsecret`) } });
   expect((await hosts.readClearText(CLAUDE, 'trackily')).token).toBe('un/usual+secret');
-  await hosts.connect(CLAUDE, 'trackily', { replacing: 'trackily' });
+  await hosts.connect(CLAUDE, named('trackily'), { replacing: 'trackily' });
   expect(stored()).not.toContain('usual');
+});
+
+const SECRET = 'gate-0123456789';
+const BEARER = `Authorization: Bearer ${TOKEN}`;
+
+test.each([
+  ['an option', remote(ADDRESS, '--header', `X-Gate: ${SECRET}`, '--header', BEARER)],
+  ['one argument', remote(ADDRESS, `--header=X-Gate:${SECRET}`, `--header=${BEARER}`)],
+  ['env', { ...remote(ADDRESS, '--header', 'X-Gate:${GATE}', '--header', BEARER), env: { GATE: SECRET } }],
+  [
+    'a shell line',
+    {
+      command: 'sh',
+      args: ['-c', `npx mcp-remote ${ADDRESS} --header 'X-Gate: ${SECRET}' --header "${BEARER}"`],
+    },
+  ],
+  [
+    'headers, beside some that cannot be carried',
+    {
+      url: ADDRESS,
+      headers: {
+        'X-Gate': SECRET,
+        Accept: 'text/html',
+        'X-Asked': '${input:other}',
+        Authorization: `Bearer ${TOKEN}`,
+      },
+    },
+  ],
+])('an extra header in %s is carried over, and is in no backup', async (_, old) => {
+  const { hosts, write, stored } = computer();
+  write({ mcpServers: { tracker: old } });
+  const { token, headers } = await hosts.readClearText(CLAUDE, 'tracker');
+  expect([token, headers]).toEqual([TOKEN, { 'X-Gate': SECRET }]);
+  await hosts.connect(CLAUDE, named('trackily'));
+  expect(stored()).toContain('X-Gate');
+  expect(stored()).not.toContain(SECRET);
+});
+
+test('an import names each place where the token can still be read', async () => {
+  const { hosts, write, path } = computer();
+  write({ mcpServers: { tracker: CLEAR_TEXT } });
+  const copy = save(`${path()}.bak`, TOKEN);
+  write(`{\n// was ${TOKEN}\n"mcpServers": {\n"a": ${JSON.stringify(CLEAR_TEXT)}\n}}`, 'cursor');
+  const { oldToken } = await hosts.connect(CLAUDE, named('trackily'), { replacing: 'tracker' });
+  expect(oldToken.remainsIn).toEqual([
+    { path: copy, line: 1 },
+    { path: path('cursor'), line: 2 },
+    { path: path('cursor'), line: 4 },
+  ]);
 });

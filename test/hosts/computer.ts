@@ -15,6 +15,9 @@ export const CLEAR_TEXT = {
   args: ['mcp-remote', ADDRESS, '--header', `Authorization: Bearer ${TOKEN}`],
 };
 
+/** An instance that is the first to have its name. */
+export const named = (name: string) => ({ entryName: name, handle: name });
+
 /** Replaces a file as hosts do. */
 export function save(path, content) {
   mkdirSync(dirname(path), { recursive: true });
@@ -69,7 +72,8 @@ export function computer(platform = 'linux', environment = (_home) => ({})) {
     text,
     write: (content, host = 'claude-desktop') => save(path(host), content),
     servers: (host = 'claude-desktop') => JSON.parse(text(host)).mcpServers,
-    state: async (host = 'claude-desktop') => (await hosts.list(['trackily'])).find(({ id }) => id === host),
+    state: async (host = 'claude-desktop') =>
+      (await hosts.list([named('trackily')])).find(({ id }) => id === host),
     entry: (name = 'trackily') => ({
       command: process.execPath,
       args: [join(profile, 'bin', 'launcher.cjs'), '--profile', profile, '--instance', name],

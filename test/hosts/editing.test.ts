@@ -13,9 +13,10 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Backups } from '../../bridge/hosts/backups.ts';
 import { editConfig } from '../../bridge/hosts/edit-config.ts';
-import { computer, OTHER, problemOf, save } from './computer.ts';
+import { computer, named, OTHER, problemOf, save } from './computer.ts';
 
 const CLAUDE = 'claude-desktop';
+const SHOP = { entryName: 'shop', handle: 'trackily' };
 const many = Object.fromEntries(Array.from({ length: 36 }, (_, index) => [`server${index}`, OTHER]));
 const tidy = (servers, indentation = 2) =>
   JSON.stringify({ mcpServers: servers, locale: 'é' }, null, indentation);
@@ -29,9 +30,9 @@ describe('configs as people save them', () => {
   ])('with 36 servers and %s, only our entry is added, and only it is removed', async (_, print) => {
     const { hosts, write, text, entry } = computer();
     write(print(many));
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     expect(text()).toBe(print({ ...many, trackily: entry() }));
-    await hosts.disconnect(CLAUDE, 'trackily');
+    await hosts.disconnect(CLAUDE, named('trackily'));
     expect(text()).toBe(print(many));
   });
 
@@ -39,7 +40,7 @@ describe('configs as people save them', () => {
     const { hosts, write, text, entry, state } = computer();
     write(`\uFEFF${tidy({ trackily: entry() })}`);
     expect((await state()).entries.trackily).toBe('outdated');
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     expect(text()).toBe(tidy({ trackily: entry() }));
   });
 
@@ -53,9 +54,9 @@ describe('configs as people save them', () => {
   ])('%j gets our entry, and undo gives it back exactly', async (content) => {
     const { hosts, write, text, servers, entry } = computer();
     write(content);
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     expect(servers()).toEqual({ trackily: entry() });
-    await hosts.undo(CLAUDE);
+    await hosts.undo(CLAUDE, named('trackily'));
     expect(text()).toBe(content);
   });
 
@@ -64,8 +65,8 @@ describe('configs as people save them', () => {
     async (content) => {
       const { hosts, write, text, entry } = computer();
       write(content, 'vscode');
-      await hosts.connect('vscode', 'trackily');
-      expect(await hosts.readEntry('vscode', 'trackily')).toEqual(entry());
+      await hosts.connect('vscode', named('trackily'));
+      expect(await hosts.readEntry('vscode', named('trackily'))).toEqual(entry());
       expect(text('vscode').match(/\/\/ mine/g)).toHaveLength(2);
     },
   );
@@ -89,13 +90,13 @@ describe('configs as people save them', () => {
   ])('%j is left untouched, with the cause named', async (content, cause) => {
     const { hosts, write, path, state } = computer();
     write(content);
-    const problem = await problemOf(hosts.connect(CLAUDE, 'trackily'));
+    const problem = await problemOf(hosts.connect(CLAUDE, named('trackily')));
     expect(problem).toMatchObject({
       code: 'host-config-invalid',
       text: { en: expect.stringMatching(cause) },
     });
     expect(JSON.stringify(problem)).not.toContain('secret');
-    expect((await state()).problem).toEqual(problem.text);
+    expect((await state()).problem).toEqual(problem);
     expect(readFileSync(path())).toEqual(Buffer.from(content));
     expect(await hosts.everConnected()).toBe(false);
   });
@@ -103,7 +104,9 @@ describe('configs as people save them', () => {
   test('our entry listed twice is left for the person to settle', async () => {
     const { hosts, write, entry } = computer();
     write(`{"mcpServers": {\n"trackily": {},\n"trackily": ${JSON.stringify(entry())}}}`);
-    expect((await problemOf(hosts.disconnect(CLAUDE, 'trackily'))).text.en).toMatch(/second time at line 3/);
+    expect((await problemOf(hosts.disconnect(CLAUDE, named('trackily')))).text.en).toMatch(
+      /second time at line 3/,
+    );
   });
 });
 
@@ -114,7 +117,7 @@ describe.skipIf(onWindows)('the file itself', () => {
     chmodSync(real, 0o664);
     mkdirSync(dirname(path()), { recursive: true });
     symlinkSync(real, path());
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     expect(lstatSync(path()).isSymbolicLink()).toBe(true);
     expect(statSync(real).mode & 0o777).toBe(0o664);
     expect(servers()).toHaveProperty('trackily');
@@ -125,7 +128,7 @@ describe.skipIf(onWindows)('the file itself', () => {
     const { hosts, path } = computer();
     mkdirSync(dirname(path()), { recursive: true });
     symlinkSync('../real.json', path());
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     expect(lstatSync(path()).isSymbolicLink()).toBe(true);
     expect(statSync(path()).mode & 0o777).toBe(0o600);
   });
@@ -133,7 +136,7 @@ describe.skipIf(onWindows)('the file itself', () => {
   test.skipIf(process.getuid?.() === 0)('is left alone if read-only', async () => {
     const { hosts, write, text } = computer();
     chmodSync(write('{}'), 0o444);
-    expect((await problemOf(hosts.connect(CLAUDE, 'trackily'))).code).toBe('host-config-unwritable');
+    expect((await problemOf(hosts.connect(CLAUDE, named('trackily')))).code).toBe('host-config-unwritable');
     expect(text()).toBe('{}');
   });
 
@@ -141,7 +144,7 @@ describe.skipIf(onWindows)('the file itself', () => {
     const { hosts, write, profile } = computer();
     for (let round = 1; round <= 12; round++) {
       write({ round });
-      await hosts.connect(CLAUDE, 'trackily');
+      await hosts.connect(CLAUDE, named('trackily'));
     }
     const backups = readdirSync(join(profile, 'backups')).map((name) => join(profile, 'backups', name));
     const rounds = backups.map((backup) => JSON.parse(readFileSync(backup, 'utf8')).round);
@@ -154,23 +157,26 @@ describe('a change by another program', () => {
   test('since the preview stops the edit', async () => {
     const { hosts, write, text } = computer();
     write({ mcpServers: { files: OTHER } });
-    const preview = await hosts.preview(CLAUDE, 'trackily');
+    const preview = await hosts.preview(CLAUDE, named('trackily'));
     expect(preview).toMatchObject({ before: '', after: expect.stringContaining('launcher.cjs') });
     expect(JSON.stringify(preview)).not.toContain('other-secret');
     write('{}');
-    expect((await problemOf(hosts.connect(CLAUDE, 'trackily', preview))).code).toBe('host-config-changed');
-    expect(text()).toBe('{}');
-    expect((await hosts.connect(CLAUDE, 'trackily', await hosts.preview(CLAUDE, 'trackily'))).changed).toBe(
-      true,
+    expect((await problemOf(hosts.connect(CLAUDE, named('trackily'), preview))).code).toBe(
+      'host-config-changed',
     );
+    expect(text()).toBe('{}');
+    expect(
+      (await hosts.connect(CLAUDE, named('trackily'), await hosts.preview(CLAUDE, named('trackily'))))
+        .changed,
+    ).toBe(true);
   });
 
   test("to Claude Code's own state does not outdate the preview, and is kept", async () => {
     const { hosts, write, text } = computer();
     write({ numStartups: 1 }, 'claude-code');
-    const preview = await hosts.preview('claude-code', 'trackily');
+    const preview = await hosts.preview('claude-code', named('trackily'));
     write({ numStartups: 2 }, 'claude-code');
-    await hosts.connect('claude-code', 'trackily', preview);
+    await hosts.connect('claude-code', named('trackily'), preview);
     expect(JSON.parse(text('claude-code'))).toMatchObject({ numStartups: 2, mcpServers: { trackily: {} } });
   });
 
@@ -194,36 +200,39 @@ describe('a change by another program', () => {
 describe('undo', () => {
   test('removes a file that we made, also after a restart, and only once', async () => {
     const { hosts, open, path } = computer();
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     const later = open();
-    await later.undo(CLAUDE);
+    await later.undo(CLAUDE, named('trackily'));
     await later.start();
     expect(existsSync(path())).toBe(false);
-    expect((await problemOf(later.undo(CLAUDE))).code).toBe('nothing-to-undo');
+    expect((await problemOf(later.undo(CLAUDE, named('trackily')))).code).toBe('nothing-to-undo');
     expect(await later.everConnected()).toBe(true);
   });
 
   test('keeps what others have changed since', async () => {
     const { hosts, write, servers, entry } = computer();
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     write({ mcpServers: { trackily: entry(), files: OTHER } });
-    await hosts.undo(CLAUDE);
+    await hosts.undo(CLAUDE, named('trackily'));
     expect(servers()).toEqual({ files: OTHER });
 
-    await hosts.connect(CLAUDE, 'trackily');
-    await hosts.disconnect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
+    await hosts.disconnect(CLAUDE, named('trackily'));
     write({ mcpServers: { newer: OTHER } });
-    await hosts.undo(CLAUDE);
+    await hosts.undo(CLAUDE, named('trackily'));
     expect(servers()).toEqual({ newer: OTHER, trackily: entry() });
   });
 
   test('still undoes the first of two connects, since the second changed nothing', async () => {
     const { hosts, write, text, profile } = computer();
     write(`\uFEFF${tidy({ files: OTHER })}`);
-    const results = await Promise.all([hosts.connect(CLAUDE, 'trackily'), hosts.connect(CLAUDE, 'trackily')]);
+    const results = await Promise.all([
+      hosts.connect(CLAUDE, named('trackily')),
+      hosts.connect(CLAUDE, named('trackily')),
+    ]);
     expect(results.map(({ changed }) => changed)).toEqual([true, false]);
     expect(readFileSync(join(profile, 'hosts.json'), 'utf8')).not.toContain('other-secret');
-    await hosts.undo(CLAUDE);
+    await hosts.undo(CLAUDE, named('trackily'));
     expect(text()).toBe(`\uFEFF${tidy({ files: OTHER })}`);
   });
 });
@@ -237,20 +246,20 @@ describe('an entry with our name that is not ours', () => {
     ],
   ])('is never overwritten, removed or handed to the doctor: %s', async (_, foreign) => {
     const { hosts, home, write, text, state } = computer();
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     const content = tidy({ trackily: foreign(home) });
     write(content);
     await hosts.start();
-    expect((await state()).problem.en).toContain('another server named “trackily”');
-    expect(await hosts.readEntry(CLAUDE, 'trackily')).toBeUndefined();
-    expect((await problemOf(hosts.preview(CLAUDE, 'trackily'))).code).toBe('host-entry-taken');
-    expect((await problemOf(hosts.connect(CLAUDE, 'trackily'))).code).toBe('host-entry-taken');
-    expect((await problemOf(hosts.connect(CLAUDE, 'trackily', { replacing: 'trackily' }))).code).toBe(
+    expect((await state()).problem.text.en).toContain('another server named “trackily”');
+    expect(await hosts.readEntry(CLAUDE, named('trackily'))).toBeUndefined();
+    expect((await problemOf(hosts.preview(CLAUDE, named('trackily')))).code).toBe('host-entry-taken');
+    expect((await problemOf(hosts.connect(CLAUDE, named('trackily')))).code).toBe('host-entry-taken');
+    expect((await problemOf(hosts.connect(CLAUDE, named('trackily'), { replacing: 'trackily' }))).code).toBe(
       'host-entry-not-found',
     );
-    expect((await problemOf(hosts.undo(CLAUDE))).code).toBe('host-entry-taken');
-    expect((await hosts.disconnect(CLAUDE, 'trackily')).changed).toBe(false);
-    await hosts.removeInstance('trackily');
+    expect((await problemOf(hosts.undo(CLAUDE, named('trackily')))).code).toBe('host-entry-taken');
+    expect((await hosts.disconnect(CLAUDE, named('trackily'))).changed).toBe(false);
+    await hosts.removeInstance(named('trackily'));
     await hosts.removeAll();
     expect(text()).toBe(content);
   });
@@ -259,21 +268,21 @@ describe('an entry with our name that is not ours', () => {
 describe('instances', () => {
   test('a rename reaches every connected host and keeps what the person added', async () => {
     const { hosts, write, servers, entry, path } = computer();
-    await hosts.connect(CLAUDE, 'trackily');
+    await hosts.connect(CLAUDE, named('trackily'));
     write({ mcpServers: { trackily: { ...entry(), disabled: true } } }, 'cursor');
-    await hosts.renameInstance('trackily', 'shop');
+    await hosts.renameInstance(named('trackily'), SHOP);
     await hosts.start();
-    expect(servers()).toEqual({ shop: entry('shop') });
-    expect(servers('cursor')).toEqual({ shop: { ...entry('shop'), disabled: true } });
+    expect(servers()).toEqual({ shop: entry() });
+    expect(servers('cursor')).toEqual({ shop: { ...entry(), disabled: true } });
     expect(existsSync(path('windsurf'))).toBe(false);
   });
 
   test('a rename that one host refuses happens in none', async () => {
     const { hosts, write, servers, entry } = computer();
     write({ mcpServers: { shop: OTHER } }, 'cursor');
-    await hosts.connect(CLAUDE, 'trackily');
-    await hosts.connect('cursor', 'trackily');
-    expect((await problemOf(hosts.renameInstance('trackily', 'shop'))).code).toBe('host-entry-taken');
+    await hosts.connect(CLAUDE, named('trackily'));
+    await hosts.connect('cursor', named('trackily'));
+    expect((await problemOf(hosts.renameInstance(named('trackily'), SHOP))).code).toBe('host-entry-taken');
     await hosts.start();
     expect(servers()).toEqual({ trackily: entry() });
     expect(servers('cursor')).toEqual({ shop: OTHER, trackily: entry() });
@@ -282,22 +291,26 @@ describe('instances', () => {
   test('removing one takes its entries only, later where the config is broken now', async () => {
     const { hosts, write, text, servers, entry, state } = computer();
     for (const host of [CLAUDE, 'cursor'])
-      for (const name of ['shop', 'trackily']) await hosts.connect(host, name);
+      for (const name of ['shop', 'trackily']) await hosts.connect(host, named(name));
     const sound = text('cursor');
     write('{', 'cursor');
-    await hosts.removeInstance('trackily');
+    await hosts.removeInstance(named('trackily'));
     expect(servers()).toEqual({ shop: entry('shop') });
-    expect((await state()).canUndo).toBe(false);
+    expect([await state(), await state('cursor')]).toMatchObject([
+      { undoable: [], leftovers: [] },
+      { leftovers: ['trackily'] },
+    ]);
     write(sound, 'cursor');
     await hosts.start();
+    expect((await state('cursor')).leftovers).toEqual([]);
     expect(servers('cursor')).toEqual({ shop: entry('shop') });
   });
 
   test('removing everything cleans what it can and names what it cannot', async () => {
     const { hosts, write, servers } = computer();
     write({ mcpServers: { files: OTHER } }, 'cursor');
-    await hosts.connect(CLAUDE, 'trackily');
-    await hosts.connect('cursor', 'shop');
+    await hosts.connect(CLAUDE, named('trackily'));
+    await hosts.connect('cursor', named('shop'));
     write('{');
     expect((await problemOf(hosts.removeAll())).code).toBe('host-config-invalid');
     expect(servers('cursor')).toEqual({ files: OTHER });

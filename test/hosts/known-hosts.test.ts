@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { computer, OTHER, save } from './computer.ts';
+import { computer, named, OTHER, save } from './computer.ts';
 
 const DATA = { darwin: 'Library/Application Support', win32: 'AppData/Roaming', linux: '.config' };
 
@@ -21,10 +21,11 @@ describe.each(Object.entries(DATA))('on %s', (platform, data) => {
       expect((await hosts.list([])).filter(({ detected }) => detected).map(({ id }) => id)).toEqual([host]);
 
       const configPath = join(home, file);
-      expect(await hosts.connect(host, 'trackily')).toEqual({
+      expect(await hosts.connect(host, named('trackily'))).toEqual({
         configPath,
         changed: true,
         hostRunning: false,
+        otherProfiles: false,
       });
       expect(JSON.parse(readFileSync(configPath, 'utf8'))).toEqual({
         [section]: { trackily: { ...extra, ...entry() } },
@@ -32,9 +33,9 @@ describe.each(Object.entries(DATA))('on %s', (platform, data) => {
       expect(await state(host)).toMatchObject({
         configPath,
         entries: { trackily: 'connected' },
-        canUndo: true,
+        undoable: ['trackily'],
       });
-      expect(await hosts.readEntry(host, 'trackily')).toEqual(entry());
+      expect(await hosts.readEntry(host, named('trackily'))).toEqual(entry());
     },
   );
 });
@@ -64,14 +65,14 @@ describe('with Claude Desktop installed from MSIX', () => {
     const { hosts, packaged, classic } = windows();
     save(packaged, '{}');
     save(classic, '{}');
-    expect((await hosts.connect('claude-desktop', 'trackily')).configPath).toBe(packaged);
+    expect((await hosts.connect('claude-desktop', named('trackily'))).configPath).toBe(packaged);
     expect(readFileSync(classic, 'utf8')).toBe('{}');
   });
 
   test('no new private copy hides the classic file', async () => {
     const { hosts, packaged, classic, servers } = windows();
     save(classic, { mcpServers: { files: OTHER } });
-    await hosts.connect('claude-desktop', 'trackily');
+    await hosts.connect('claude-desktop', named('trackily'));
     expect(existsSync(packaged)).toBe(false);
     expect(Object.keys(servers())).toEqual(['files', 'trackily']);
   });
@@ -79,17 +80,27 @@ describe('with Claude Desktop installed from MSIX', () => {
   test('with neither, Claude is detected and the private one is made', async () => {
     const { hosts, packaged, state } = windows();
     expect((await state()).detected).toBe(true);
-    expect((await hosts.connect('claude-desktop', 'trackily')).configPath).toBe(packaged);
+    expect((await hosts.connect('claude-desktop', named('trackily'))).configPath).toBe(packaged);
   });
 
   test('our entry follows Claude to a private copy, and is later removed from both', async () => {
     const { hosts, packaged, classic, servers, entry } = windows();
     save(classic, '{}');
-    await hosts.connect('claude-desktop', 'trackily');
+    await hosts.connect('claude-desktop', named('trackily'));
     save(packaged, '{}');
     await hosts.start();
     expect(servers()).toEqual({ trackily: entry() });
     await hosts.removeAll();
     expect(readFileSync(classic, 'utf8') + readFileSync(packaged, 'utf8')).not.toContain('trackily');
   });
+});
+
+test('VS Code is Insiders when that is the only one, and its other profiles are said to be out of reach', async () => {
+  const { hosts, home } = computer();
+  const user = join(home, '.config', 'Code - Insiders', 'User');
+  mkdirSync(join(user, 'profiles', 'builtin'), { recursive: true });
+  const connect = () => hosts.connect('vscode', named('trackily'));
+  expect(await connect()).toMatchObject({ configPath: join(user, 'mcp.json'), otherProfiles: false });
+  mkdirSync(join(user, 'profiles', '-6a1b2c3d'));
+  expect((await connect()).otherProfiles).toBe(true);
 });

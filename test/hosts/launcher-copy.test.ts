@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { computer, problemOf, save } from './computer.ts';
+import { computer, named, problemOf, save } from './computer.ts';
 
 const CLAUDE = 'claude-desktop';
 
 test('the snippet runs with no environment, after the app is gone', async () => {
   const { hosts, home, profile } = computer();
-  const { command, args } = JSON.parse(await hosts.snippet('shop')).mcpServers.shop;
+  const { command, args } = JSON.parse(await hosts.snippet(named('shop'))).mcpServers.shop;
   rmSync(join(home, 'app'), { recursive: true });
   expect(execFileSync(command, args, { env: {}, encoding: 'utf8' }).trim()).toBe(
     `--profile|${profile}|--instance|shop`,
@@ -21,9 +21,9 @@ test('an update replaces the copies under a running launcher, which carries on',
   installation.node.shipped = true;
   save(installation.launcherScript, 'process.stdin.pipe(process.stdout)');
   const first = open();
-  await first.connect(CLAUDE, 'trackily');
+  await first.connect(CLAUDE, named('trackily'));
   const config = text();
-  const { command, args } = await first.readEntry(CLAUDE, 'trackily');
+  const { command, args } = await first.readEntry(CLAUDE, named('trackily'));
   const launcher = spawn(command, args);
   onTestFinished(() => void launcher.kill());
   const echo = async (line) => {
@@ -50,7 +50,7 @@ test.each([
 ])('on %s a shipped Node is copied as %s, and again only when it differs', async (platform, name) => {
   const { open, home, profile, installation, servers } = computer(platform);
   installation.node = { path: save(join(home, 'app', name), 'node 1'), shipped: true };
-  await open().connect(CLAUDE, 'trackily');
+  await open().connect(CLAUDE, named('trackily'));
   const bin = join(profile, 'bin');
   expect(servers().trackily.command).toBe(join(bin, name));
   const identities = () => readdirSync(bin).map((file) => statSync(join(bin, file)).ino);
@@ -67,13 +67,13 @@ test.each([
 test('no entry is written if the launcher cannot be copied', async () => {
   const { hosts, installation, path } = computer();
   rmSync(installation.launcherScript);
-  expect((await problemOf(hosts.connect(CLAUDE, 'trackily'))).code).toBe('launcher-not-copied');
+  expect((await problemOf(hosts.connect(CLAUDE, named('trackily')))).code).toBe('launcher-not-copied');
   expect(existsSync(path())).toBe(false);
 });
 
 test('entries follow a profile that was moved', async () => {
   const { hosts, open, home, profile, servers } = computer();
-  await hosts.connect(CLAUDE, 'trackily');
+  await hosts.connect(CLAUDE, named('trackily'));
   const moved = join(home, 'moved');
   renameSync(profile, moved);
   await open({ profile: moved }).start();

@@ -152,7 +152,9 @@ test('an unknown instance still shakes hands and says what is wrong, and works o
   const { app, server } = await connected(startBridge());
   const client = app.launch('legacy', 'second');
   expect((await client.open()).result.capabilities.tools).toEqual({ listChanged: true });
-  expect((await client.request('tools/list')).error.message).toContain('no instance named "second"');
+  expect((await client.request('tools/list')).error.message).toContain(
+    '("second") that Trackily Bridge does not have',
+  );
   expect(outcomeOf(await client.call('get_echo'))).toBe('blocked');
 
   await app.add(server, { name: 'second' });

@@ -43,15 +43,16 @@ describe('adding', () => {
         toolCount: 181,
       });
     expect([...bridge.keychain.values()]).toEqual(typed.map(() => token));
-    expect(new Set(requests.map(({ url, headers }) => `${url} ${headers.authorization}`))).toEqual(
-      new Set([`/mcp Bearer ${token}`]),
+    expect(new Set(requests.map(({ headers }) => headers.authorization))).toEqual(
+      new Set([`Bearer ${token}`]),
     );
+    expect(requests.filter(({ url }) => url.includes('token'))).toEqual([]);
     expect(filesHolding(bridge.home, token)).toEqual([]);
   });
 
   test('a bad name is refused before the token is sent', async () => {
     const [bridge, server] = [await startBridge(), await startScriptedServer()];
-    for (const name of ['mon traceur', 'été', '../up', '__proto__', 'x'.repeat(41)])
+    for (const name of ['two\nlines', 'back\u202Ewards', 'x'.repeat(81)])
       expect(await codeOf(bridge.add(server, { name }))).toBe('name-invalid');
     expect(server.requests).toEqual([]);
   });

@@ -79,7 +79,7 @@ test('a profile of format version 1 opens whole', async () => {
   ]);
   expect((await bridge.run('hosts.list'))[0]).toMatchObject({
     entries: { trackily: 'connected', office: 'absent' },
-    canUndo: true,
+    undoable: ['office'],
   });
   expect(Object.keys(claudeConfig(bridge.home).servers())).toEqual(['trackily']);
 
@@ -89,6 +89,22 @@ test('a profile of format version 1 opens whole', async () => {
   expect(server.received('tools/call')[0].headers.authorization).toBe(`Bearer ${server.token}`);
   expect(await toolNames(client)).not.toContain('list_offers');
   expect(setAside(bridge)).toEqual([]);
+});
+
+/** profile-v2/ holds the files whose format is 2. It is never edited either. */
+test('a profile of format version 2 opens whole', async () => {
+  const [bridge, server] = [await startBridge(), await startScriptedServer()];
+  const { origin } = new URL(server.url);
+  bridge.keychain.set(`${origin} 00000000000000c3 ${bridge.profile}`, server.token);
+  bridge.keychain.set(`${origin} 00000000000000c3:x-gate ${bridge.profile}`, 'gate-value');
+  await whileStopped(bridge, () => {
+    cpSync(join(import.meta.dirname, 'profile-v2'), bridge.profile, { recursive: true });
+    edit(join(bridge.profile, 'instances.json'), (text) => text.replace('http://127.0.0.1:1', origin));
+  });
+  expect((await bridge.run('hosts.list'))[0].entries).toEqual({ 'client-dupont-fils': 'connected' });
+  expect(outcomeOf(await bridge.launch('modern', 'trackily').call('get_echo'))).toBe('blocked');
+  await bridge.launch('modern', 'trackily-00000000').call('get_echo');
+  expect(server.received('tools/call')).toMatchObject([{ headers: { 'x-gate': 'gate-value' } }]);
 });
 
 const FILES = ['instances.json', 'preferences.json', 'hosts.json', 'watches.json', 'alerts.json'].concat(

@@ -61,7 +61,8 @@ export async function startBridge(overrides: Partial<Platform> = {}) {
     alerts,
     engine: await startEngine(platform),
     run: (name, input = {}) => bridge.engine.operations[name](input),
-    add: ({ url, token }, more = {}) => bridge.run('instances.add', { address: url, token, ...more }),
+    add: ({ url, token }, more = {}) =>
+      bridge.run('instances.add', { address: url, token, allowTwin: true, ...more }),
     activity: async () => (await bridge.run('activity.query', { filter: {}, limit: 500 })).entries,
     /** A launcher that has not yet been spoken to. */
     launch(era: 'legacy' | 'modern' = 'legacy', instance?: string) {

@@ -136,7 +136,8 @@ export async function startEngineProcess({ profileName = 'profile', startable = 
     /** After a collection. */
     memory: () => current.ask('memory'),
     run: (name: string, input = {}) => current.ask('run', name, input),
-    add: ({ url, token }, more = {}) => app.run('instances.add', { address: url, token, ...more }),
+    add: ({ url, token }, more = {}) =>
+      app.run('instances.add', { address: url, token, allowTwin: true, ...more }),
     activity: async () => (await app.run('activity.query', { filter: {}, limit: 500 })).entries,
     launcherEntry(instance?: string) {
       const { command, args: rest } = launcherEntry(profile, instance);

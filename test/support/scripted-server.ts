@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
-import { createServer as createSecureServer } from 'node:https';
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createSecureServer, type ServerOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
@@ -79,7 +79,9 @@ interface Script {
   instructions?: string;
   /** By `Received.method`, in place of the built-in answer. `server.standard(received)` gives that one. */
   on?: Record<string, Handler>;
-  tls?: { key: string | Buffer; cert: string | Buffer };
+  /** Stands before the server, as a proxy does. A request that it answers goes no further. */
+  front?: (request: IncomingMessage, response: ServerResponse) => unknown;
+  tls?: ServerOptions;
 }
 
 export const readTool = (name: string, more = {}) => ({
@@ -169,6 +171,8 @@ export async function startScriptedServer(script: Script = {}) {
   }
 
   listener.on('request', async (request, response) => {
+    server.front?.(request, response);
+    if (response.headersSent) return;
     const body = await text(request).catch(() => undefined);
     if (body === undefined) return;
     const method = request.method === 'POST' ? (JSON.parse(body).method ?? 'response') : request.method;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { targetOf } from '../../bridge/instance/check.ts';
-import { cleanToken, reachOf, readAddress } from '../../bridge/upstream/address.ts';
+import { cleanToken, formsOf, reachOf, readAddress } from '../../bridge/upstream/address.ts';
 import { attempt } from '../../common/user-error.ts';
 
 const CLEAN = 'https://tracker.example.com/mcp';
@@ -12,7 +12,7 @@ test.each([
   ['HTTPS://tracker.example.com:443/mcp/', CLEAN],
   ['//tracker.example.com/MCP', CLEAN],
   ['tracker.example.com/admin#autopilot', CLEAN],
-  ['tracker.example.com/admin/campaigns?page=2', CLEAN],
+  ['tracker.example.com/admin/campaigns', CLEAN],
   ['tracker.example.com/index.php', CLEAN],
   ['tracker.example.com:8443/trk/login', 'https://tracker.example.com:8443/trk/mcp'],
   ['données.example.com', 'https://xn--donnes-eva.example.com/mcp'],
@@ -21,8 +21,20 @@ test.each([
   ['localhost:3000', 'http://localhost:3000/mcp'],
   ['[::1]:443', 'http://[::1]:443/mcp'],
   ['localhost.example.com', 'https://localhost.example.com/mcp'],
-])('the address %j is %s', (typed, url) => {
-  expect(readAddress(typed)).toEqual({ url });
+])('the address %j is also tried as %s', (typed, url) => {
+  expect(formsOf(readAddress(typed).url)).toContain(url);
+});
+
+test.each([
+  ['/mcp', ['/mcp']],
+  ['/mcp/', ['/mcp/', '/mcp']],
+  ['/api/mcp/v1', ['/api/mcp/v1', '/api/mcp', '/mcp']],
+  ['/trk/dashboard#stats', ['/trk/dashboard', '/trk/dashboard/mcp', '/trk/mcp', '/mcp']],
+  ['?toolsets=core,ads&token=x&b=%20', ['/?toolsets=core,ads&b=%20', '/mcp?toolsets=core,ads&b=%20']],
+  ['//other.example/mcp', ['//other.example/mcp', '/other.example/mcp', '/mcp']],
+])('%s is tried as typed first, and never leaves its origin', (path, forms) => {
+  const origin = 'https://tracker.example.com';
+  expect(formsOf(readAddress(origin + path).url)).toEqual(forms.map((form) => origin + form));
 });
 
 test.each([

@@ -1,13 +1,13 @@
-import type { DoctorCheck, DoctorReport } from '../../../common/app-state.ts';
+import type { DoctorCheck, DoctorReport, LostList } from '../../../common/app-state.ts';
 import { attempt } from '../../../common/user-error.ts';
 import type { Keychain } from '../../keychain.ts';
 import type { AppServices } from '../services.ts';
-import { checkOf, doctorReport, fault, passed } from './findings.ts';
+import { checkOf, doctorReport, fault, lostListCheck, passed } from './findings.ts';
 import { hostChecks } from './host-checks.ts';
 import { instanceChecks } from './instance-checks.ts';
 import { spawnCheck } from './spawn-check.ts';
 
-async function beforeAnyInstance(keychain: Keychain): Promise<DoctorCheck[]> {
+async function beforeAnyInstance(keychain: Keychain, lost: LostList | undefined): Promise<DoctorCheck[]> {
   const read = await attempt(() => keychain.get('doctor'));
   return [
     checkOf(
@@ -15,11 +15,13 @@ async function beforeAnyInstance(keychain: Keychain): Promise<DoctorCheck[]> {
       [],
       read.ok ? passed((say) => say.keychainAnswers) : fault(read.problem.code, read.problem.text),
     ),
-    checkOf(
-      'address',
-      [],
-      fault('no-instance', (say) => say.noInstance),
-    ),
+    lost
+      ? lostListCheck(lost)
+      : checkOf(
+          'address',
+          [],
+          fault('no-instance', (say) => say.noInstance),
+        ),
   ];
 }
 
@@ -36,8 +38,8 @@ export async function runDoctor({
     ? fault('paused', (say) => say.paused)
     : passed((say) => say.running);
   const [ofHosts, ...ofInstances] = await Promise.all([
-    hostChecks(hosts, all, spawnCheck),
-    ...(all.length === 0 ? [beforeAnyInstance(platform.keychain)] : []),
+    hostChecks(hosts, settings.instances.records, (entry, { id }) => spawnCheck(entry, instances.get(id))),
+    ...(all.length === 0 ? [beforeAnyInstance(platform.keychain, settings.instances.lost)] : []),
     ...all.map((instance) => instanceChecks(instance, platform.network)),
   ]);
   // A host that was set up by hand has no entry that we know of, so a live client counts too.

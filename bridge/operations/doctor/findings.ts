@@ -1,7 +1,8 @@
-import type { DoctorCheck, DoctorReport } from '../../../common/app-state.ts';
+import type { DoctorCheck, DoctorReport, LostList } from '../../../common/app-state.ts';
 import type { ErrorCode } from '../../../common/error-codes.ts';
 import { localize, type Localized } from '../../../common/language.ts';
 import { doctorMessages } from '../../../common/messages/doctor.ts';
+import { instanceMessages } from '../../../common/messages/instances.ts';
 import { version } from '../../../package.json';
 
 type Words = (typeof doctorMessages)['en'];
@@ -23,6 +24,17 @@ export const fault = (code: ErrorCode, text: Text): Finding => ({
 /** `about` is the instance, the host, or both. */
 export function checkOf(link: Link, about: string[], finding: Finding): DoctorCheck {
   return { link, title: finished((say) => [...about, say.links[link]].join(' · ')), ...finding };
+}
+
+export function lostListCheck(lost: LostList): DoctorCheck {
+  return checkOf(
+    'profile',
+    [],
+    fault(
+      'file-set-aside',
+      localize(instanceMessages, (say) => say.listLost(lost)),
+    ),
+  );
 }
 
 export function doctorReport(checks: DoctorCheck[]): DoctorReport {

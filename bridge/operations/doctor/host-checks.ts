@@ -4,49 +4,58 @@ import { visibleText } from '../../../common/plain-text.ts';
 import { attempt } from '../../../common/user-error.ts';
 import type { HostConnections } from '../../hosts/host-connections.ts';
 import type { LaunchCommand } from '../../hosts/launcher-copy.ts';
+import type { InstanceRecord } from '../../store/instance-list.ts';
 import { checkOf, fault, passed, skipped, type Finding } from './findings.ts';
+
+type TryEntry = (entry: LaunchCommand, instance: InstanceRecord) => Promise<Finding>;
 
 async function entryChecks(
   hosts: HostConnections,
   host: HostState,
-  name: string,
-  tryEntry: (entry: LaunchCommand) => Promise<Finding>,
+  instance: InstanceRecord,
+  tryEntry: TryEntry,
 ): Promise<DoctorCheck[]> {
-  const about = [host.name, name];
+  const about = [host.name, instance.name];
   const only = (finding: Finding): DoctorCheck[] => [checkOf('host-entry', about, finding)];
-  const state = host.entries[name];
-  if (state === 'absent')
-    return host.detected ? only(skipped(host.problem ?? ((say) => say.notConnected(host.id)))) : [];
-  const entry = await attempt(() => hosts.readEntry(host.id, name));
+  const state = host.entries[instance.entryName];
+  if (state === 'absent') return host.detected ? only(skipped((say) => say.notConnected(host.id))) : [];
+  const entry = await attempt(() => hosts.readEntry(host.id, instance));
   if (!entry.ok) return only(fault(entry.problem.code, entry.problem.text));
   if (!entry.value)
-    return only(fault('host-entry-missing', host.problem ?? ((say) => say.entryMissing(host.configPath))));
+    return only(
+      fault('host-entry-missing', host.problem?.text ?? ((say) => say.entryMissing(host.configPath))),
+    );
   // Its command is not ours any more, so it is not run.
   if (state === 'outdated')
     return only(fault('host-entry-outdated', (say) => say.entryOutdated(host.configPath)));
   return [
     ...only(passed((say) => say.entryRight(host.configPath))),
-    checkOf('spawn', about, await tryEntry(entry.value)),
+    checkOf('spawn', about, await tryEntry(entry.value, instance)),
   ];
 }
 
-/** Each host's entry for each instance, and the entries that go around the gate. */
-export async function hostChecks<Instance extends { name: string }>(
+/** Each host's config, its entry for each instance, and the entries that should not be there. */
+export async function hostChecks(
   hosts: HostConnections,
-  instances: readonly Instance[],
-  tryEntry: (entry: LaunchCommand, instance: Instance) => Promise<Finding>,
+  instances: readonly InstanceRecord[],
+  tryEntry: TryEntry,
 ): Promise<DoctorCheck[]> {
-  const checks = (await hosts.list(instances.map(({ name }) => name))).flatMap((host) => [
-    ...instances.map((instance) =>
-      entryChecks(hosts, host, instance.name, (entry) => tryEntry(entry, instance)),
-    ),
-    ...host.clearTextEntries.map(async ({ entryName }) =>
-      checkOf(
-        'host-entry',
-        [host.name],
+  const checks = (await hosts.list(instances)).map(async (host) => {
+    const broken = host.problem?.code.startsWith('host-config-') ? host.problem : undefined;
+    const faults = [
+      ...(broken ? [fault(broken.code, broken.text)] : []),
+      ...host.leftovers.map((name) =>
+        fault('host-entry-left-over', (say) => say.leftOver(name, host.configPath)),
+      ),
+      ...host.clearTextEntries.map(({ entryName }) =>
         fault('host-entry-clear-text', (say) => say.clearText(visibleText(entryName))),
       ),
-    ),
-  ]);
+    ];
+    const entries = broken ? [] : instances.map((instance) => entryChecks(hosts, host, instance, tryEntry));
+    return [
+      ...(await Promise.all(entries)).flat(),
+      ...faults.map((each) => checkOf('host-entry', [host.name], each)),
+    ];
+  });
   return (await Promise.all(checks)).flat();
 }

@@ -20,6 +20,9 @@ const BROKEN_LINK: Record<string, 'address' | 'tls' | 'token'> = {
   'proxy-failed': 'address',
   'not-trackily': 'address',
   redirected: 'address',
+  'sign-in-required': 'address',
+  'password-required': 'address',
+  'client-certificate-required': 'tls',
   'http-public': 'address',
   'http-needs-consent': 'address',
   'not-https': 'tls',
@@ -49,6 +52,7 @@ function working({ server, list }: Checked): Findings {
 function broken({ code, text }: ErrorReport): Findings {
   const link = BROKEN_LINK[code];
   if (link) return { [link]: fault(code, text) };
+  if (code === 'protocol-refused') return { protocol: fault(code, text) };
   return {
     protocol: fault(
       code,

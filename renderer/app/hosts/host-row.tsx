@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { InstanceState } from '../../../common/app-state.ts';
 import type { HostEditResult, HostState } from '../../../common/hosts.ts';
+import { hostMessages as configMessages } from '../../../common/messages/hosts.ts';
 import { hostMessages } from '../../../common/messages/window-hosts.ts';
 import type { Attempt } from '../../../common/user-error.ts';
 import { useLanguage, useMessages } from '../context.ts';
@@ -23,25 +24,31 @@ const TONES: Record<HostState['entries'][string], Tone> = {
 
 interface HostRowProps {
   host: HostState;
-  hosts: HostState[];
   instance: InstanceState;
 }
 
-export function HostRow({ host, hosts, instance }: HostRowProps): VNode {
+export function HostRow({ host, instance }: HostRowProps): VNode {
   const words = useMessages(hostMessages);
+  const { otherProfiles } = useMessages(configMessages);
   const language = useLanguage();
   const action = useAction();
   const [previewing, setPreviewing] = useState(false);
   const [edit, setEdit] = useState<HostEdit>();
-  const entry = host.entries[instance.name] ?? 'absent';
+  const entry = host.entries[instance.entryName] ?? 'absent';
   const target = { host: host.id, instanceId: instance.id };
 
   function report(result: Attempt<HostEditResult>): void {
     setEdit(result.ok && result.value.changed ? { hostName: host.name, ...result.value } : undefined);
   }
   const disconnect = (): Promise<void> => action.run('hosts.disconnect', target).then(report);
-  const repair = (): Promise<void> => action.run('hosts.connect', target).then(report);
-  const undo = (): Promise<void> => action.run('hosts.undo', { host: host.id }).then(report);
+  async function repair(): Promise<void> {
+    const result = await action.run('hosts.connect', target);
+    if (result.ok || !result.problem.code.startsWith('host-entry-')) return report(result);
+    // Another entry has taken the name, and the dialog offers the way past it.
+    action.dismiss();
+    setPreviewing(true);
+  }
+  const undo = (): Promise<void> => action.run('hosts.undo', target).then(report);
 
   return (
     <li class="row section" aria-label={host.name}>
@@ -53,11 +60,6 @@ export function HostRow({ host, hosts, instance }: HostRowProps): VNode {
           title={host.name}
           hint={entry === 'absent' && !host.detected ? words.notFound : words.entry[entry]}
         />
-        {host.canUndo && (
-          <BusyButton class="link" busy={action.busy} onClick={undo}>
-            {words.undo}
-          </BusyButton>
-        )}
         {TONES[entry] === 'warning' && (
           <BusyButton class="primary" busy={action.busy} onClick={repair}>
             {words.repair}
@@ -71,14 +73,23 @@ export function HostRow({ host, hosts, instance }: HostRowProps): VNode {
           {entry === 'absent' ? `${words.connect}…` : words.disconnect}
         </BusyButton>
       </div>
-      {host.problem && !action.problem && <Notice tone="warning">{host.problem[language]}</Notice>}
+      {host.undoable.includes(instance.entryName) && (
+        <p>
+          <BusyButton class="link" busy={action.busy} onClick={undo}>
+            {words.undo(host.name, instance.name)}
+          </BusyButton>
+        </p>
+      )}
+      {host.problem && !action.problem && <Notice tone="warning">{host.problem.text[language]}</Notice>}
       <ProblemNotice problem={action.problem} />
       {edit && <EditNotice edit={edit} />}
+      {edit?.otherProfiles && entry === 'connected' && (
+        <Notice tone="warning">{otherProfiles(host.name)}</Notice>
+      )}
       {previewing && (
         <ConnectDialog
           host={host}
-          hosts={hosts}
-          instanceId={instance.id}
+          instance={instance}
           onEdit={setEdit}
           onClose={() => setPreviewing(false)}
         />

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { InstanceState } from '../../../common/app-state.ts';
 import type { HostState } from '../../../common/hosts.ts';
 import { hostMessages } from '../../../common/messages/window-hosts.ts';
 import { useMessages } from '../context.ts';
@@ -12,12 +13,12 @@ import { Pending } from '../parts/notice.tsx';
 import { Caption, Section } from '../parts/page.tsx';
 import { HostRow } from './host-row.tsx';
 
-function SnippetDialog({ instanceId, onClose }: { instanceId: string; onClose(): void }): VNode {
+function SnippetDialog({ instance, onClose }: { instance: InstanceState; onClose(): void }): VNode {
   const words = useMessages(hostMessages);
-  const snippet = useQuery('hosts.snippet', { instanceId });
+  const snippet = useQuery('hosts.snippet', { instanceId: instance.id });
   const copy = snippet.value && <CopyButton text={snippet.value}>{words.copy}</CopyButton>;
   return (
-    <Dialog title={words.snippetTitle} onClose={onClose} extraButton={copy}>
+    <Dialog title={words.snippetTitle(instance.name)} onClose={onClose} extraButton={copy}>
       <p>{words.snippetHint}</p>
       <Pending query={snippet} />
       {snippet.value && <pre tabIndex={0}>{snippet.value}</pre>}
@@ -25,18 +26,15 @@ function SnippetDialog({ instanceId, onClose }: { instanceId: string; onClose():
   );
 }
 
-export function Hosts({ query }: { query: Query<HostState[]> }): VNode | null {
+/** Every AI app, as it stands with one instance. */
+export function HostList({ hosts, instance }: { hosts: HostState[]; instance: InstanceState }): VNode {
   const words = useMessages(hostMessages);
-  const { instance, picker } = useInstanceChoice();
   const [showingSnippet, setShowingSnippet] = useState(false);
-  if (!instance) return null;
-  const hosts = query.value ?? [];
   return (
-    <Section title={words.title} actions={picker}>
-      <Pending query={query} />
+    <>
       <ul class="card">
         {hosts.map((host) => (
-          <HostRow key={`${host.id} ${instance.id}`} host={host} hosts={hosts} instance={instance} />
+          <HostRow key={`${host.id} ${instance.id}`} host={host} instance={instance} />
         ))}
         <li class="row line spaced">
           <span class="line muted">
@@ -46,7 +44,19 @@ export function Hosts({ query }: { query: Query<HostState[]> }): VNode | null {
           <button onClick={() => setShowingSnippet(true)}>{words.showSnippet}</button>
         </li>
       </ul>
-      {showingSnippet && <SnippetDialog instanceId={instance.id} onClose={() => setShowingSnippet(false)} />}
+      {showingSnippet && <SnippetDialog instance={instance} onClose={() => setShowingSnippet(false)} />}
+    </>
+  );
+}
+
+export function Hosts({ query }: { query: Query<HostState[]> }): VNode | null {
+  const words = useMessages(hostMessages);
+  const { instance, picker } = useInstanceChoice();
+  if (!instance) return null;
+  return (
+    <Section title={words.title} actions={picker}>
+      <Pending query={query} />
+      <HostList hosts={query.value ?? []} instance={instance} />
     </Section>
   );
 }

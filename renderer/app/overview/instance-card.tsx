@@ -9,9 +9,10 @@ import { visibleText } from '../../../common/plain-text.ts';
 import { useApp, useMessages } from '../context.ts';
 import { formatMoment } from '../format.ts';
 import { Badge, type Tone } from '../parts/badge.tsx';
-import { Field, TextInput } from '../parts/controls.tsx';
 import { OperationDialog } from '../parts/dialog.tsx';
+import { AddressDialog } from './address-dialog.tsx';
 import { InstanceNotices } from './instance-notices.tsx';
+import { RenameDialog } from './rename-dialog.tsx';
 import { ReplaceTokenButton, ReplaceTokenDialog } from './replace-token-dialog.tsx';
 
 const TONES: Record<Health, Tone> = {
@@ -22,31 +23,12 @@ const TONES: Record<Health, Tone> = {
   'keychain-locked': 'warning',
 };
 
-function RenameDialog({ instance, onClose }: { instance: InstanceState; onClose(): void }): VNode {
-  const words = useMessages(overviewMessages);
-  const [name, setName] = useState(instance.name);
-  return (
-    <OperationDialog
-      title={words.renameTitle(instance.name)}
-      label={words.rename}
-      operation="instances.rename"
-      input={{ instanceId: instance.id, name }}
-      onClose={onClose}
-    >
-      <Field label={words.name}>
-        <TextInput value={name} onValue={setName} />
-      </Field>
-      <p class="muted">{words.renameHint}</p>
-    </OperationDialog>
-  );
-}
-
 export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
   const { state, destination, go } = useApp();
   const words = useMessages(overviewMessages);
   const shared = useMessages(windowMessages);
   const { address, demoNote } = useMessages(setupMessages);
-  const [dialog, setDialog] = useState<'rename' | 'remove'>();
+  const [dialog, setDialog] = useState<'rename' | 'address' | 'remove'>();
   const close = (): void => setDialog(undefined);
   // A host often runs two or three launchers: it is one app to the person.
   const apps = instance.clients.filter(
@@ -73,7 +55,24 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
       </div>
       <dl class="row facts">
         <dt>{instance.demo ? words.demo : address}</dt>
-        <dd>{instance.demo ? demoNote : instance.url}</dd>
+        <dd>
+          {instance.demo ? (
+            demoNote
+          ) : (
+            <span class="line spaced">
+              {instance.url}
+              <button class="link" onClick={() => setDialog('address')}>
+                {words.editAddress}
+              </button>
+            </span>
+          )}
+        </dd>
+        {instance.headerNames.length > 0 && (
+          <>
+            <dt>{words.headers}</dt>
+            <dd>{instance.headerNames.join(', ')}</dd>
+          </>
+        )}
         <dt>{words.tools}</dt>
         <dd>{useMessages(toolCountMessages)(instance.treatments)}</dd>
         <dt>{words.mode}</dt>
@@ -89,6 +88,7 @@ export function InstanceCard({ instance }: { instance: InstanceState }): VNode {
         </dd>
       </dl>
       {dialog === 'rename' && <RenameDialog instance={instance} onClose={close} />}
+      {dialog === 'address' && <AddressDialog instance={instance} onClose={close} />}
       {dialog === 'remove' && (
         <OperationDialog
           title={words.removeTitle(instance.name)}

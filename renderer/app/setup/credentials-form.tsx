@@ -1,18 +1,23 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { setupMessages } from '../../../common/messages/window-setup.ts';
-import { useMessages } from '../context.ts';
-import { useAction } from '../engine.ts';
+import { windowMessages } from '../../../common/messages/window.ts';
+import { useLanguage, useMessages } from '../context.ts';
 import { BusyButton, Field, TextInput } from '../parts/controls.tsx';
-import { ProblemNotice, type Trust } from '../parts/notice.tsx';
+import { Notice, ProblemNotice, type Trust } from '../parts/notice.tsx';
+import { filledIn, HeaderFields, type Header } from './header-fields.tsx';
+import { useCheck } from './use-check.ts';
 
 /** Nothing is sent until the person submits: a half-typed address may be somebody else's. */
-export function CredentialsForm({ named }: { named: boolean }): VNode {
+export function CredentialsForm({ first }: { first: boolean }): VNode {
   const words = useMessages(setupMessages);
-  const action = useAction();
+  const shared = useMessages(windowMessages);
+  const language = useLanguage();
+  const action = useCheck();
   const [address, setAddress] = useState('');
   const [token, setToken] = useState('');
   const [name, setName] = useState('');
+  const [headers, setHeaders] = useState<Header[]>([]);
   const [trust, setTrust] = useState<Trust>({});
 
   /** Consent, given or asked for, is about one address only. */
@@ -22,10 +27,17 @@ export function CredentialsForm({ named }: { named: boolean }): VNode {
     action.dismiss();
   }
 
-  async function save(agreed: Trust): Promise<void> {
+  async function save(agreed: Trust, allowTwin = false): Promise<void> {
     setTrust(agreed);
-    await action.run('instances.add', { address, token, name: name.trim() || undefined, ...agreed });
+    const typed = { address, token, headers: filledIn(headers), name: name.trim() || undefined };
+    await action.run('instances.add', { ...typed, ...agreed, allowTwin, checkId: action.checkId });
   }
+
+  const addAgain = (
+    <button type="button" onClick={() => save(trust, true)}>
+      {words.addAgain}
+    </button>
+  );
 
   return (
     <form
@@ -54,19 +66,31 @@ export function CredentialsForm({ named }: { named: boolean }): VNode {
             onValue={setToken}
           />
         </Field>
-        {named && (
+        {!first && (
           <Field label={words.name}>
             <TextInput value={name} onValue={setName} />
           </Field>
         )}
       </div>
+      <HeaderFields headers={headers} readOnly={action.busy} onChange={setHeaders} />
       <div class="line spaced">
         <small class="muted grow">{words.tokenHint}</small>
-        <BusyButton class="primary" busy={action.busy}>
+        {first && action.busy && (
+          <button type="button" onClick={action.cancel}>
+            {shared.cancel}
+          </button>
+        )}
+        <BusyButton key="check" class="primary" busy={action.busy}>
           {action.busy ? words.checking : words.check}
         </BusyButton>
       </div>
-      <ProblemNotice problem={action.problem} onTrust={save} />
+      {action.problem?.code === 'instance-exists' ? (
+        <Notice tone="warning" action={addAgain}>
+          {action.problem.text[language]}
+        </Notice>
+      ) : (
+        <ProblemNotice problem={action.problem} onTrust={save} />
+      )}
     </form>
   );
 }
