@@ -2,11 +2,14 @@ import { readdirSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import type { Reporter } from 'vitest/node';
 import { missingDesktop, missingElectron } from './test/support/desktop-needs.ts';
+import { missingServers } from './test/support/server-needs.ts';
 
-/** The folders whose tests need more than Node, and what this machine lacks for each. */
+/** The paths whose tests need more than Node, and what this machine lacks for each. */
 const lacking: Record<string, string[]> = {
   'test/conformance/': missingElectron(),
+  'test/deployed/': missingServers(),
   'test/desktop/': missingDesktop(),
+  'test/desktop/deployed': missingServers(),
 };
 
 const notRun = readdirSync('test', { recursive: true, encoding: 'utf8' })
@@ -22,7 +25,7 @@ const notRunReporter: Reporter = {
     const needs = [...new Set(Object.values(lacking).flat())].join(', ');
     console.log(`These test files were not run, because this machine lacks ${needs}:`);
     for (const path of notRun) console.log(`  ${path}`);
-    console.log('"npm run setup:desktop" installs what they need.\n');
+    console.log('"npm run setup:desktop" and "npm run setup:servers" install what they need.\n');
     if (process.env['CI'] === 'true') {
       console.error('With CI=true, that is a failure.');
       process.exitCode = 1;

@@ -13,6 +13,7 @@ import {
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { installDebianPackages } from './debian-packages.mjs';
 
 const DEBIAN_PACKAGES =
   `xvfb xdotool openbox trayer dunst gnome-keyring libsecret-tools dbus dbus-x11 imagemagick
@@ -25,25 +26,6 @@ const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
 const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
 
 const CACHED_ELECTRON = join(homedir(), '.cache', 'trackily-bridge', 'electron');
-
-function installDebianPackages() {
-  // Ubuntu 24.04 and Debian 13 added "t64" to the names of some libraries.
-  const installed = (name) =>
-    spawnSync('dpkg-query', ['-W', '-f=${db:Status-Status}\n', name, `${name}t64`], { encoding: 'utf8' })
-      .stdout.split('\n')
-      .includes('installed');
-  const missing = DEBIAN_PACKAGES.filter((name) => !installed(name));
-  if (missing.length === 0) return;
-
-  const aptGet = (...args) => {
-    const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', ...args];
-    if (process.getuid() !== 0) command.unshift('sudo');
-    execFileSync(command[0], command.slice(1), { stdio: 'inherit' });
-  };
-  aptGet('update');
-  const renamed = (name) => spawnSync('apt-cache', ['show', `${name}t64`]).status === 0;
-  aptGet('install', '-y', ...missing.map((name) => (renamed(name) ? `${name}t64` : name)));
-}
 
 function downloadOfficialElectron() {
   const installer = fileURLToPath(import.meta.resolve('electron/install.js'));
@@ -86,7 +68,7 @@ function installElectron() {
 }
 
 try {
-  if (existsSync('/etc/debian_version')) installDebianPackages();
+  if (existsSync('/etc/debian_version')) installDebianPackages(DEBIAN_PACKAGES);
   console.log(installElectron());
 } catch (error) {
   console.error(error.message);

@@ -29,6 +29,10 @@ jobs:
         with:
           node-version: 24
 
+      - name: Install micromamba, for the Python SDK
+        if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+
       - name: Run every check and test
         if: runner.os == 'Linux'
         run: |

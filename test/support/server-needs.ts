@@ -1,0 +1,12 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+/** Where `npm run setup:servers` puts them. */
+export const NGINX = '/usr/sbin/nginx';
+export const PYTHON = join(homedir(), '.cache', 'trackily-bridge', 'python-sdk', 'bin', 'python');
+
+export const missingServers = () =>
+  Object.entries({ nginx: NGINX, 'the Python SDK': PYTHON }).flatMap(([name, path]) =>
+    existsSync(path) ? [] : [name],
+  );
