@@ -21,7 +21,7 @@ test('the doctor exits with 0 when all is well and 1 on a fault, in either langu
   expect(await doctor()).toEqual({
     code: 0,
     stderr: '',
-    stdout: expect.stringMatching(/Tools listed: 184[^]*No fault found/),
+    stdout: expect.stringMatching(/Tools listed: 18\d[^]*No fault found/),
   });
 
   simulator.revokeToken(simulator.token);

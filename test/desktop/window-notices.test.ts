@@ -68,7 +68,7 @@ test('the history says that a request is waiting only while one is', async () =>
   const { desktop, page, add, goTo, startClaude } = await openWindow();
   await add(await simulatedTrackily());
   await goTo('Alerts');
-  const waiting = page.getByText('A request is waiting');
+  const waiting = page.getByText('your answer is needed');
   void (await startClaude()).call('delete_campaign', { campaign_id: 1 });
   await waiting.waitFor();
   await answer(desktop, APPROVAL, 'Escape');

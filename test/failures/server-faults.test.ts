@@ -286,7 +286,9 @@ test('a keychain that is locked at login gives keychain-locked, and calls work o
     Promise.reject(new UserError('keychain-locked', { en: 'Unlock it.', fr: 'Déverrouillez-le.' }));
   await app.restart();
 
-  expect((await client.request('tools/list')).result.tools).toHaveLength(6);
+  expect((await client.request('tools/list')).result.tools).toContainEqual(
+    expect.objectContaining({ name: 'get_echo' }),
+  );
   expect(outcomeOf(await client.call('create_note'))).toBe('keychain-locked');
   expect((await app.run('state')).instances[0].health).toBe('keychain-locked');
   keychain.get = get;

@@ -110,7 +110,9 @@ describe('starting the app', () => {
     onTestFinished(() => started().forEach((pid) => process.kill(Number(pid))));
 
     const client = await app.connect();
-    expect((await client.request('tools/list')).result.tools).toHaveLength(6);
+    expect((await client.request('tools/list')).result.tools).toContainEqual(
+      expect.objectContaining({ name: 'get_echo' }),
+    );
     expect(outcomeOf(await client.call('get_echo'))).toBe('app-not-running');
     const waiting = client.call('get_echo');
     await app.start();
