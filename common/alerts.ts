@@ -2,6 +2,7 @@ import type { Localized } from './language.ts';
 
 export const ALERT_KINDS = [
   'watch',
+  'watch-trouble',
   'resource-changed',
   'sleep-gap',
   'approval-waiting',
@@ -28,44 +29,19 @@ export interface Alert {
   watchId?: string;
   title: Localized;
   body: Localized;
+  /** A longer body, for the history. */
+  details?: Localized;
+  /** It entered the history with no notification. */
+  quiet?: boolean;
 }
 
-/** The history, without "a request is waiting" once none is. */
-export function stillTrue(alerts: Alert[], waiting: number): Alert[] {
-  return alerts.filter(({ kind }) => kind !== 'approval-waiting' || waiting > 0);
+/** The history, without "a request is waiting" once none is. Quiet entries are left out unless asked for. */
+export function stillTrue(alerts: Alert[], waiting: number, withQuiet = false): Alert[] {
+  return alerts.filter(
+    ({ kind, quiet }) => (kind !== 'approval-waiting' || waiting > 0) && (withQuiet || !quiet),
+  );
 }
 
 export interface Notifier {
   notify(alert: Alert): void;
-}
-
-export interface WatchableResource {
-  uri: string;
-  name: string;
-}
-
-export interface ResourceField {
-  /** Where the field sits in the resource's data; opaque to the window. */
-  path: string;
-  label: string;
-  value: string;
-  numeric: boolean;
-}
-
-export type WatchCondition =
-  | { kind: 'any-change' }
-  | { kind: 'below' | 'above'; path: string; limit: number };
-
-export interface WatchState {
-  id: string;
-  instanceId: string;
-  resource: WatchableResource;
-  condition: WatchCondition;
-  /** The watched field as last read, for a threshold. */
-  field?: ResourceField;
-  intervalSeconds: number;
-  muted: boolean;
-  delivery: 'push' | 'polling';
-  checkedAt?: number;
-  problem?: Localized;
 }

@@ -17,7 +17,7 @@ export function readNumber(text: string): NumberReading {
   const digits = text
     .trim()
     .replace(/(?<=\d)[\s'’](?=\d{3}(?!\d))/g, '')
-    .replace('−', '-');
+    .replace(/[−–]/, '-');
   const mark = ONE_GROUP.exec(digits)?.[1];
   if (mark) {
     const [thousands, decimal] = [Number(digits.replace(mark, '')), Number(digits.replace(mark, '.'))];
@@ -31,7 +31,12 @@ export function readNumber(text: string): NumberReading {
 const JSON_NUMBER = /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 /** Longer than a double holds: an id, not a quantity. */
 const LONG_INTEGER = /^-?\d{16,}$/;
-const WITH_UNIT = /^([-+−]?)([$€£]|[A-Z]{3})?\s?([-+−]?\d(?:[\d.,\s'’]*\d)?)\s?(%|[$€£]|[A-Z]{3})?$/;
+/** `€`, `EUR`, `R$`, `$ CA`. */
+const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}(?:\s?[A-Z]{2,3})?|[A-Z]{3}|FCFA`;
+const WITH_UNIT = new RegExp(
+  String.raw`^([-+−–]?)(${CURRENCY})?\s?([-+−–]?\d(?:[\d.,\s'’]*\d)?)\s?(%|${CURRENCY})?$`,
+  'u',
+);
 const LONGEST_QUANTITY = 60;
 
 export interface Quantity {

@@ -20,8 +20,15 @@ const HEADER_LINE = /^([\w-]{1,60})([:=] ?)\S.*$/gm;
 const isNameKey = keyTest('key|name|field|setting|header|option|cle|nom|champ');
 const isValueKey = keyTest('(?:new|old)?value|valeur|from|to|before|after');
 
-function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(wordsOf(name.slice(0, 200)).join(' '));
+/** A figure about a secret is not one: `password_max_age`, `authorization_rate`, `duree_cookie`. */
+const MEASURE_NAME =
+  /\b(?:days|hours|minutes|seconds|jours|count|total|rate|percent|length|age|ttl|lifetime)$|^(?:duree|nombre|nb|taux)\b/;
+
+export function isSecretName(name: string, value?: Json): boolean {
+  const words = wordsOf(name.slice(0, 200)).join(' ');
+  if (!SECRET_NAME.test(words)) return false;
+  const isFigure = value !== undefined && !isObject(value) && /^[\d.,\s%]{1,12}$/.test(String(value));
+  return !(isFigure && MEASURE_NAME.test(words));
 }
 
 function maskText(text: string): string {
@@ -51,7 +58,7 @@ export function maskSecrets(value: Json): Json {
   return Object.fromEntries(
     members.map(([key, member = null]) => [
       key,
-      isSecretName(key) || (namesSecret && isValueKey(key)) ? HIDDEN : maskSecrets(member),
+      isSecretName(key, member) || (namesSecret && isValueKey(key)) ? HIDDEN : maskSecrets(member),
     ]),
   );
 }

@@ -1,20 +1,39 @@
 import { shorten, visibleText } from '../../common/plain-text.ts';
+import type { UserError } from '../../common/user-error.ts';
+import type { ProposeWatch } from '../../common/watches.ts';
+import { rootsOf } from '../classify/reply-parts.ts';
+import { treatmentOf } from '../gate/policy.ts';
 import { covers } from '../relay/subscriptions.ts';
 import type { SessionDeps } from '../relay/deps.ts';
-import { upstreamError } from '../upstream/upstream-error.ts';
+import type { Tool } from '../upstream/catalogue.ts';
+import type { UpstreamError } from '../upstream/upstream-error.ts';
 import { offersResources } from '../upstream/listen.ts';
 import type { ResourceListener, WatchSource } from '../watch/source.ts';
-import { textOf, type JsonObject } from '../wire/json.ts';
-import { parseRaw } from '../wire/parse-json.ts';
+import { watchError } from '../watch/watch-words.ts';
+import { BridgeError } from '../wire/bridge-error.ts';
+import { listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { parseRaw, tryParseJson } from '../wire/parse-json.ts';
 import { resultTypeOf, type ReadMethod } from '../wire/protocol.ts';
+import type { InstanceHealth } from './health.ts';
 
 const READ_SILENCE_MS = 30_000;
+const TOOL_TIMEOUT_MS = 60_000;
+const CATALOGUE_AGE_MS = 60 * 60_000;
+
+function refused(detail: string): UserError {
+  return watchError('protocol-refused', (words) =>
+    words.readRefused(shorten(visibleText(detail.slice(0, 201)), 200)),
+  );
+}
+
+const paused = (): UserError => watchError('paused', (words) => words.bridgePaused);
 
 /** An instance as the watches see it. */
 export class InstanceWatchSource implements WatchSource {
+  propose?: ProposeWatch;
   private readonly listeners = new Set<{ uri: string; listener: ResourceListener; pushing: boolean }>();
 
-  constructor(private readonly deps: SessionDeps) {}
+  constructor(private readonly deps: SessionDeps & { readonly health: InstanceHealth }) {}
 
   get id(): string {
     return this.deps.id;
@@ -29,11 +48,55 @@ export class InstanceWatchSource implements WatchSource {
     const reply = redactor.redact(await upstream.read(method, params, { silenceMs: READ_SILENCE_MS }));
     // Nobody is there to answer a question about a background read.
     if (reply.result && resultTypeOf(reply.result) === 'complete') return parseRaw(reply.result);
-    const detail = shorten(
-      visibleText(textOf(reply.error?.['message'] ?? reply.result?.['resultType'])),
-      200,
+    throw refused(textOf(reply.error?.['message'] ?? reply.result?.['resultType']));
+  }
+
+  async readingTools(): Promise<Tool[]> {
+    const { catalogue, rulebook } = this.deps;
+    if (this.deps.paused()) throw paused();
+    const { tools } = catalogue.within(CATALOGUE_AGE_MS) ?? (await catalogue.refresh());
+    return [...tools.values()].filter(
+      (tool) => rulebook.classOf(tool) === 'read' && treatmentOf(tool, rulebook) === 'runs',
     );
-    throw upstreamError('protocol-refused', (say) => say.listRefused(this.deps.origin('').domain, detail));
+  }
+
+  async readTool(name: string, args: JsonObject, stop: AbortSignal): Promise<Json[]> {
+    const { gate, upstream, redactor } = this.deps;
+    // The gate words a failure for the model. The person needs it in their language, and the feed its Retry-After.
+    let failure: UpstreamError | undefined;
+    const noteFailure = (latest: UpstreamError | undefined): void => void (failure = latest ?? failure);
+    const ending = new AbortController();
+    const end = (): void => ending.abort();
+    const timer = setTimeout(end, TOOL_TIMEOUT_MS);
+    stop.throwIfAborted();
+    stop.addEventListener('abort', end);
+    upstream.on('contact', noteFailure);
+    const { outcome, reply } = await gate
+      .read({ name, arguments: args, beside: {} }, ending.signal)
+      .finally(() => {
+        clearTimeout(timer);
+        stop.removeEventListener('abort', end);
+        upstream.off('contact', noteFailure);
+      });
+    if (reply instanceof BridgeError) {
+      if (this.deps.paused()) throw paused();
+      if (ending.signal.aborted) throw watchError('no-answer', (words) => words.noAnswer);
+      throw failure ?? watchError('forbidden', (words) => words.notAllowed(visibleText(shorten(name, 60))));
+    }
+    const safe = redactor.redact(reply);
+    if (safe.error) throw refused(textOf(safe.error['message']));
+    const { content, structuredContent } = parseRaw(safe.result);
+    const texts = listOf(content).map((block) => textOf(objectOf(block)['text']));
+    if (outcome !== 'ok') throw refused(texts.join(' '));
+    const values = [structuredContent, ...texts.map((text) => tryParseJson(text))];
+    // JSON may also come with prose or a code fence around it.
+    return values.some((value) => typeof value === 'object')
+      ? values.map((value) => value ?? null)
+      : rootsOf(safe, false).roots;
+  }
+
+  isDown(): boolean {
+    return !['connected', 'idle'].includes(this.deps.health.status);
   }
 
   canPush(): boolean {

@@ -1,4 +1,5 @@
 import type { ClientState } from '../../common/app-state.ts';
+import type { ProposeWatch } from '../../common/watches.ts';
 import type { GateDeps } from '../gate/deps.ts';
 import type { ToolInstance } from '../tools/bridge-tool.ts';
 import type { Change, ChangeStream } from '../upstream/change-stream.ts';
@@ -28,6 +29,7 @@ export interface SessionDeps extends GateDeps, ToolInstance {
   readonly saved: SavedServer;
   readonly changes: ChangeStream;
   readonly hostTools: HostToolList;
+  readonly watchSource: { propose?: ProposeWatch };
   readonly sessions: Set<ClientSession>;
   /** Aborts when the instance is removed, or the app stops. */
   readonly closed: AbortSignal;

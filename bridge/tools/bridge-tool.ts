@@ -1,6 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/client';
+import type { Decision } from '../../common/activity.ts';
+import type { ProposeWatch } from '../../common/watches.ts';
 import type { ToolCall } from '../gate/checked-call.ts';
-import type { Caller } from '../gate/deps.ts';
+import type { Caller, GateDeps } from '../gate/deps.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { ActivityLog } from '../history/activity-log.ts';
 import type { MissedRequests } from '../history/missed-requests.ts';
@@ -11,10 +13,11 @@ import type { ReadMethod } from '../wire/protocol.ts';
 import { textResult, type Reply } from '../wire/rpc.ts';
 
 /** The instance, as the bridge's own tools see it. */
-export interface ToolInstance extends UndoDeps {
+export interface ToolInstance extends UndoDeps, Pick<GateDeps, 'prompts' | 'origin' | 'language'> {
   readonly gate: Gate;
   readonly log: ActivityLog;
   readonly missed: MissedRequests;
+  readonly watchSource: { propose?: ProposeWatch };
 }
 
 /** What a session lends to the bridge's own tools. */
@@ -24,12 +27,16 @@ export interface ToolContext {
   /** A read on the caller's behalf, through the cache. */
   read(method: ReadMethod, params: JsonObject): Promise<Reply>;
   instructions(): string;
+  /** The line in the log of a tool that has its own. */
+  record?: { decision: Decision };
 }
 
 export interface BridgeTool {
   name: string;
   /** It sends no change, so it is offered in Read only, and has a line of its own in the log. */
   isRead: boolean;
+  /** Where `isRead` alone would mislead a host. */
+  annotations?: JsonObject;
   /** `instance` names the tracker for the model. */
   define(instance: string): Pick<Tool, 'description' | 'inputSchema'>;
   run(context: ToolContext, call: ToolCall): Promise<Reply | BridgeError>;

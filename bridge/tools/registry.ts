@@ -15,16 +15,19 @@ import { readResource } from './read-resource.ts';
 import { toolCallIn } from './tool-call.ts';
 import { nameForServer } from './tool-names.ts';
 import { undoTool } from './undo.ts';
+import { watch } from './watch.ts';
 
-const TOOLS = new Map([guide, readResource, history, batch, undoTool].map((tool) => [tool.name, tool]));
+const TOOLS = new Map(
+  [guide, readResource, history, batch, undoTool, watch].map((tool) => [tool.name, tool]),
+);
 
 export function bridgeToolDefinitions(instance: string, mode: Mode): JsonObject[] {
   return [...TOOLS.values()]
     .filter(({ isRead }) => isRead || mode !== 'read-only')
-    .map(({ name, isRead, define }) => ({
+    .map(({ name, isRead, define, annotations }) => ({
       name,
       ...(define(instance) as JsonObject),
-      annotations: isRead ? { readOnlyHint: true } : { destructiveHint: true },
+      annotations: annotations ?? (isRead ? { readOnlyHint: true } : { destructiveHint: true }),
     }));
 }
 
@@ -38,7 +41,7 @@ async function runRead(
   const record = new CallRecord(deps, context.caller, call.name, 'read', call.arguments);
   try {
     if (deps.paused()) throw refusal('paused');
-    const reply = await tool.run(context, call);
+    const reply = await tool.run({ ...context, record }, call);
     record.update(reply instanceof BridgeError ? reply.code : isErrorReply(reply) ? 'error' : 'ok');
     return reply;
   } catch (error) {

@@ -7,6 +7,7 @@ export const BRIDGE_TOOLS = {
   batch: 'trackily_batch',
   history: 'trackily_history',
   undo: 'trackily_undo',
+  watch: 'trackily_watch',
 } as const;
 
 /** Claude Desktop drops every tool of a server if one name is outside this. */

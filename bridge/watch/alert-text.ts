@@ -1,9 +1,7 @@
 import type { Alert } from '../../common/alerts.ts';
-import type { ErrorCode } from '../../common/error-codes.ts';
-import { localize, type Language, type Localized } from '../../common/language.ts';
+import type { Language, Localized } from '../../common/language.ts';
 import { alertMessages } from '../../common/messages/alerts.ts';
 import { shorten, visibleText } from '../../common/plain-text.ts';
-import { UserError } from '../../common/user-error.ts';
 import type { ToolChanges } from '../../common/rules.ts';
 
 export type Words = (typeof alertMessages)['en'];
@@ -82,12 +80,4 @@ export function gapText(from: number, to: number): AlertText {
     const format = new Intl.DateTimeFormat(language, style);
     return [words.gapTitle, words.gapBody(format.format(from), format.format(to))];
   });
-}
-
-export function sentence(pick: (words: Words) => string): Localized {
-  return localize(alertMessages, pick);
-}
-
-export function watchError(code: ErrorCode, pick: (words: Words) => string): UserError {
-  return new UserError(code, sentence(pick));
 }

@@ -12,9 +12,14 @@ import { ThrottledFile } from './throttled-file.ts';
 
 const MUTE_MS = 3_600_000;
 const GATHER_MS = 300;
-/** For changes and for safety alerts each, so that neither pushes the other out. */
+/** For each shelf, so that a flood of one sort of alert pushes out no other. */
 const HISTORY_LENGTH = 100;
-const MUTABLE: readonly AlertKind[] = ['watch', 'resource-changed', 'sleep-gap'];
+const MUTABLE: readonly AlertKind[] = ['watch', 'watch-trouble', 'resource-changed', 'sleep-gap'];
+
+function shelfOf({ kind, quiet }: Alert): 'quiet' | 'watch' | 'change' | 'safety' {
+  if (quiet) return 'quiet';
+  return kind === 'watch' ? kind : MUTABLE.includes(kind) ? 'change' : 'safety';
+}
 
 const localized = z.object({ en: z.string(), fr: z.string() });
 const storedAlerts = z.object({
@@ -29,6 +34,8 @@ const storedAlerts = z.object({
       watchId: z.string().optional(),
       title: localized,
       body: localized,
+      details: localized.optional(),
+      quiet: z.boolean().optional(),
     }),
   ),
 });
@@ -118,19 +125,24 @@ export class Alerts {
   }
 
   /** What is muted still enters the history. */
-  raise(draft: NewAlert, { muted = false } = {}): void {
+  raise(draft: NewAlert): void {
     if (this.stopped) return;
     const alert = { ...draft, id: randomUUID(), time: Date.now() };
-    const mutable = MUTABLE.includes(alert.kind);
+    const shelf = shelfOf(alert);
     let alike = 1;
-    const earlier = this.state.history.filter(({ kind }) => {
-      if (kind === 'approval-waiting' && kind === alert.kind) return false;
-      return MUTABLE.includes(kind) !== mutable || ++alike <= HISTORY_LENGTH;
+    const earlier = this.state.history.filter((other) => {
+      if (other.kind === 'approval-waiting' && other.kind === alert.kind) return false;
+      return shelfOf(other) !== shelf || ++alike <= HISTORY_LENGTH;
     });
     this.state.history = [alert, ...earlier];
     this.save();
-    if (!mutable) this.limits.safety.show(alert);
-    else if (!muted && this.mutedUntil() === null) this.limits.changes.show(alert);
+    if (shelf === 'safety') this.limits.safety.show(alert);
+    else if (!alert.quiet && this.mutedUntil() === null) this.limits.changes.show(alert);
+  }
+
+  /** Whether the person has been told that this instance is down, and it still is. */
+  hasAnnouncedOutage(instanceId: string): boolean {
+    return this.health.isAnnounced(instanceId);
   }
 
   /** Newest first. */
@@ -164,7 +176,9 @@ export class Alerts {
     this.stopped = true;
     clearTimeout(this.muteEnd);
     this.health.stop();
-    for (const limit of Object.values(this.limits)) limit.drop();
+    this.limits.safety.drop();
+    // Their watches have noted them as said, and will not say them again after a restart.
+    this.limits.changes.release();
     await this.file.close();
   }
 
@@ -204,7 +218,7 @@ export class Alerts {
   }
 
   private save(): void {
-    this.file.saveSoon();
+    this.file.save('soon');
     this.options.changed();
   }
 }

@@ -1,15 +1,15 @@
-import type { Localized } from '../../common/language.ts';
 import { reportOf } from '../../common/user-error.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
 import { backoff } from '../wire/backoff.ts';
-import type { Field } from './fields.ts';
-import { Throttle } from './throttle.ts';
-import { readFields } from './resources.ts';
 import type { WatchSource } from './source.ts';
+import { Throttle } from './throttle.ts';
+import type { Trouble } from './troubles.ts';
 
 /** Between reads, while a server keeps pushing. */
 const WATCHED_GAPS_SECONDS = [0.5, 1, 1, 2, 2, 5, 5, 10];
-const UNWATCHED_GAPS_SECONDS = [...WATCHED_GAPS_SECONDS, 30, 60];
+const COSTLY_GAPS_SECONDS = [...WATCHED_GAPS_SECONDS, 30, 60];
+/** Records that change together are found in one pass, and so make one notification. */
+const LIST_GATHER_MS = 1000;
 const OWED_RETRY_SECONDS = 1;
 /** A blip must be found to be over before the instance is announced as unreachable. */
 const POLL_RETRY_SECONDS = 15;
@@ -21,47 +21,70 @@ const DISTRUST_SILENCE_SECONDS = 300;
 const LONGEST_RETRY_AFTER_SECONDS = 3600;
 const JITTER = 0.1;
 
-interface FeedListener {
-  read(fields: Field[]): void;
+interface FeedJob {
+  /** Pushes only hint that a list has changed, so it is polled as well. */
+  isList: boolean;
+  /** Reads, and tells those who follow. Rejects if it is worth trying again soon. */
+  read(signal: AbortSignal): Promise<void>;
+  failed(trouble: Trouble): void;
   stateChanged(): void;
 }
 
-/** Keeps one resource fresh for all who follow it: on a push where there is one, else by polling. */
+/** Keeps one resource or one list fresh for all who follow it: on a push where there is one, else by polling. */
 export class Feed {
-  pushing = false;
-  checkedAt: number | undefined;
-  problem: Localized | undefined;
+  pushedAt = -Infinity;
   private intervalSeconds: number | undefined;
-  private readonly throttle = new Throttle(UNWATCHED_GAPS_SECONDS, () => void this.read());
-  private stopListening: (() => void) | undefined;
+  private readonly throttle = new Throttle(COSTLY_GAPS_SECONDS, () => void this.read());
+  private readonly listening = new Map<string, () => void>();
+  private readonly pushedUris = new Set<string>();
+  private readonly stopping = new AbortController();
   private timer: NodeJS.Timeout | undefined;
+  private gathering: NodeJS.Timeout | undefined;
+  private waiters: (() => void)[] = [];
   private failures = 0;
   private retryAfterSeconds = 0;
   /** A change may be waiting, so a failed read is retried soon whatever the interval. */
   private owed = false;
   private reading = false;
-  private readAgain = false;
+  private again: 'soon' | 'now' | undefined;
   private paused = false;
-  private stopped = false;
 
   constructor(
     private readonly source: WatchSource,
-    private readonly uri: string,
-    private readonly listener: FeedListener,
+    private readonly job: FeedJob,
   ) {}
 
-  listen(): void {
-    this.stopListening = this.source.listen(this.uri, {
-      changed: () => this.pushed(),
-      pushing: (active) => this.setPushing(active),
-    });
+  get pushing(): boolean {
+    return this.pushedUris.size > 0;
+  }
+
+  /** It serves a watch, and is neither reading nor waiting to retry. */
+  get isPolling(): boolean {
+    return this.intervalSeconds !== undefined && this.failures === 0 && !this.reading;
+  }
+
+  listenTo(uris: string[]): void {
+    for (const [uri, stop] of this.listening) {
+      if (uris.includes(uri)) continue;
+      stop();
+      this.listening.delete(uri);
+      this.pushedUris.delete(uri);
+    }
+    for (const uri of uris.filter((each) => !this.listening.has(each))) {
+      const listener = {
+        changed: () => this.pushed(),
+        pushing: (active: boolean) => this.setPushing(uri, active),
+      };
+      this.listening.set(uri, this.source.listen(uri, listener));
+    }
   }
 
   /** Undefined: never poll. */
   pollEvery(seconds: number | undefined): void {
     if (seconds === this.intervalSeconds) return;
     this.intervalSeconds = seconds;
-    this.throttle.gapsSeconds = seconds === undefined ? UNWATCHED_GAPS_SECONDS : WATCHED_GAPS_SECONDS;
+    this.throttle.gapsSeconds =
+      seconds === undefined || this.job.isList ? COSTLY_GAPS_SECONDS : WATCHED_GAPS_SECONDS;
     this.schedule();
   }
 
@@ -69,14 +92,31 @@ export class Feed {
   check(): void {
     this.owed = true;
     if (this.paused) return;
-    if (this.reading) this.readAgain = true;
+    if (this.reading) this.again ??= 'soon';
     else this.throttle.request();
+  }
+
+  /** For a watch that the person has just made, however busy the server is. */
+  checkNow(): void {
+    this.owed = true;
+    if (this.paused) return;
+    if (this.reading) this.again = 'now';
+    else void this.read();
+  }
+
+  /** Resolves once what has been pushed so far has been read, or has failed to be. */
+  caughtUp(): Promise<void> {
+    const isBehind = this.owed && this.failures === 0 && !this.paused;
+    return new Promise((resolve) => (isBehind ? this.waiters.push(resolve) : resolve()));
   }
 
   pause(): void {
     this.paused = true;
     this.throttle.cancel();
     clearTimeout(this.timer);
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
+    for (const resolve of this.waiters.splice(0)) resolve();
   }
 
   resume(): void {
@@ -86,51 +126,64 @@ export class Feed {
   }
 
   stop(): void {
-    this.stopped = true;
+    this.stopping.abort();
     this.pause();
-    this.stopListening?.();
+    this.listenTo([]);
   }
 
   /** While reads are failing, a push waits for the retry like everything else. */
   private pushed(): void {
+    this.pushedAt = Date.now();
     const retrying = this.pushing && this.owed && this.failures > 0 && this.secondsToNextRead() !== undefined;
-    if (this.reading || !retrying) this.check();
+    if (retrying && !this.reading) return;
+    if (!this.job.isList || this.paused) return this.check();
+    this.owed = true;
+    this.gathering ??= setTimeout(() => {
+      this.gathering = undefined;
+      this.check();
+    }, LIST_GATHER_MS);
   }
 
-  private setPushing(active: boolean): void {
-    if (active === this.pushing || this.stopped) return;
-    this.pushing = active;
+  private setPushing(uri: string, active: boolean): void {
+    const before = this.pushing;
+    if (active) this.pushedUris.add(uri);
+    else this.pushedUris.delete(uri);
+    if (this.pushing === before || this.stopping.signal.aborted) return;
     // What changed before the server began to push will never be announced.
     if (active) this.check();
     this.schedule();
-    this.listener.stateChanged();
+    this.job.stateChanged();
   }
 
   private async read(): Promise<void> {
     if (this.reading) return;
+    const { signal } = this.stopping;
     this.reading = true;
+    this.throttle.cancel();
     clearTimeout(this.timer);
-    let fields: Field[] | undefined;
+    const waiters = this.waiters.splice(0);
     try {
-      fields = await readFields(this.source, this.uri);
-      this.checkedAt = Date.now();
-      this.problem = undefined;
+      await this.job.read(signal);
       this.failures = 0;
-      this.owed = false;
+      this.owed = this.again !== undefined || this.gathering !== undefined;
     } catch (error) {
-      this.problem = reportOf(error).text;
-      this.failures++;
+      const { code, text } = reportOf(error);
+      // Trying during Pause sends nothing, so there is no reason to slow down.
+      this.failures = code === 'paused' ? 1 : this.failures + 1;
+      this.owed &&= code !== 'paused';
       const asked = error instanceof UpstreamError ? (error.facts.retryAfterMs ?? 0) / 1000 : 0;
       this.retryAfterSeconds = Math.min(asked, LONGEST_RETRY_AFTER_SECONDS);
+      if (!signal.aborted) this.job.failed({ sort: 'unread', text, lasting: asked > MAX_BACKOFF_SECONDS });
     }
-    this.reading = false;
-    if (this.stopped) return;
+    const { again } = this;
+    [this.reading, this.again] = [false, undefined];
+    if (!this.owed || this.failures > 0) waiters.push(...this.waiters.splice(0));
+    for (const resolve of waiters) resolve();
+    if (signal.aborted) return;
     this.schedule();
-    if (fields) this.listener.read(fields);
-    this.listener.stateChanged();
-    const again = this.readAgain;
-    this.readAgain = false;
-    if (again && fields) this.check();
+    this.job.stateChanged();
+    if (again === 'now' && this.failures === 0) this.checkNow();
+    else if (again && this.failures === 0) this.check();
   }
 
   private schedule(): void {
@@ -144,7 +197,8 @@ export class Feed {
   private secondsToNextRead(): number | undefined {
     const { failures, intervalSeconds } = this;
     if (failures === 0) {
-      return intervalSeconds && Math.max(intervalSeconds, this.pushing ? DISTRUST_SILENCE_SECONDS : 0);
+      const trustsPushes = this.pushing && !this.job.isList;
+      return intervalSeconds && Math.max(intervalSeconds, trustsPushes ? DISTRUST_SILENCE_SECONDS : 0);
     }
     if (intervalSeconds === undefined && failures > UNWATCHED_RETRIES) return undefined;
     const base = this.owed ? OWED_RETRY_SECONDS : Math.min(intervalSeconds ?? Infinity, POLL_RETRY_SECONDS);

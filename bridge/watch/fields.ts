@@ -1,13 +1,23 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import type { ResourceField } from '../../common/alerts.ts';
+import type { ResourceField } from '../../common/watches.ts';
 import { shorten } from '../../common/plain-text.ts';
+import { shortName } from '../../common/watch-text.ts';
 import { maskSecrets } from '../classify/secrets.ts';
-import { ExactNumber, isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import {
+  ExactNumber,
+  isObject,
+  listOf,
+  numberOf,
+  objectOf,
+  textOf,
+  type Json,
+  type JsonObject,
+} from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
-
 import { plain } from './alert-text.ts';
-import { numberIn } from './figures.ts';
+import { decimalMarkOf, readingsOf } from './figures.ts';
+import { plainName } from './watch-words.ts';
 
 const MAX_FIELDS = 5000;
 const MAX_VALUE_LENGTH = 200;
@@ -26,7 +36,10 @@ export const storedField = z.object({
   /** Within its row: "roi". Empty for content that has no fields. */
   name: z.string(),
   value: z.string(),
+  /** The likelier reading, where the value has two. */
   number: z.number().optional(),
+  /** The decimal mark, where the value or those beside it show it. */
+  mark: z.enum(['.', ',']).optional(),
   /** Of the whole value, if that is not kept. */
   digest: z.string().optional(),
 });
@@ -55,7 +68,7 @@ function keyColumns(rows: JsonObject[]): string[] {
   const filled = Object.keys(first).filter((key) => rows.every((row) => scalarText(row[key]) !== undefined));
   const distinct = (keys: string[]): boolean =>
     new Set(rows.map((row) => keys.map((key) => scalarText(row[key])).join('\n'))).size === rows.length;
-  const texts = filled.filter((key) => typeof first[key] === 'string' && numberIn(first[key]) === undefined);
+  const texts = filled.filter((key) => typeof first[key] === 'string' && readingsOf(first[key]).length === 0);
   const choices = [
     filled.filter((key) => key === 'id'),
     filled.filter((key) => NAME_KEYS.includes(key)),
@@ -70,21 +83,22 @@ function keyColumns(rows: JsonObject[]): string[] {
 function* rowFields(rows: JsonObject[], at: Position): Generator<Field> {
   const columns = keyColumns(rows);
   for (const [index, row] of rows.entries()) {
-    const rowKey = shorten(columns.map((key) => scalarText(row[key])).join(' / ') || `#${index + 1}`, 200);
+    const rowKey = shortName(columns.map((key) => scalarText(row[key])).join(' / ') || `#${index + 1}`, 200);
     const place = joined(at.place, at.row, at.name);
-    const name = shorten(nameOf(row) ?? rowKey, MAX_VALUE_LENGTH);
+    const name = shortName(nameOf(row) ?? rowKey, MAX_VALUE_LENGTH);
     yield* fieldsIn(row, { steps: [...at.steps, rowKey], place, row: name, rowKey, name: '' });
   }
 }
 
-function leaf({ steps, ...at }: Position, whole: string): Field {
+function leaf({ steps, ...at }: Position, whole: string, isJsonNumber = false): Field {
   const key = steps.at(-1) ?? '';
-  const value = shorten(whole, MAX_VALUE_LENGTH);
+  const value = shortName(whole, MAX_VALUE_LENGTH);
   return {
     path: JSON.stringify(steps),
     ...at,
     value,
-    number: ID_KEY.test(key) ? undefined : numberIn(value),
+    number: ID_KEY.test(key) ? undefined : readingsOf(value)[0],
+    mark: isJsonNumber ? '.' : undefined,
     digest: value === whole ? undefined : digestOf(whole),
   };
 }
@@ -103,7 +117,7 @@ function* fieldsIn(value: Json | undefined, at: Position): Generator<Field> {
       yield* fieldsIn(inner, { ...member(at, key), ...row });
     }
   } else if (!Array.isArray(value)) {
-    yield leaf(at, scalarText(value) ?? '—');
+    yield leaf(at, scalarText(value) ?? '—', numberOf(value) !== undefined);
   } else if (value.every(isObject)) {
     yield* rowFields(value, at);
   } else if (value.every((item) => scalarText(item) !== undefined)) {
@@ -145,6 +159,10 @@ export function fieldsOf(result: JsonObject): Field[] {
     if (fields.length < MAX_FIELDS) fields.push(field);
     else others.update(field.path + (field.digest ?? field.value).replace(CLOCK_TEXT, ''));
   }
+  const texts = fields.filter(({ number, mark }) => number !== undefined && !mark);
+  const mark = decimalMarkOf(texts.map(({ value }) => value));
+  for (const field of texts)
+    Object.assign(field, { mark, number: readingsOf(field.value, mark, field.name)[0] });
   if (fields.length < MAX_FIELDS) return fields;
   return [
     ...fields,
@@ -152,7 +170,17 @@ export function fieldsOf(result: JsonObject): Field[] {
   ];
 }
 
+/** What a record calls itself, at the top of its data or in the one object that wraps it. */
+export function ownName(fields: Field[]): string | undefined {
+  const outside = fields.filter(({ row, name }) => row === '' && name.split(' › ').length <= 2);
+  const named = (at: number): Field[] =>
+    outside.filter(({ name }) => NAME_KEYS.includes(name.toLowerCase().split(' › ')[at] ?? ''));
+  const [top, wrapped] = [named(0).filter(({ name }) => !name.includes(' › ')), named(1)];
+  const isWrapper = !outside.some(({ name }) => ID_KEY.test(name) && !name.includes(' › '));
+  return (top[0] ?? (isWrapper ? wrapped[0] : undefined))?.value;
+}
+
 export function resourceField({ path, place, row, name, value, number }: Field): ResourceField {
-  const label = joined(...[place, row, name].map((part) => plain(part)));
+  const label = joined(...[place, row, name].map((part) => plainName(part)));
   return { path, label, value: plain(value, MAX_VALUE_LENGTH), numeric: number !== undefined };
 }

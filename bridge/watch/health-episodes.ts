@@ -38,6 +38,10 @@ export class HealthEpisodes {
     this.episodes.delete(instanceId);
   }
 
+  isAnnounced(instanceId: string): boolean {
+    return (this.episodes.get(instanceId)?.announced.size ?? 0) > 0;
+  }
+
   forget(instanceId: string): void {
     clearTimeout(this.episodes.get(instanceId)?.grace);
     this.episodes.delete(instanceId);

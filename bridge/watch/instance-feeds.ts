@@ -1,131 +1,150 @@
-import { alertText, plain, type Words } from './alert-text.ts';
+import type { WatchState } from '../../common/watches.ts';
 import type { Alerts } from './alerts.ts';
-import { stemFrom } from './changes.ts';
-import { Feed } from './feed.ts';
-import { AnyChange, Threshold, type Lines, type Observer, type Watch } from './observers.ts';
+import { Announcer } from './announcer.ts';
+import type { Watched } from './automatic.ts';
+import { resourceField } from './fields.ts';
+import { FollowedResource } from './followed-resource.ts';
+import type { Following, FollowingDeps } from './following.ts';
+import { FollowedKind } from './records/followed-kind.ts';
+import { RecordLists } from './records/record-lists.ts';
+import { templateOf } from './records/templates.ts';
 import { DASHBOARD_URI } from './resources.ts';
 import type { WatchSource } from './source.ts';
+import type { Watch } from './stored-watches.ts';
+import { isBlinding, Troubles } from './troubles.ts';
 
-/** Between two alerts about one resource, while it keeps changing. What nobody asked for quietens further. */
-const WATCHED_GAPS_SECONDS = [3, 5, 15, 30, 60];
-const UNWATCHED_GAPS_SECONDS = [3, 5, 15, 60, 300, 900];
+/** The pushes about one change arrive in no set order. */
+const PUSHES_APART_MS = 300;
 
 interface Owner {
-  alerts: Pick<Alerts, 'raise'>;
-  save(): void;
+  alerts: Pick<Alerts, 'raise' | 'hasAnnouncedOutage'>;
+  save(when: 'now' | 'soon' | 'later'): void;
   changed(): void;
+  isAutomaticMuted(): boolean;
 }
 
-interface Followed {
-  feed: Feed;
-  /** By watch. The one that needs no set-up has the key undefined. */
-  observers: Map<Watch | undefined, Observer>;
-  /** What the resource last called itself, which is also the name of its row in a list. */
-  ownName?: string;
-}
-
-/** One instance's resources that are watched, or listened to with no set-up. */
+/** One instance's resources and lists that are watched, or listened to with no set-up. */
 export class InstanceFeeds {
-  private readonly followed = new Map<string, Followed>();
+  readonly lists: RecordLists;
+  /** Whether anything is listened to with no set-up. */
+  hasAutomatic = false;
+  private readonly resources = new Map<string, FollowedResource>();
+  private readonly kinds = new Map<string, FollowedKind>();
+  private readonly deps: FollowingDeps;
+  private hasWatches = false;
   private asleep = false;
 
   constructor(
     readonly source: WatchSource,
     private readonly owner: Owner,
-  ) {}
-
-  feedOf(uri: string): Feed | undefined {
-    return this.followed.get(uri)?.feed;
+  ) {
+    const announcer = new Announcer(source, owner.alerts, () => owner.save('now'));
+    const troubles = new Troubles({
+      isDown: () => source.isDown(),
+      hasAnnouncedOutage: () => owner.alerts.hasAnnouncedOutage(source.id),
+      recheckOthers: () => this.all().forEach(({ feed }) => feed.isPolling && feed.check()),
+      announce: (troubled, quiet) => announcer.troubles(troubled, quiet),
+    });
+    this.deps = { source, announcer, troubles, save: owner.save, changed: owner.changed };
+    this.lists = new RecordLists(source);
   }
 
-  /** Starts and stops feeds to match. A watch on a resource replaces the alerts that it had with no set-up. */
+  /** Starts and stops feeds to match. */
   follow(watches: Watch[]): void {
-    const offered = this.source.canPush() ? [DASHBOARD_URI, ...this.source.clientSubscriptions()] : [];
-    const wanted = new Set([...watches.map(({ resource }) => resource.uri), ...offered]);
-    for (const uri of this.followed.keys()) if (!wanted.has(uri)) this.drop(uri);
-    for (const uri of wanted) {
-      const its = watches.filter(({ resource }) => resource.uri === uri);
-      const { feed, observers } = this.followed.get(uri) ?? this.start(uri);
-      const keys: (Watch | undefined)[] = its.length > 0 ? its : [undefined];
-      for (const [key, observer] of observers) {
-        if (!keys.includes(key) && observers.delete(key)) observer.stop();
-      }
-      const added = keys.filter((key) => !observers.has(key));
-      for (const key of added) observers.set(key, key ? this.watching(key) : this.listening(uri));
-      feed.pollEvery(its.length > 0 ? Math.min(...its.map((watch) => watch.intervalSeconds)) : undefined);
-      if (added.length > 0 && (its.length > 0 || feed.pushing)) feed.check();
-    }
+    const { source, deps, owner } = this;
+    const onResources = watches.filter((watch) => 'resource' in watch);
+    const onKinds = watches.filter((watch) => 'kind' in watch);
+    const offered = source.canPush() ? [DASHBOARD_URI, ...source.clientSubscriptions()] : [];
+    const automatic = { isMuted: owner.isAutomaticMuted, watched: () => this.watched() };
+    this.hasWatches = watches.length > 0;
+    this.match(
+      this.resources,
+      onResources,
+      ({ resource }) => resource.uri,
+      offered,
+      (uri) => new FollowedResource(uri, deps, automatic),
+    );
+    this.match(
+      this.kinds,
+      onKinds,
+      ({ kind }) => kind,
+      [],
+      (kind) => new FollowedKind(kind, deps, this.lists),
+    );
+    const hadAutomatic = this.hasAutomatic;
+    this.hasAutomatic = offered.some((uri) => !onResources.some(({ resource }) => resource.uri === uri));
+    if (this.hasAutomatic !== hadAutomatic) owner.changed();
+  }
+
+  stateOf(watch: Watch): WatchState {
+    const followed =
+      'resource' in watch ? this.resources.get(watch.resource.uri) : this.kinds.get(watch.kind);
+    const trouble = this.deps.troubles.of(watch);
+    return {
+      ...restingState(watch),
+      ...('kind' in watch && { counts: this.kinds.get(watch.kind)?.counts.get(watch) }),
+      delivery: followed?.feed.pushing ? 'push' : 'polling',
+      problem: trouble?.text,
+      blind: trouble && isBlinding(trouble),
+    };
   }
 
   setAsleep(asleep: boolean): void {
     this.asleep = asleep;
-    for (const { feed } of this.followed.values()) feed[asleep ? 'pause' : 'resume']();
+    if (asleep) this.deps.troubles.stop();
+    for (const { feed } of this.all()) feed[asleep ? 'pause' : 'resume']();
   }
 
   stop(): void {
-    for (const uri of this.followed.keys()) this.drop(uri);
+    for (const followed of this.all()) followed.stop();
+    this.resources.clear();
+    this.kinds.clear();
+    this.deps.troubles.stop();
+    this.lists.stop();
   }
 
-  private start(uri: string): Followed {
-    const observers: Followed['observers'] = new Map();
-    const feed = new Feed(this.source, uri, {
-      read: (fields) => {
-        followed.ownName = fields.find(({ name, row }) => name === 'name' && row === '')?.value;
-        for (const observer of observers.values()) if (observer.observe(fields)) this.owner.save();
-      },
-      stateChanged: () => observers.has(undefined) || this.owner.changed(),
-    });
-    const followed: Followed = { feed, observers };
-    this.followed.set(uri, followed);
-    if (this.asleep) feed.pause();
-    feed.listen();
-    return followed;
+  private all(): (FollowedResource | FollowedKind)[] {
+    return [...this.resources.values(), ...this.kinds.values()];
   }
 
-  private drop(uri: string): void {
-    const followed = this.followed.get(uri);
-    this.followed.delete(uri);
-    followed?.feed.stop();
-    followed?.observers.forEach((observer) => observer.stop());
-  }
-
-  private watching(watch: Watch): Observer {
-    const announce = (lines: Lines): void => {
-      this.announce(() => watch.resource.name, lines, { watch, muted: watch.muted });
-      this.owner.save();
-    };
-    return watch.threshold && watch.condition.kind !== 'any-change'
-      ? new Threshold(watch, watch.condition, watch.threshold, announce)
-      : new AnyChange(watch, WATCHED_GAPS_SECONDS, announce);
-  }
-
-  private listening(uri: string): Observer {
-    const name = (words: Words): string =>
-      uri === DASHBOARD_URI ? words.dashboard : (this.followed.get(uri)?.ownName ?? uri);
-    // A watch speaks for its campaign, so the dashboard's account of the same change only enters the history.
-    return new AnyChange({}, UNWATCHED_GAPS_SECONDS, (lines, changes) =>
-      this.announce(name, lines, { muted: stemFrom(this.watchedNames(), changes) }),
-    );
-  }
-
-  private watchedNames(): string[] {
-    return [...this.followed.values()].flatMap(({ observers, ownName }) =>
-      [...observers.keys()].flatMap((watch) => (watch ? [ownName ?? watch.resource.name] : [])),
-    );
-  }
-
-  private announce(
-    name: (words: Words) => string,
-    lines: Lines,
-    { watch, muted }: { watch?: Watch; muted: boolean },
+  private match<Kind extends Watch, Followed extends Following<Kind>>(
+    followed: Map<string, Followed>,
+    watches: Kind[],
+    keyOf: (watch: Kind) => string,
+    unwatched: string[],
+    start: (key: string) => Followed,
   ): void {
-    const text = alertText((words, language) => [
-      words.labelled(plain(this.source.name), plain(name(words))),
-      ...lines(name(words), words, language),
-    ]);
-    const about = watch
-      ? { kind: 'watch' as const, watchId: watch.id }
-      : { kind: 'resource-changed' as const };
-    this.owner.alerts.raise({ ...about, instanceId: this.source.id, ...text }, { muted });
+    const wanted = new Set([...watches.map(keyOf), ...unwatched]);
+    for (const [key, each] of followed) if (!wanted.has(key) && followed.delete(key)) each.stop();
+    for (const key of wanted) {
+      const each = followed.get(key) ?? start(key);
+      followed.set(key, each);
+      if (this.asleep) each.feed.pause();
+      each.setWatches(watches.filter((watch) => keyOf(watch) === key));
+    }
   }
+
+  private async watched(): Promise<Watched> {
+    if (this.hasWatches) {
+      await new Promise((resolve) => setTimeout(resolve, PUSHES_APART_MS));
+      await Promise.all([...this.kinds.values()].map(({ feed }) => feed.caughtUp()));
+    }
+    const each = this.all().map((followed) => followed.watched());
+    return {
+      names: new Set(each.flatMap(({ names }) => [...names])),
+      changedAt: Math.max(...each.map(({ changedAt }) => changedAt)),
+    };
+  }
+}
+
+/** What is known of a watch without its feed. */
+export function restingState(watch: Watch): WatchState {
+  const { id, instanceId, intervalSeconds, muted, checkedAt } = watch;
+  const basics = { id, instanceId, intervalSeconds, muted, checkedAt, delivery: 'polling' } as const;
+  if ('kind' in watch) {
+    const { kind, where, skipPaused } = watch;
+    return { ...basics, kind, where, skipPaused, template: templateOf(where) };
+  }
+  const { resource, condition, threshold } = watch;
+  return { ...basics, resource, condition, field: threshold && resourceField(threshold.field) };
 }

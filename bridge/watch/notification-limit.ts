@@ -28,7 +28,7 @@ export class NotificationLimit {
     if (this.held.length === 0) this.release();
   }
 
-  private release(): void {
+  release(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
     const held = this.held.splice(0);

@@ -11,9 +11,11 @@ export class ThrottledFile<Content extends object> {
     private readonly content: () => Content,
   ) {}
 
-  saveSoon(): void {
+  /** `now` is once this turn's changes are made. `later` goes with the next write, or on closing. */
+  save(when: 'now' | 'soon' | 'later'): void {
     this.unsaved = true;
-    this.throttle.request();
+    if (when === 'soon') this.throttle.request();
+    else if (when === 'now') queueMicrotask(() => void (this.unsaved && this.saveQuietly()));
   }
 
   /** For what the person asked for, who must hear of a failure. */

@@ -1,125 +1,168 @@
-import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import * as z from 'zod';
-import type { ResourceField, WatchableResource, WatchState } from '../../common/alerts.ts';
-import type { OperationInput } from '../../common/operations.ts';
+
+import type { WatchSettings } from '../../common/watch-operations.ts';
+import {
+  DEFAULT_INTERVAL_SECONDS,
+  type AutomaticState,
+  type RecordRule,
+  type ResourceField,
+  type WatchableResource,
+  type WatchProposal,
+  type WatchState,
+} from '../../common/watches.ts';
 import { instanceUnknown } from '../store/instance-error.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
-import { gapText, watchError } from './alert-text.ts';
+import { gapText } from './alert-text.ts';
 import type { Alerts } from './alerts.ts';
-import { identityOf } from './changes.ts';
-import { resourceField, type Field } from './fields.ts';
-import { InstanceFeeds } from './instance-feeds.ts';
-import { fieldGone, isBeyond, storedWatch, type Watch } from './observers.ts';
-import { ThrottledFile } from './throttled-file.ts';
+import { resourceField } from './fields.ts';
+import { InstanceFeeds, restingState } from './instance-feeds.ts';
+import { areTwins, inPlaceOf, newWatch } from './new-watch.ts';
+import { questionAbout, resolveRule } from './records/proposal.ts';
+import type { RecordLists } from './records/record-lists.ts';
 import { readFields, watchableResources } from './resources.ts';
 import type { WatchSource } from './source.ts';
+import { WATCHES_FORMAT, type StoredWatches, type Watch } from './stored-watches.ts';
+import { ThrottledFile } from './throttled-file.ts';
+import { sentence, watchError } from './watch-words.ts';
 
-const storedWatches = z.object({ watches: z.array(storedWatch) });
+const MAX_RESTORABLE = 20;
 
 interface WatchesOptions {
   profile: string;
-  alerts: Pick<Alerts, 'raise'>;
+  alerts: Pick<Alerts, 'raise' | 'hasAnnouncedOutage'>;
   changed: () => void;
   onDamage: DamageListener;
 }
 
-function startingState(condition: Watch['condition'], fields: Field[]): Pick<Watch, 'seen' | 'threshold'> {
-  if (condition.kind === 'any-change') return { seen: fields };
-  const field = fields.find(({ path }) => path === condition.path);
-  if (field?.number === undefined) throw watchError('watch-field', (words) => words.notANumber);
-  return {
-    seen: fields.filter((other) => identityOf(other) === identityOf(field)),
-    threshold: { field, armedAt: isBeyond(condition, field) ? undefined : field },
-  };
-}
-
 /** The person's watches, and the instances that they read from. */
 export class Watches {
-  private watches: Watch[];
-  private readonly file: ThrottledFile<z.infer<typeof storedWatches>>;
+  private readonly state: StoredWatches;
+  private readonly file: ThrottledFile<StoredWatches>;
   private readonly instances = new Map<string, InstanceFeeds>();
+  /** Newest first, each with the place that it had. */
+  private removed: { watch: Watch; position: number }[] = [];
   private asleepSince: number | undefined;
 
   constructor(private readonly options: WatchesOptions) {
-    const file = new StoredFile(
-      join(options.profile, 'watches.json'),
-      { schema: storedWatches, migrations: [] },
-      options.onDamage,
-    );
-    this.watches = file.read()?.watches ?? [];
-    this.file = new ThrottledFile(file, () => ({ watches: this.watches }));
+    const file = new StoredFile(join(options.profile, 'watches.json'), WATCHES_FORMAT, options.onDamage);
+    this.state = file.read() ?? { watches: [], mutedAutomatic: [] };
+    this.file = new ThrottledFile(file, () => this.state);
   }
 
   /** Replaces any source with the same id, and keeps its watches. */
   attach(source: WatchSource): void {
     this.instances.get(source.id)?.stop();
     const { alerts, changed } = this.options;
-    const feeds = new InstanceFeeds(source, { alerts, changed, save: () => this.file.saveSoon() });
+    const feeds = new InstanceFeeds(source, {
+      alerts,
+      changed,
+      save: (when) => this.file.save(when),
+      isAutomaticMuted: () => this.state.mutedAutomatic.includes(source.id),
+    });
     this.instances.set(source.id, feeds);
+    source.propose = (asked) => this.propose(source.id, asked);
     feeds.setAsleep(this.asleepSince !== undefined);
     this.refresh(source.id);
   }
 
   /** Call it when `canPush()` or `clientSubscriptions()` may have changed. It sends nothing if neither has. */
   refresh(instanceId: string): void {
-    this.instances.get(instanceId)?.follow(this.watches.filter((watch) => watch.instanceId === instanceId));
+    this.instances
+      .get(instanceId)
+      ?.follow(this.state.watches.filter((watch) => watch.instanceId === instanceId));
   }
 
   /** The instance was removed: so are its watches. */
   detach(instanceId: string): void {
+    const { state } = this;
     this.instances.get(instanceId)?.stop();
     this.instances.delete(instanceId);
-    this.watches = this.watches.filter((watch) => watch.instanceId !== instanceId);
-    this.file.saveSoon();
+    state.watches = state.watches.filter((watch) => watch.instanceId !== instanceId);
+    state.mutedAutomatic = state.mutedAutomatic.filter((id) => id !== instanceId);
+    this.file.save('soon');
     this.options.changed();
   }
 
   list(): WatchState[] {
-    return this.watches.map((watch) => this.stateOf(watch));
+    return this.state.watches.map((watch) => this.stateOf(watch));
   }
 
   async resources(instanceId: string): Promise<WatchableResource[]> {
-    return watchableResources(this.sourceOf(instanceId));
+    const { source, lists } = this.feedsOf(instanceId);
+    return watchableResources(source, (kind) => lists.names(kind));
   }
 
   async fields(instanceId: string, uri: string): Promise<ResourceField[]> {
-    const fields = await readFields(this.sourceOf(instanceId), uri);
+    const fields = await readFields(this.feedsOf(instanceId).source, uri);
     return fields.filter(({ name, value }) => name !== '' || value !== '').map(resourceField);
   }
 
+  records(instanceId: string): RecordLists {
+    return this.feedsOf(instanceId).lists;
+  }
+
   /** Adding the same watch again only changes its interval. */
-  async add(input: OperationInput<'watches.add'>): Promise<WatchState> {
-    const { instanceId, resource, condition } = input;
-    const fields = await readFields(this.sourceOf(instanceId), resource.uri);
-    // The instance may have been removed during the read.
-    this.sourceOf(instanceId);
-    const twin = this.watches.find((other) =>
-      isDeepStrictEqual(
-        [other.instanceId, other.resource.uri, other.condition],
-        [instanceId, resource.uri, condition],
-      ),
-    );
-    const watch = twin ?? { ...input, id: randomUUID(), muted: false, ...startingState(condition, fields) };
-    watch.intervalSeconds = input.intervalSeconds;
-    if (!twin) this.watches.push(watch);
-    await this.apply(instanceId);
-    return this.stateOf(watch);
+  async add(settings: WatchSettings): Promise<WatchState> {
+    const made = await this.checked(settings);
+    const watch = this.twinOf(settings) ?? made;
+    if (watch === made) this.state.watches.push(made);
+    return this.keep(watch, settings);
+  }
+
+  async edit(watchId: string, settings: WatchSettings): Promise<WatchState> {
+    const isOnlyInterval = this.twinOf(settings)?.id === watchId;
+    const made = isOnlyInterval ? undefined : await this.checked(settings);
+    const earlier = this.state.watches.find(({ id }) => id === watchId);
+    if (!earlier) throw watchError('usage', (words) => words.watchGone);
+    const twin = this.twinOf(settings);
+    const watch = twin ?? inPlaceOf(earlier, made ?? earlier);
+    if (watch !== earlier) {
+      this.state.watches = this.state.watches.flatMap((each) =>
+        each !== earlier ? [each] : twin ? [] : [watch],
+      );
+      this.refresh(earlier.instanceId);
+    }
+    return this.keep(watch, settings);
   }
 
   async mute(watchId: string, muted: boolean): Promise<void> {
-    const watch = this.watches.find(({ id }) => id === watchId);
+    const watch = this.state.watches.find(({ id }) => id === watchId);
     if (!watch) return;
     watch.muted = muted;
     await this.apply(watch.instanceId);
   }
 
   async remove(watchId: string): Promise<void> {
-    const watch = this.watches.find(({ id }) => id === watchId);
+    const position = this.state.watches.findIndex(({ id }) => id === watchId);
+    const watch = this.state.watches[position];
     if (!watch) return;
-    this.watches = this.watches.filter((other) => other !== watch);
+    this.state.watches = this.state.watches.toSpliced(position, 1);
+    this.removed = [{ watch, position }, ...this.removed].slice(0, MAX_RESTORABLE);
     await this.apply(watch.instanceId);
+  }
+
+  /** It comes back with what it had already announced. */
+  async restore(watchId: string): Promise<void> {
+    if (this.state.watches.some(({ id }) => id === watchId)) return;
+    const entry = this.removed.find(({ watch }) => watch.id === watchId);
+    if (!entry) throw watchError('usage', (words) => words.watchGone);
+    const { watch, position } = entry;
+    this.feedsOf(watch.instanceId);
+    if (!this.twinOf(watch)) this.state.watches = this.state.watches.toSpliced(position, 0, watch);
+    await this.apply(watch.instanceId);
+  }
+
+  automatic(): AutomaticState[] {
+    return [...this.instances]
+      .filter(([, feeds]) => feeds.hasAutomatic)
+      .map(([instanceId]) => ({ instanceId, muted: this.state.mutedAutomatic.includes(instanceId) }));
+  }
+
+  async muteAutomatic(instanceId: string, muted: boolean): Promise<void> {
+    this.feedsOf(instanceId);
+    const others = this.state.mutedAutomatic.filter((id) => id !== instanceId);
+    this.state.mutedAutomatic = muted ? [...others, instanceId] : others;
+    await this.apply(instanceId);
   }
 
   suspend(): void {
@@ -131,7 +174,9 @@ export class Watches {
   resume(): void {
     const [from = Date.now(), to] = [this.asleepSince, Date.now()];
     this.asleepSince = undefined;
-    const missed = this.watches.some((watch) => !watch.muted && watch.intervalSeconds * 1000 <= to - from);
+    const missed = this.state.watches.some(
+      (watch) => !watch.muted && watch.intervalSeconds * 1000 <= to - from,
+    );
     if (missed) this.options.alerts.raise({ kind: 'sleep-gap', ...gapText(from, to) });
     for (const feeds of this.instances.values()) feeds.setAsleep(false);
   }
@@ -142,26 +187,55 @@ export class Watches {
     await this.file.close();
   }
 
+  private async propose(instanceId: string, asked: RecordRule): Promise<WatchProposal> {
+    const { lists } = this.feedsOf(instanceId);
+    const rule = await resolveRule(asked, lists);
+    if (typeof rule === 'string') return { status: 'invalid', advice: rule };
+    const matches = await lists.matches(rule);
+    const settings = { instanceId, ...rule, intervalSeconds: DEFAULT_INTERVAL_SECONDS };
+    const twin = this.twinOf(settings);
+    const { intervalSeconds } = twin ?? settings;
+    return {
+      status: twin ? 'exists' : 'new',
+      rule,
+      matches,
+      intervalSeconds,
+      muted: twin?.muted ?? false,
+      question: sentence((_words, language) => questionAbout(rule, matches, intervalSeconds, language)),
+      add: () => this.add(settings),
+    };
+  }
+
+  private async checked(settings: WatchSettings): Promise<Watch> {
+    const watch = await newWatch(settings, this.feedsOf(settings.instanceId));
+    // The instance may have been removed during the read.
+    this.feedsOf(settings.instanceId);
+    return watch;
+  }
+
+  private twinOf(settings: WatchSettings): Watch | undefined {
+    return this.state.watches.find((watch) => areTwins(watch, settings));
+  }
+
+  private async keep(watch: Watch, { intervalSeconds }: WatchSettings): Promise<WatchState> {
+    watch.intervalSeconds = intervalSeconds;
+    await this.apply(watch.instanceId);
+    return this.stateOf(watch);
+  }
+
   private async apply(instanceId: string): Promise<void> {
     this.refresh(instanceId);
     this.options.changed();
     await this.file.saveNow();
   }
 
-  private sourceOf(instanceId: string): WatchSource {
-    const source = this.instances.get(instanceId)?.source;
-    if (!source) throw instanceUnknown();
-    return source;
+  private feedsOf(instanceId: string): InstanceFeeds {
+    const feeds = this.instances.get(instanceId);
+    if (!feeds) throw instanceUnknown();
+    return feeds;
   }
 
-  private stateOf({ seen: _seen, threshold, ...watch }: Watch): WatchState {
-    const feed = this.instances.get(watch.instanceId)?.feedOf(watch.resource.uri);
-    return {
-      ...watch,
-      field: threshold && resourceField(threshold.field),
-      delivery: feed?.pushing ? 'push' : 'polling',
-      checkedAt: feed?.checkedAt,
-      problem: feed?.problem ?? (threshold?.missing ? fieldGone(threshold.field) : undefined),
-    };
+  private stateOf(watch: Watch): WatchState {
+    return this.instances.get(watch.instanceId)?.stateOf(watch) ?? restingState(watch);
   }
 }

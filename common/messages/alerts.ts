@@ -52,11 +52,6 @@ export const alertMessages = defineMessages(
     appeared: 'now listed',
     disappeared: 'no longer listed',
     contentChanged: 'The content changed.',
-    crossed: { below: (limit: string) => `below ${limit}`, above: (limit: string) => `above ${limit}` },
-    fieldGone: (label: string) =>
-      `Trackily no longer gives a number for “${label}”. The watch resumes when it does.`,
-    notANumber: 'Trackily gives no number for this field right now. Choose another field.',
-    emptyResource: 'Trackily returned nothing for this resource. Choose another one.',
   },
   {
     labelled: (label, text) => `${label} : ${text}`,
@@ -111,10 +106,5 @@ export const alertMessages = defineMessages(
     appeared: 'entre dans la liste',
     disappeared: 'sort de la liste',
     contentChanged: 'Le contenu a changé.',
-    crossed: { below: (limit) => `en dessous de ${limit}`, above: (limit) => `au-dessus de ${limit}` },
-    fieldGone: (label) =>
-      `Trackily ne donne plus de nombre pour « ${label} ». La surveillance reprendra dès qu’il en donnera un.`,
-    notANumber: 'Trackily ne donne pas de nombre pour ce champ actuellement. Choisissez-en un autre.',
-    emptyResource: 'Trackily n’a rien renvoyé pour cette ressource. Choisissez-en une autre.',
   },
 );

@@ -1,4 +1,4 @@
-import type { ResourceField } from '../../common/alerts.ts';
+import type { ResourceField } from '../../common/watches.ts';
 import type { Language } from '../../common/language.ts';
 import { searchFor, visibleText } from '../../common/plain-text.ts';
 
@@ -13,10 +13,6 @@ export function formatMoment(time: number, language: Language): string {
 export function startOfDay(daysBack: number): number {
   const now = new Date();
   return new Date(now.getFullYear(), now.getMonth(), now.getDate() - daysBack).getTime();
-}
-
-export function formatNumber(value: number, language: Language): string {
-  return value.toLocaleString(language, { maximumFractionDigits: 20 });
 }
 
 /** A figure with the language's decimal sign, every digit kept. */

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -10,18 +10,13 @@ import { ActivityLog } from '../../bridge/history/activity-log.ts';
 import { electronBinary } from '../support/desktop-needs.ts';
 import { withDescendants } from '../support/desktop-session.ts';
 import { StdioClient } from './clients.ts';
-import { figure, interleaved, median, memoryMb, row, spread } from './figures.ts';
+import { cpuMs, figure, interleaved, median, memoryMb, row, spread } from './figures.ts';
 import { timeStart } from './relay.ts';
 import type { Stage } from './stage.ts';
+import { measureWatches } from './watches.ts';
 
 const APPROVAL = 'Trackily: approval needed';
 const verdict = (target: string, met: boolean) => `${target}: ${met ? 'met' : 'missed'}`;
-
-function cpuMs(pids: number[]) {
-  const ticks = (pid: number) =>
-    readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
-  return pids.flatMap(ticks).reduce((sum, count) => sum + Number(count) * 10, 0);
-}
 
 /** Once the collections that follow a start are over. */
 async function idleCost(pid: number) {
@@ -193,6 +188,8 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
       );
     }
   },
+
+  watches: measureWatches,
 
   async tools(stage) {
     await stage.startApp();

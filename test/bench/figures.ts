@@ -45,6 +45,12 @@ export function memoryMb(pids: number[], kind: 'Rss' | 'Pss') {
   return pids.reduce((sum, pid) => sum + kilobytes(pid), 0) / 1024;
 }
 
+export function cpuMs(pids: number[]) {
+  const ticks = (pid: number) =>
+    readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return pids.flatMap(ticks).reduce((sum, count) => sum + Number(count) * 10, 0);
+}
+
 export function row(...cells: string[]) {
   console.log(`| ${cells.join(' | ')} |`);
 }

@@ -26,7 +26,7 @@ test('with no desktop and no terminal it declines, says why, and leaves nothing'
   const { setting, leftBehind } = computer();
   const { code, stdout, stderr } = await runCli(['demo'], { ...setting, input: 'y\ny\ny\n' });
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  expect(stdout).toMatch(/no desktop and no terminal[^]*184 tools[^]*FR Nutra/);
+  expect(stdout).toMatch(/no desktop and no terminal[^]*187 tools[^]*FR Nutra/);
   expect(executed(stdout)).toEqual(Array(5).fill('nothing'));
   expect(stdout).toMatch(/1,500 → 18,000/);
   expect(stdout).toMatch(/tokens issued: 3\. .*: 0\./);

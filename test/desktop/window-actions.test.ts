@@ -97,15 +97,16 @@ test('Activity says when arguments were cut, and shows what is left even though 
 test('a threshold typed with a decimal comma alerts, and the notification leads to its entry', async () => {
   const { desktop, page, button, dialog, see, run, goTo, trackily } = await openOn('Alerts', 'modern');
   await button('New watch').click();
-  await dialog.getByLabel('What to watch').selectOption('trackily://campaign/1');
-  await dialog.getByLabel('Alert me when').selectOption('below');
+  await dialog.getByLabel('What to watch').selectOption('One item in particular');
+  await dialog.getByRole('searchbox').fill('fr nutra');
+  await button('FR Nutra', dialog.getByRole('group', { name: 'campaigns' })).click();
   await dialog.getByRole('textbox', { name: 'Limit' }).fill('low');
   await button('Start watching').click();
   await expect.poll(() => dialog.getByRole('alert').count()).toBe(2);
   await dialog.getByRole('radio', { name: /^roi/ }).check();
   await dialog.getByRole('textbox', { name: 'Limit' }).fill('-2,5');
   await button('Start watching').click();
-  await see('roi below -2.5');
+  await see('roi below −2.5');
   expect(await run('watches.list')).toMatchObject([
     { condition: { kind: 'below', limit: -2.5 }, intervalSeconds: 300 },
   ]);
@@ -116,12 +117,44 @@ test('a threshold typed with a decimal comma alerts, and the notification leads 
   await desktop.run('dunstctl', 'action');
   await see('FR Nutra', page.locator('li[aria-current=true]:focus'));
 
-  await button('Mute').click();
+  await button('Mute', page.getByRole('listitem', { name: 'FR Nutra' })).click();
+  await button('Mute', page.getByRole('listitem', { name: 'Dashboard changes' })).click();
   await button('Mute for an hour').click();
   await see('are muted until');
-  expect(await run('watches.list')).toMatchObject([{ muted: true }]);
-  await button('Remove').click();
-  await see('Nothing is being watched');
+  expect([await run('watches.list'), await run('watches.automatic')]).toMatchObject([
+    [{ muted: true }],
+    [{ muted: true }],
+  ]);
+});
+
+test('a watch starts from a template and can be edited, and a double click on Remove takes one, which can be put back', async () => {
+  const { page, button, dialog, see, run } = await openOn('Alerts');
+  for (const template of ['Spending with no conversion', 'Winner worth scaling']) {
+    await button('New watch').click();
+    await button(template).click();
+    await button('Start watching').click();
+    await dialog.waitFor({ state: 'detached' });
+  }
+  await button('Edit').first().click();
+  await see('Now: 1 of 24 campaigns', dialog);
+  await dialog.getByLabel('Limit 2').fill('a lot');
+  await button('Save').click();
+  await dialog.getByRole('alert').waitFor();
+  await dialog.getByLabel('Limit 2').fill('40 €');
+  await see('PT Nutra test', dialog);
+  await dialog.getByLabel('Leave out paused ones').check();
+  await see('Now: 1 of 24 campaigns', dialog);
+  await button('Save').click();
+  await see('conversions below 1 and spend above 40, paused ones left out');
+
+  const templates = async () => (await run('watches.list')).map(({ template }) => template);
+  await button('Remove').first().dblclick({ delay: 120 });
+  await see('Removed: Every campaign');
+  expect(await templates()).toEqual(['winner']);
+  await button('Put it back').click();
+  await expect.poll(templates).toEqual(['noConversion', 'winner']);
+  await page.getByText('Now: 1 of 24 campaigns').click();
+  await see('SN Jeu-concours', page.getByRole('list', { name: 'Matching now' }));
 });
 
 test('Settings take effect at once, and a shorter retention asks first', async () => {

@@ -115,10 +115,19 @@ test.each([
     await goTo(screens.alerts);
     await look('empty-alerts');
     await button(alerts.newWatch).click();
-    await dialog.getByLabel(alerts.condition).selectOption('below');
-    await dialog.getByRole('radio').first().check();
+    await dialog.getByRole('list', { name: alerts.matchingNow }).waitFor();
     await look('new-watch');
+    await dialog.getByLabel(alerts.resource).selectOption(alerts.oneResource);
+    await button('FR Nutra', dialog).waitFor();
+    await look('new-watch-records');
+    await button('FR Nutra', dialog).click();
+    await dialog.getByRole('radio').first().check();
+    await look('new-watch-one');
     await page.keyboard.press('Escape');
+    await button(alerts.newWatch).click();
+    await dialog.getByRole('list', { name: alerts.matchingNow }).waitFor();
+    await button(alerts.add).click();
+    await dialog.waitFor({ state: 'detached' });
     const resources = await run('watches.resources', { instanceId });
     const resource = resources.find(({ uri }) => uri === 'trackily://campaign/1');
     const roi = (await run('watches.fields', { instanceId, uri: resource.uri })).find(({ label }) =>
@@ -130,14 +139,8 @@ test.each([
       condition: { kind: 'below', path: roi.path, limit: 0 },
       intervalSeconds: 300,
     });
-    await run('watches.add', {
-      instanceId,
-      resource: resources[0],
-      condition: { kind: 'any-change' },
-      intervalSeconds: 900,
-    });
     trackily.updateCampaign(1, { revenue: 100 });
-    await see(resource.name, page.getByRole('region', { name: alerts.history }));
+    await page.locator('summary', { hasText: '15' }).waitFor();
     await look('alerts');
 
     await goTo(screens.settings);

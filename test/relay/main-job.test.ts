@@ -18,7 +18,7 @@ describe.each([
       toolCount: 181,
       treatments: { runs: 63, relabels: 16, asks: 102, blocked: 0 },
     });
-    expect(tools).toHaveLength(184);
+    expect(tools).toHaveLength(187);
     expect(tools.filter((tool) => 'confirm_token' in (tool.inputSchema.properties ?? {}))).toEqual([]);
     expect(textOf(await client.call('list_campaigns', { limit: 3 }))).toContain('FR Nutra');
     expect(textOf(await client.call('trackily_guide'))).toContain('trackily://stats/dashboard');

@@ -28,7 +28,7 @@ describe.each(ERAS)('on a %s instance', (era) => {
 
     expect(client.getProtocolEra?.()).toBe(clientEra);
     expect(client.getInstructions()).toContain('Trackily Bridge');
-    expect((await client.listTools()).tools).toHaveLength(184);
+    expect((await client.listTools()).tools).toHaveLength(187);
     expect((await client.listResources()).resources.map(({ uri }) => uri)).toContain(
       'trackily://stats/dashboard',
     );

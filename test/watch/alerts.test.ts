@@ -105,6 +105,13 @@ test('a burst gives a few notifications, and the last one leads with the last al
   expect(shown[3].body.en).toMatch(/^T — value 1000\n/);
 });
 
+test('alerts that were being held back are shown on quitting', async () => {
+  const { alerts, shown } = start();
+  for (let index = 1; index <= 4; index++) alerts.raise(change(`value ${index}`));
+  await alerts.stop();
+  expect(shown.at(-1).body.en).toBe('value 4');
+});
+
 test('a flood of changes neither delays a safety alert nor pushes it out of the history', () => {
   const { alerts, health, kinds } = start();
   for (let index = 0; index < 10; index++) alerts.raise(change('x'));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changeLines, changesBetween } from '../../bridge/watch/changes.ts';
 import { fieldsOf, resourceField } from '../../bridge/watch/fields.ts';
-import { numberIn } from '../../bridge/watch/figures.ts';
+import { readingsOf } from '../../bridge/watch/figures.ts';
 import { alertMessages } from '../../common/messages/alerts.ts';
 
 const fields = (data) =>
@@ -33,9 +33,15 @@ test.each([
   ['1.234,56', 1234.56],
   ['$1,234.56', 1234.56],
   ['-$5', -5],
-  ['1,234', 1234],
+  ['1,500 USD', 1500],
+  ['1,234,567 USD', 1_234_567],
+  ['1.500 €', 1500],
+  ['1.500', 1.5],
+  ['R$ 1.234,50', 1234.5],
+  ['1 500,25 $ CA', 1500.25],
+  ['25 000 FCFA', 25_000],
+  ['–4,5 %', -4.5],
   ['0,123', 0.123],
-  ['1,234 €', 1.234],
   ['500 EUR', 500],
   ['1e-7', 1e-7],
   ['', undefined],
@@ -46,7 +52,46 @@ test.each([
   ['--5', undefined],
   ['120210000000000001', undefined],
 ])('%j is the number %s', (text, number) => {
-  expect(numberIn(text)).toBe(number);
+  expect(readingsOf(text)).toEqual(number === undefined ? [] : [number]);
+});
+
+test.each(['1,234', '1,234 €', '1.234 USD', '1,234 %'])('%j alone reads two ways', (text) => {
+  expect(readingsOf(text)).toEqual([1234, 1.234]);
+});
+
+test.each([
+  [{ epc: '1,234 €', spend: '12,50 €' }, 1.234],
+  [{ spend: '1,234 €', epc: '0.50 €' }, 1234],
+  [{ clicks: '1.234', spend: '12,50 €' }, 1234],
+  [{ epc: 1.234, spend: '12,50 €' }, 1.234],
+  [{ clicks: '1,234' }, 1234],
+])('in %j, the first figure is %d', (data, number) => {
+  expect(fields(data)[0].number).toBe(number);
+});
+
+test.each([
+  ['uptime_percent', 100, 12],
+  ['uptime', 99.9, 12],
+  ['uptime', 86_400, 12],
+  ['time', 120, 900],
+  ['time', '120 ms', '900 ms'],
+  ['updated', 3, 40],
+  ['spend', 1_500_000_000, 1_600_000_000],
+  ['cookie_days', 30, 7],
+  ['duree_cookie', 30, 7],
+  ['authorization_rate', 95, 40],
+])('%s going from %j to %j is a figure, not a clock or a secret', (key, before, after) => {
+  expect(said({ response: { [key]: before } }, { response: { [key]: after } })).toEqual([
+    expect.stringContaining(`${before} → ${after}`),
+  ]);
+});
+
+test('two long names that differ only at the end stay distinct', () => {
+  const rows = (roi) => ['A', 'B'].map((end, id) => ({ id, name: `${'FR Nutra '.repeat(40)}${end}`, roi }));
+  expect(said(rows(1), rows(2))).toEqual([
+    expect.stringContaining('Nutra A: roi'),
+    expect.stringContaining('Nutra B: roi'),
+  ]);
 });
 
 test.each([
@@ -125,13 +170,14 @@ test.each([
     { meta: { generatedAt: '14:00', took_ms: 3 } },
     { meta: { generatedAt: '14:05', took_ms: 9 } },
   ],
+  ['an uptime that counts up', { uptime: 5000, time: '14:00' }, { uptime: 5300, time: '14:05' }],
   ['the time in prose', 'Report of 2026-01-02 10:00:00', 'Report of 2026-01-02 10:05:00'],
 ])('this is no change: %s', (_name, before, after) => {
   expect(said(before, after)).toEqual([]);
 });
 
 test('French figures take a comma', () => {
-  expect(said([nutra], [{ ...nutra, roi: -4.5 }], 'fr')).toEqual(['FR Nutra : roi 12 → −4,5']);
+  expect(said([nutra], [{ ...nutra, roi: -4.5 }], 'fr')).toEqual(['FR Nutra : ROI 12 → −4,5']);
 });
 
 test('a change at the end of a long text, or past the last field kept, is still a change', () => {
@@ -144,6 +190,7 @@ test('a change at the end of a long text, or past the last field kept, is still 
 test('secrets in a resource are not kept', () => {
   const data = {
     api_key: 'hunter2',
+    password_days: 'hunter2',
     smtp: { password: 'hunter2' },
     postback: 'https://a.example/p?secret=hunter2&x=1',
   };

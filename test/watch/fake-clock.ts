@@ -1,3 +1,4 @@
+import { setTimeout as realSleep } from 'node:timers/promises';
 import { onTestFinished, vi } from 'vitest';
 
 export const SECOND = 1000;
@@ -10,3 +11,18 @@ export function useFakeClock() {
 }
 
 export const pass = (milliseconds) => vi.advanceTimersByTimeAsync(milliseconds);
+
+/** Time flows as usual, and `skip` jumps ahead in steps, letting the sockets work in between. */
+export function skippableClock() {
+  vi.useFakeTimers({
+    toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date'],
+    shouldAdvanceTime: true,
+  });
+  onTestFinished(() => vi.useRealTimers());
+  return async function skip(seconds) {
+    for (let second = 0; second < seconds; second++) {
+      await vi.advanceTimersByTimeAsync(1000);
+      await realSleep(2);
+    }
+  };
+}

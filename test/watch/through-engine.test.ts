@@ -5,23 +5,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { startSimulator } from '../../demo/server/simulator.ts';
 import { startBridge } from '../support/bridge.ts';
 import { connected } from '../support/tracker.ts';
+import { skippableClock } from './fake-clock.ts';
 
-const resource = { uri: 'trackily://campaign/1', name: 'FR Nutra' };
-
-/** Time flows as usual, and `skip` jumps ahead in steps, letting the sockets work in between. */
-function skippableClock() {
-  vi.useFakeTimers({
-    toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date'],
-    shouldAdvanceTime: true,
-  });
-  onTestFinished(() => vi.useRealTimers());
-  return async function skip(seconds) {
-    for (let second = 0; second < seconds; second++) {
-      await vi.advanceTimersByTimeAsync(1000);
-      await realSleep(2);
-    }
-  };
-}
+const resource = { uri: 'trackily://campaign/1', name: 'FR Nutra', kind: 'campaign' };
 
 /** Stands between the bridge and the simulator, and can hold back all that the listen stream carries. */
 async function startProxy(port) {
@@ -168,6 +154,7 @@ test.each([
     await expect.poll(said).toEqual(['FR Nutra: roi 12 → −4']);
     const health = bridge.alerts.map(({ kind }) => kind).filter((kind) => kind.includes('reachable'));
     expect(health).toEqual(['unreachable', 'reachable-again']);
+    expect(said('watch-trouble')).toEqual([]);
     expect(attempts).toBeLessThanOrEqual(30);
     expect(restarted.requests.length).toBeLessThanOrEqual(15);
   },
@@ -310,4 +297,35 @@ test('a server that fails only its stream is asked ever more slowly, with no pro
 
   expect(server.requests.length).toBeGreaterThan(0);
   expect(server.requests.length).toBeLessThanOrEqual(6);
+});
+
+test('a muted watch on a campaign that the dashboard does not list is not announced by its totals', async () => {
+  const skip = skippableClock();
+  const { bridge, simulator, instanceId } = await start('modern');
+  const unlisted = { uri: 'trackily://campaign/21', name: 'BE Rencontres' };
+  const { id } = await bridge.run('watches.add', {
+    instanceId,
+    resource: unlisted,
+    condition: { kind: 'any-change' },
+    intervalSeconds: 300,
+  });
+  await bridge.run('watches.mute', { watchId: id, muted: true });
+  await expect.poll(() => bridge.run('watches.list')).toMatchObject([{ delivery: 'push' }]);
+  await skip(10);
+  simulator.updateCampaign(21, { clicks: 90_000 });
+  await skip(30);
+  await expect.poll(() => bridge.run('alerts.list')).toHaveLength(2);
+  expect(bridge.alerts).toEqual([]);
+});
+
+test('a watched campaign that is deleted gives one notification', async () => {
+  const skip = skippableClock();
+  const { bridge, simulator, watch, said } = await start('legacy');
+  await watch(60);
+  simulator.data.campaigns.shift();
+  await skip(400);
+  expect(said('watch-trouble')).toEqual([
+    expect.stringMatching(/^FR Nutra: Trackily refused .* Last figures: \d/),
+  ]);
+  expect(bridge.alerts).toHaveLength(1);
 });

@@ -68,8 +68,8 @@ function toolsOf(entity: Entity): Tool[] {
   const [read, write] = [`${plural}:read`, `${plural}:write`] as const;
   const identified = { [key]: idOf(entity) };
   const optional = (shape: z.ZodRawShape): z.ZodRawShape => z.object(shape).partial().shape;
-  const page = (rows: Row[], limit: number): object => ({
-    [plural]: rows.slice(0, limit),
+  const page = (rows: Row[], limit: number, offset = 0): object => ({
+    [plural]: rows.slice(offset, offset + limit),
     total: rows.length,
   });
   return [
@@ -79,10 +79,11 @@ function toolsOf(entity: Entity): Tool[] {
       scope: read,
       input: {
         limit: limitOf(50),
+        offset: z.int().min(0).optional().describe('Rows to skip'),
         is_active: z.boolean().optional().describe('Only those in use, or only the others'),
         include_archived: z.boolean().optional(),
       },
-      run: (data, { limit, is_active, include_archived }) =>
+      run: (data, { limit, offset, is_active, include_archived }) =>
         page(
           rowsOf(data, entity)
             .filter((row) => include_archived || !row.is_archived)
@@ -92,6 +93,7 @@ function toolsOf(entity: Entity): Tool[] {
                 is_active === (row.is_active ?? row.is_enabled ?? !row.is_archived),
             ),
           limit,
+          offset,
         ),
     }),
     {

@@ -3,14 +3,15 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { alertScreenMessages } from '../../../common/messages/window-alerts.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
+import type { WatchState } from '../../../common/watches.ts';
 import { useApp, useMessages } from '../context.ts';
 import { useAction, useQuery } from '../engine.ts';
 import { formatMoment } from '../format.ts';
 import { Notice, Pending, ProblemNotice } from '../parts/notice.tsx';
-import { EmptyState, NeedsInstance, Page, Section } from '../parts/page.tsx';
+import { NeedsInstance, Page, Section } from '../parts/page.tsx';
 import { History } from './history.tsx';
-import { NewWatchDialog } from './new-watch-dialog.tsx';
-import { WatchRow } from './watch-row.tsx';
+import { WatchDialog } from './watch-dialog.tsx';
+import { WatchList } from './watch-list.tsx';
 
 export function Alerts(): VNode {
   const { state, destination } = useApp();
@@ -18,7 +19,7 @@ export function Alerts(): VNode {
   const shared = useMessages(windowMessages);
   const watches = useQuery('watches.list', {}, ['watches']);
   const action = useAction();
-  const [adding, setAdding] = useState(false);
+  const [editing, setEditing] = useState<WatchState | 'new'>();
   const muted = state.mutedUntil !== null;
   if (state.instances.length === 0 && !destination.alertId)
     return <NeedsInstance hint={words.noInstanceHint} />;
@@ -28,7 +29,7 @@ export function Alerts(): VNode {
       <button onClick={() => action.run('alerts.mute', { muted: !muted })}>
         {muted ? words.unmute : words.muteHour}
       </button>
-      <button class="primary" disabled={state.instances.length === 0} onClick={() => setAdding(true)}>
+      <button class="primary" disabled={state.instances.length === 0} onClick={() => setEditing('new')}>
         {words.newWatch}
       </button>
     </>
@@ -41,20 +42,13 @@ export function Alerts(): VNode {
       <ProblemNotice problem={action.problem} />
       <Section title={words.watches}>
         <Pending query={watches} />
-        {watches.value?.length === 0 && (
-          <EmptyState icon="alerts" title={words.noWatches} hint={words.noWatchesHint} />
-        )}
-        {!!watches.value?.length && (
-          <ul class="card">
-            {watches.value.map((watch) => (
-              <WatchRow key={watch.id} watch={watch} />
-            ))}
-          </ul>
-        )}
+        {watches.value && <WatchList watches={watches.value} onEdit={setEditing} />}
       </Section>
       {/* Drawn after the watches, which would otherwise push a highlighted alert out of view. */}
       {!watches.loading && <History />}
-      {adding && <NewWatchDialog onClose={() => setAdding(false)} />}
+      {editing && (
+        <WatchDialog watch={editing === 'new' ? undefined : editing} onClose={() => setEditing(undefined)} />
+      )}
     </Page>
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { alertScreenMessages } from '../../../common/messages/window-alerts.ts';
-import { visibleText } from '../../../common/plain-text.ts';
+import { pathLabel } from '../../../common/watch-text.ts';
 import { useLanguage, useMessages } from '../context.ts';
 import { useQuery } from '../engine.ts';
 import { formatFieldValue, matchesSearch } from '../format.ts';
@@ -24,7 +24,9 @@ export function FieldList({ instanceId, uri, path, onChoose }: FieldListProps): 
   const [search, setSearch] = useState('');
   const title = onChoose ? words.chooseField : words.currentFields;
   const fields = query.value?.filter(
-    (field) => (field.numeric || !onChoose) && matchesSearch(field.label, search),
+    (field) =>
+      (field.numeric || !onChoose) &&
+      matchesSearch(`${field.label} ${pathLabel(field.label, language)}`, search),
   );
   const Row = onChoose ? 'label' : 'p';
   return (
@@ -46,7 +48,7 @@ export function FieldList({ instanceId, uri, path, onChoose }: FieldListProps): 
                 onChange={() => onChoose(field.path)}
               />
             )}
-            <span class="grow">{visibleText(field.label)}</span>
+            <span class="grow">{pathLabel(field.label, language)}</span>
             <span class="figure one-line">{formatFieldValue(field, language)}</span>
           </Row>
         ))}
