@@ -9,9 +9,6 @@ import { SearchInput } from '../parts/controls.tsx';
 
 const SHOWN_IN_GROUP = 100;
 
-/** "Québec" is found by "quebec". */
-const unaccented = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '');
-
 interface ResourcePickerProps {
   resources: WatchableResource[];
   onChoose(resource: WatchableResource): void;
@@ -25,7 +22,7 @@ export function ResourcePicker({ resources, onChoose }: ResourcePickerProps): VN
   const groups = new Map<string, WatchableResource[]>();
   for (const resource of resources) {
     const heading = resource.kind ? nounOf(resource.kind, language).many : words.general;
-    if (!matchesSearch(unaccented(`${heading} ${resource.name}`), unaccented(search))) continue;
+    if (!matchesSearch(`${heading} ${resource.name}`, search)) continue;
     if (!groups.has(heading)) groups.set(heading, []);
     groups.get(heading)?.push(resource);
   }
