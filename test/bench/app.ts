@@ -75,11 +75,11 @@ async function timeWindow(stage: Stage) {
       while (!done()) await new Promise(requestAnimationFrame);
       return performance.now() - from;
     };
-    const rows = () => document.querySelectorAll('.calls tbody tr').length;
+    const rows = () => document.querySelectorAll('.calls .call').length;
     const activity = await time(() => document.querySelectorAll('nav button')[2].click(), rows);
     await new Promise((done) => setTimeout(done, 500));
     const field = document.querySelector('input[type=search]');
-    field.value = '"campaign_id":4321,';
+    field.value = '"campaign_id":4320,';
     const search = await time(
       () => field.dispatchEvent(new Event('input', { bubbles: true })),
       () => rows() === 1,

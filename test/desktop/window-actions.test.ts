@@ -40,19 +40,20 @@ test('Tools edits only the rules in view, and never offers Allow for a destructi
 
 test('Activity is live, pages, filters, keeps long ids exact and exports what is filtered', async () => {
   const { desktop, page, button, dialog, see, startClaude } = await openOn('Activity');
-  await see('No calls yet');
+  await see('No change today');
+  await button('Reads').click();
   const claude = await startClaude();
   const params = '{"name":"get_campaign","arguments":{"campaign_id":120210000000000001}}';
   await claude.requestLine(`{"jsonrpc":"2.0","id":"long","method":"tools/call","params":${params}}`, 'long');
   await Promise.all(Array.from({ length: 55 }, () => claude.call('list_offers')));
   await see('1–50 of 56 calls');
   await button('Older').click();
-  await see('campaign_id: 120210000000000001');
-  await button('get_campaign').click();
+  await see('51–56 of 56 calls');
+  await page.locator('.call .link').last().click();
   expect(await dialog.locator('pre').textContent()).toBe('{\n  "campaign_id": 120210000000000001\n}');
   await page.keyboard.press('Escape');
 
-  await page.getByLabel('Decision').selectOption('approved');
+  await page.getByRole('searchbox').fill('no such call');
   await button('Clear the filters').click();
   await page.getByRole('searchbox').fill('get_campaign');
   await see('1–1 of 1 call');
@@ -85,11 +86,12 @@ test('Activity is live, pages, filters, keeps long ids exact and exports what is
 });
 
 test('Activity says when arguments were cut, and shows what is left even though it is no longer JSON', async () => {
-  const { button, dialog, see, startClaude } = await openOn('Activity');
+  const { page, button, dialog, see, startClaude } = await openOn('Activity');
+  await button('Reads').click();
   const filters = Array.from({ length: 40 }, (_, at) => [`filter_${at}`, 'x'.repeat(900)]);
   await (await startClaude()).call('list_offers', Object.fromEntries(filters));
   await see('filter_0: "xxx');
-  await button('list_offers').click();
+  await page.locator('.call').getByRole('button').click();
   await see('too long to keep whole', dialog);
   expect(await dialog.locator('pre').textContent()).toMatch(/^{\n {2}"filter_0": "x{900}",\n.*x…$/s);
 });

@@ -105,7 +105,7 @@ test.each([
     await claude.call('list_clicks', { limit: 20 });
     await goTo(screens.activity);
     await look('activity');
-    await lookAtDialog('call', button('pause_campaign').last());
+    await lookAtDialog('call', page.locator('.call .link').last());
 
     await goTo(screens.tools);
     await look('tools');
