@@ -2,13 +2,14 @@ import { readdirSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import type { Reporter } from 'vitest/node';
 import { missingDesktop, missingElectron } from './test/support/desktop-needs.ts';
-import { missingServers } from './test/support/server-needs.ts';
+import { missingClaudeCode, missingServers } from './test/support/server-needs.ts';
 
 /** The paths whose tests need more than Node, and what this machine lacks for each. */
 const lacking: Record<string, string[]> = {
   'test/conformance/': missingElectron(),
   'test/deployed/': missingServers(),
   'test/desktop/': missingDesktop(),
+  'test/desktop/claude-code': missingClaudeCode(),
   'test/desktop/deployed': missingServers(),
 };
 

@@ -115,10 +115,10 @@ export async function startEngine(platform: Platform): Promise<Engine> {
   const stop: Engine['stop'] = (options) => (stopping ??= shutDown(options));
   const operations = operationsOn({ ...services, instances, hosts, alerts, stop });
 
-  const welcome: Welcome = (socket, name) => {
+  const welcome: Welcome = (socket, name, tools) => {
     if (name === undefined) return { handle: commandLink(socket, operations) };
     const instance = instances.reachedBy(name);
-    if (instance) return { handle: relayLink(socket, instance), instanceId: instance.id };
+    if (instance) return { handle: relayLink(socket, instance, tools), instanceId: instance.id };
     if (settings.instances.lost)
       return {
         refusal: 'The list of trackers of Trackily Bridge is damaged: its window shows the way back.',

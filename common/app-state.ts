@@ -4,7 +4,7 @@ import type { Mode, ToolChanges, ToolClass, ToolRule, Treatment } from './rules.
 export interface Preferences {
   language: Language | 'system';
   startAtLogin: boolean;
-  /** How long a prompt may wait. Null follows the asking app: 220 s for Claude Desktop's chat, else 50 s. */
+  /** How long a prompt may wait. Null follows the asking app. */
   deadlineSeconds: number | null;
   retentionDays: number;
 }
@@ -17,6 +17,12 @@ export interface ClientState {
   since: number;
   /** It listed the tools before they last changed, and needs a restart to see the new ones. */
   staleTools: boolean;
+}
+
+export interface ListSize {
+  tools: number;
+  /** An estimate of the model's context that it takes. */
+  tokens: number;
 }
 
 export interface InstanceState {
@@ -35,6 +41,8 @@ export interface InstanceState {
   /** The stored rules were damaged: the instance is Read only until a mode is chosen. */
   rulesNeedReview: boolean;
   toolCount: number;
+  /** The two lists that a host can be given. */
+  lists: Record<'full' | 'compact', ListSize>;
   /** How many tools get each. */
   treatments: Record<Treatment, number>;
   toolChanges: ToolChanges;
@@ -45,6 +53,8 @@ export interface ToolState {
   name: string;
   description: string;
   toolClass: ToolClass;
+  /** One of the bridge's tools, which can only be blocked. */
+  isOwn?: boolean;
   /** Its own. Where that is `default`, its group's applies. */
   rule: ToolRule;
   group: { key: string; label: string; rule: ToolRule };

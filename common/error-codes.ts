@@ -66,6 +66,7 @@ export const ERROR_CODES = [
   'spawn-failed',
   'app-not-reached',
   'no-tools',
+  'too-many-tools',
   // Watches and activity
   'resource-empty',
   'watch-field',

@@ -1,3 +1,4 @@
+import type { ToolListChoice } from './host-limits.ts';
 import type { ErrorReport } from './user-error.ts';
 
 export const HOST_IDS = ['claude-desktop', 'claude-code', 'cursor', 'vscode', 'windsurf'] as const;
@@ -10,6 +11,7 @@ export interface HostState {
   configPath: string;
   /** By entry name. `missing` and `outdated` are entries that we made and that need repair. */
   entries: Record<string, 'connected' | 'absent' | 'missing' | 'outdated'>;
+  toolLists: Record<string, ToolListChoice>;
   /** The entries whose last edit can be undone. */
   undoable: string[];
   /** Entries of removed instances that could not be taken out. */

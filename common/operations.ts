@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { EFFECTS, type ActionResult, type ActivityRow } from './activity.ts';
 import type { Alert } from './alerts.ts';
 import type { AppState, DoctorReport, InstanceState, ToolState } from './app-state.ts';
+import { TOOL_LISTS } from './host-limits.ts';
 import { HOST_IDS, type HostEditPreview, type HostEditResult, type HostState } from './hosts.ts';
 import { instance, nothing, text } from './payloads.ts';
 import { MODES, TOOL_RULES } from './rules.ts';
@@ -89,6 +90,7 @@ export const operationInputs = {
   'hosts.connect': hostEntry.extend({
     revision: text.optional(),
     replace: z.boolean().optional(),
+    tools: z.enum(TOOL_LISTS).optional(),
     env: hostEnv.optional(),
   }),
   'hosts.disconnect': hostEntry.extend({ env: hostEnv.optional() }),

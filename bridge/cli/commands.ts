@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { toolListChoice, type ToolListChoice } from '../../common/host-limits.ts';
 import { HOST_IDS } from '../../common/hosts.ts';
 import { reportOf } from '../../common/user-error.ts';
 import { version } from '../../package.json';
@@ -39,6 +40,12 @@ function command<const Given extends Options>(
   };
 }
 
+function chosenList(typed: string | undefined): ToolListChoice | undefined {
+  const choice = toolListChoice(typed?.toLowerCase());
+  if (typed !== undefined && !choice) throw cliError('usage', (say) => say.unknownToolList);
+  return choice;
+}
+
 const COMMANDS = new Map<string, Command>(
   Object.entries({
     start: command('start [--hidden]', { hidden: FLAG }, (profile, { hidden = false }) =>
@@ -58,18 +65,19 @@ const COMMANDS = new Map<string, Command>(
       },
     ),
     connect: command(
-      'connect HOST [--instance NAME] [--replace]',
-      { instance: TEXT, replace: FLAG },
-      (profile, options, host) => editHost(profile, 'connect', host, options),
+      'connect HOST [--instance NAME] [--tools auto|full|compact] [--replace]',
+      { instance: TEXT, tools: TEXT, replace: FLAG },
+      async (profile, options, host) =>
+        editHost(profile, 'connect', host, { ...options, tools: chosenList(options.tools) }),
     ),
     disconnect: command('disconnect HOST [--instance NAME]', { instance: TEXT }, (profile, options, host) =>
       editHost(profile, 'disconnect', host, options),
     ),
     stdio: command(
-      'stdio [--instance NAME]',
-      { instance: TEXT },
-      async (profile, { instance = DEFAULT_INSTANCE_NAME }) =>
-        void runLauncher(profile, handleNamed(profile, instance)),
+      'stdio [--instance NAME] [--tools auto|full|compact]',
+      { instance: TEXT, tools: TEXT },
+      async (profile, { instance = DEFAULT_INSTANCE_NAME, tools }) =>
+        void runLauncher(profile, handleNamed(profile, instance), chosenList(tools)),
     ),
     doctor: command('doctor [--json]', { json: FLAG }, (profile, { json = false }) =>
       printDoctor(profile, json),

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { AppState, InstanceState } from '../../common/app-state.ts';
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import { HOST_IDS, type HostEditResult } from '../../common/hosts.ts';
 import { localize } from '../../common/language.ts';
 import { hostMessages } from '../../common/messages/hosts.ts';
@@ -62,7 +63,11 @@ export async function editHost(
   profile: string,
   edit: Edit,
   typedHost: string,
-  { instance: wanted, replace = false }: { instance?: string; replace?: boolean },
+  {
+    instance: wanted,
+    replace = false,
+    tools,
+  }: { instance?: string; replace?: boolean; tools?: ToolListChoice },
 ): Promise<number> {
   const host = HOST_IDS.find((id) => id === typedHost.toLowerCase().replace(' ', '-'));
   if (!host) throw cliError('usage', (say) => say.unknownHost(HOST_IDS.join(', ')));
@@ -72,7 +77,7 @@ export async function editHost(
 
   const edits: HostEditResult[] = [];
   for (const { id, name } of instances) {
-    const result = await editEntry(profile, edit, { host, instanceId: id, env: hostEnv() }, replace);
+    const result = await editEntry(profile, edit, { host, instanceId: id, env: hostEnv(), tools }, replace);
     if (!result) continue;
     console.log(OUTCOMES[edit][result.changed ? 'changed' : 'unchanged'](name, hostName, result.configPath));
     if (result.oldToken) console.log(hostMessages[language].oldToken(result.oldToken));

@@ -39,7 +39,12 @@ async function withoutApp(profile: string, { code, text }: ErrorReport): Promise
       report: () => undefined,
       changed: () => undefined,
     });
-    return hostChecks(hosts, instances.records, async () => needsApp);
+    return hostChecks(
+      hosts,
+      instances.records,
+      async () => needsApp,
+      () => undefined,
+    );
   });
   const rest = read.ok ? read.value : [checkOf('profile', [], fault(read.problem.code, read.problem.text))];
   return doctorReport([...checks, ...rest]);

@@ -13,8 +13,10 @@ export interface ToolCall {
   arguments: JsonObject;
   /** The request's other params. */
   beside: JsonObject;
-  /** Set by the bridge alone. */
+  /** Set by the bridge alone, as is the next. */
   undoes?: KnownCall['undoes'];
+  /** The host took it for a read, and may not have asked its own user. */
+  mustBeRead?: boolean;
 }
 
 /** The one value that is classed, shown, logged and sent. Nothing else of the client's request leaves the gate. */
@@ -62,6 +64,7 @@ export function checkCall(call: ToolCall, list: ToolList | undefined, rulebook: 
     arguments: args,
     beside: { ...unknownParams, _meta: meta && harmless(objectOf(meta)) },
     undoes: call.undoes,
+    mustBeRead: call.mustBeRead,
     tool,
     callClass: mayConfirmItself ? 'destructive' : classOfCall(toolClass, definition, args),
     step,

@@ -137,8 +137,9 @@ export class GatedCall {
     } as const;
     const verdict = verdictOn(facts, rulebook.mode, rulebook.ruleOf(call.name));
     if (verdict === 'toolBlocked' || verdict === 'readOnly') throw refusal(verdict);
-    if (this.caller.kind === 'watch' && (verdict !== 'run' || facts.callClass !== 'read'))
-      throw refusal('notARead');
+    const isWatch = this.caller.kind === 'watch';
+    if ((isWatch || call.mustBeRead) && facts.callClass !== 'read') throw refusal('notARead');
+    if (isWatch && verdict !== 'run') throw refusal('notARead');
     return verdict;
   }
 

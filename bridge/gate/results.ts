@@ -19,7 +19,7 @@ const REASONS = {
   toolBlocked: ['blocked', 'The person has blocked this tool in Trackily Bridge.'],
   readOnly: ['blocked', 'The person has set this instance to Read only in Trackily Bridge.'],
   rulesChanged: ['blocked', 'The rules changed while this call waited, and it now needs approval.'],
-  notARead: ['blocked', 'A watch can only make reads that need no approval.'],
+  notARead: ['blocked', 'Only a read can be made this way, and a watch only one that needs no approval.'],
   repeatedInBatch: ['blocked', 'This call is already in the batch.'],
   batchStopped: ['blocked', 'The batch stopped at a call whose outcome is unknown.'],
   withheld: [

@@ -88,6 +88,9 @@ export class ConfigTasks {
         ...known,
         ...(clash && { problem: reportOf(clash) }),
         entries: each((entry, made) => this.entries.stateOf(config, entry, made)),
+        toolLists: Object.fromEntries(
+          wanted.map((entry) => [entry.entryName, this.entries.toolListOf(config, entry)]),
+        ),
         leftovers: namesOf(stuck.filter((entry) => this.entries.has(config, entry))),
         clearTextEntries: clearTextEntries(config).map((old) => ({
           entryName: old.label,
@@ -96,7 +99,14 @@ export class ConfigTasks {
       };
     } catch (error) {
       const entries = each((_entry, made) => (made ? 'missing' : 'absent'));
-      return { ...known, problem: reportOf(error), entries, leftovers: namesOf(stuck), clearTextEntries: [] };
+      return {
+        ...known,
+        problem: reportOf(error),
+        entries,
+        toolLists: {},
+        leftovers: namesOf(stuck),
+        clearTextEntries: [],
+      };
     }
   }
 
@@ -105,7 +115,7 @@ export class ConfigTasks {
     const name = entry.entryName;
     const clearText = clearTextEntries(config).find(({ label }) => label === name);
     if (!clearText) this.entries.requireFree(config, name);
-    const wanted = this.entries.wanted(config.host, entry);
+    const wanted = this.entries.wanted(config, entry);
     const print = (value: Json): string => `${JSON.stringify(name)}: ${JSON.stringify(value, null, 2)}`;
     // What the person added to our entry is left as it is, and may be secret.
     const old = without(objectOf(config.servers.get(name)), (key) => !(key in wanted));

@@ -7,6 +7,7 @@ import {
   type HostState,
   type TokenPlace,
 } from '../../common/hosts.ts';
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import type { HostEnv } from '../../common/operations.ts';
 import { attempt } from '../../common/user-error.ts';
 import type { Report } from '../events.ts';
@@ -86,11 +87,11 @@ export class HostConnections {
   connect(
     id: HostId,
     entry: OurEntry,
-    { env, ...options }: ConnectOptions & { env?: HostEnv } = {},
+    { env, tools, ...options }: ConnectOptions & { env?: HostEnv; tools?: ToolListChoice } = {},
   ): Promise<HostEditResult> {
     return this.edit(id, async (host) => {
       await this.launcher.refresh();
-      return host.using(env, () => host.connect(entry, options));
+      return host.using(env, () => host.connect({ ...entry, tools }, options));
     });
   }
 

@@ -1,10 +1,16 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { TOOL_LISTS } from '../../common/host-limits.ts';
 import { HOST_IDS, type HostId } from '../../common/hosts.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import { withoutTokens } from './clear-text.ts';
 
-const ourEntry = z.object({ entryName: z.string(), handle: z.string() });
+const ourEntry = z.object({
+  entryName: z.string(),
+  handle: z.string(),
+  /** Without it, the entry keeps the choice that it has in the config. */
+  tools: z.enum(TOOL_LISTS).optional(),
+});
 
 const undo = ourEntry.extend({
   /** Our entry before the edit, if there was one. */
@@ -111,7 +117,7 @@ export class HostRecords {
   /** Notes whether an instance's entry should be there, and how to undo the edit, if it can be. */
   want(
     host: HostId,
-    { entryName, handle }: OurEntry,
+    { entryName, handle, tools }: OurEntry,
     state: 'made' | 'removed' | 'stuck',
     last?: Undo,
   ): Promise<void> {
@@ -119,7 +125,7 @@ export class HostRecords {
     const isOther = (entry: OurEntry): boolean =>
       entry.entryName !== entryName || (state !== 'made' && entry.handle !== handle);
     const [made, removed] = [record.made.filter(isOther), record.removed.filter(isOther)];
-    if (state === 'made') made.push({ entryName, handle });
+    if (state === 'made') made.push({ entryName, handle, tools });
     else removed.push({ entryName, handle, stuck: state === 'stuck' || undefined });
     const undos = [...record.undos.filter((each) => each.handle !== handle), ...(last ? [last] : [])];
     return this.update(host, { made, removed, undos });

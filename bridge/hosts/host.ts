@@ -77,7 +77,8 @@ export class Host {
     });
   }
 
-  async connect(entry: OurEntry, options: ConnectOptions): Promise<Edited> {
+  async connect(given: OurEntry, options: ConnectOptions): Promise<Edited> {
+    const entry = this.withToolList(given);
     const edited = await this.run('connect', entry, options);
     await this.deps.records.want(this.id, entry, 'made', edited.undo);
     return this.noteReplaced(edited);
@@ -107,7 +108,8 @@ export class Host {
     return this.location.detected && (await this.run('state', [entry])).entries[entry.entryName] !== 'absent';
   }
 
-  async rename(old: OurEntry, entry: OurEntry): Promise<Edited> {
+  async rename(old: OurEntry, given: OurEntry): Promise<Edited> {
+    const entry = this.withToolList(given);
     const changed = await this.run('rename', old, entry);
     await this.forget(old);
     await this.deps.records.want(this.id, entry, 'made');
@@ -132,6 +134,15 @@ export class Host {
   async settleRemovals(): Promise<void> {
     if (this.hasRemovals && !(await this.run('repairNeeded')))
       await this.deps.records.update(this.id, { removed: [], imported: [] });
+  }
+
+  /** An edit that does not choose a tool list keeps the one that was last chosen. */
+  private withToolList({ entryName, handle, tools }: OurEntry): OurEntry {
+    return {
+      entryName,
+      handle,
+      tools: tools ?? this.record.made.find((each) => each.handle === handle)?.tools,
+    };
   }
 
   private async noteReplaced(edited: Edited): Promise<Edited> {

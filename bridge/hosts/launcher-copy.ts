@@ -3,6 +3,7 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
 import type { Installation } from '../platform.ts';
 import { causeOf, hostError } from './host-error.ts';
@@ -15,8 +16,13 @@ export interface LauncherPaths {
   script: string;
 }
 
-export function commandFor({ profile, node, script }: LauncherPaths, handle: string): LaunchCommand {
-  return { command: node, args: [script, '--profile', profile, '--instance', handle] };
+export function commandFor(
+  { profile, node, script }: LauncherPaths,
+  handle: string,
+  tools: ToolListChoice = 'auto',
+): LaunchCommand {
+  const choice = tools === 'auto' ? [] : ['--tools', tools];
+  return { command: node, args: [script, '--profile', profile, '--instance', handle, ...choice] };
 }
 
 /** The launcher, and a shipped Node, inside the profile: there, no update or move of the app changes their path. */

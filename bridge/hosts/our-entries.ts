@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import type { HostId, HostState } from '../../common/hosts.ts';
+import { toolListChoice, type ToolListChoice } from '../../common/host-limits.ts';
+import type { HostState } from '../../common/hosts.ts';
 import { isSameFolder } from '../store/profile.ts';
 import { listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { clearTextEntries, markOf, shownAddress } from './clear-text.ts';
@@ -14,8 +15,14 @@ import { commandFor, type LauncherPaths } from './launcher-copy.ts';
 export class OurEntries {
   constructor(private readonly launcher: LauncherPaths) {}
 
-  wanted(host: HostId, { handle }: OurEntry): JsonObject {
-    return { ...HOSTS[host].extra, ...commandFor(this.launcher, handle) };
+  wanted(config: HostConfig, entry: OurEntry, base: OurEntry = entry): JsonObject {
+    const tools = entry.tools ?? this.toolListOf(config, base);
+    return { ...HOSTS[config.host].extra, ...commandFor(this.launcher, entry.handle, tools) };
+  }
+
+  toolListOf(config: HostConfig, entry: OurEntry): ToolListChoice {
+    const args = this.has(config, entry) ? listOf(objectOf(config.servers.get(entry.entryName))['args']) : [];
+    return toolListChoice(args.find((_, at) => args[at - 1] === '--tools')) ?? 'auto';
   }
 
   has(config: HostConfig, { entryName, handle }: OurEntry): boolean {
@@ -46,7 +53,7 @@ export class OurEntries {
   /** What the person or the host added to our entry (`env`, `disabled`) is carried over from `base`. */
   toSet(config: HostConfig, entry: OurEntry, base: OurEntry = entry): EntryChange[] {
     const old: Json | undefined = this.has(config, base) ? config.servers.get(base.entryName) : undefined;
-    const value = { ...objectOf(old), ...this.wanted(config.host, entry) };
+    const value = { ...objectOf(old), ...this.wanted(config, entry, base) };
     return isDeepStrictEqual(value, config.servers.get(entry.entryName))
       ? []
       : [{ path: entryPath(config.host, entry.entryName), value }];

@@ -86,7 +86,12 @@ export class Instance implements SessionDeps {
     this.catalogue = new Catalogue(this.upstream, this.saved, (list, isNews) =>
       this.toolsFetched(list, isNews),
     );
-    this.hostTools = new HostToolList(this.rulebook, () => instanceInWords(this));
+    this.hostTools = new HostToolList(this.rulebook, () => ({
+      name: visibleText(this.name),
+      entryName: this.record.entryName,
+      inWords: instanceInWords(this),
+      isOneOfSeveral: services.settings.instances.records.length > 1,
+    }));
     this.upstream.on('opened', (connection) => this.connectionOpened(connection));
     this.changes = new ChangeStream(this.upstream, () => this.saved.description, {
       changed: (change) => this.changed(change),

@@ -253,8 +253,10 @@ export class Instances {
   }
 
   private edit<Value>(work: () => Promise<Value>): Promise<Value> {
-    return this.exclusive(() => work().finally(() => this.tellLaunchers())).finally(() =>
-      this.services.changed('state', 'tools', 'hosts'),
-    );
+    return this.exclusive(() => work().finally(() => this.tellLaunchers())).finally(() => {
+      // Each list names its tracker, once there are several.
+      for (const instance of this.all()) instance.toolsMayDiffer();
+      this.services.changed('state', 'tools', 'hosts');
+    });
   }
 }

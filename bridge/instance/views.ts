@@ -1,9 +1,11 @@
-import type { InstanceState, ToolState } from '../../common/app-state.ts';
+import type { InstanceState, ListSize, ToolState } from '../../common/app-state.ts';
+import type { ListStyle } from '../../common/host-limits.ts';
 import { stakesOf } from '../classify/call-class.ts';
 import { groupOf } from '../classify/tool-group.ts';
 import { propertiesOf } from '../classify/vocabulary.ts';
 import { groupLabel, inFrench } from '../describe/words.ts';
 import { treatmentOf } from '../gate/policy.ts';
+import { isBlocked, OWN_GROUP, OWN_TOOLS } from '../tools/registry.ts';
 import type { Tool } from '../upstream/catalogue.ts';
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { stringify, textOf } from '../wire/json.ts';
@@ -21,7 +23,43 @@ function setsAmount({ name, definition }: Tool): boolean {
   return stakesOf(name, Object.fromEntries(keys)).touchesAmount;
 }
 
-export function toolStates({ catalogue, rulebook, language }: Instance): ToolState[] {
+const tokensIn = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
+
+function ownToolStates({ rulebook }: Instance): ToolState[] {
+  return OWN_TOOLS.map((tool) => ({
+    name: tool.name,
+    description: tool.summary,
+    toolClass: tool.isRead ? 'read' : 'change',
+    isOwn: true,
+    rule: rulebook.ownRuleOf(tool.name),
+    group: { key: OWN_GROUP, label: 'Trackily Bridge', rule: rulebook.groupRuleOf(OWN_GROUP) },
+    keywords: inFrench(tool.name),
+    treatment:
+      isBlocked(tool, rulebook) || (!tool.isRead && rulebook.mode === 'read-only')
+        ? 'blocked'
+        : tool.isRead && !tool.annotations
+          ? 'runs'
+          : 'asks',
+    skippedPreview: false,
+    tokens: tokensIn(JSON.stringify(tool.define('')).length),
+  }));
+}
+
+/** The tracker's tools, then the bridge's own. */
+export function toolStates(instance: Instance): ToolState[] {
+  const listed = trackerToolStates(instance);
+  return listed.length > 0 ? [...listed, ...ownToolStates(instance)] : [];
+}
+
+export function listSizes({ catalogue: { known }, hostTools }: Instance): InstanceState['lists'] {
+  const sizeOf = (style: ListStyle): ListSize => {
+    const listing = known && hostTools.listing(known, style);
+    return { tools: listing?.count ?? 0, tokens: tokensIn(listing?.tools.bytes.length ?? 0) };
+  };
+  return { full: sizeOf('flat'), compact: sizeOf('compact') };
+}
+
+function trackerToolStates({ catalogue, rulebook, language }: Instance): ToolState[] {
   return [...(catalogue.known?.tools.values() ?? [])].map((tool) => {
     const { name, definition } = tool;
     const group = groupOf(name);
@@ -36,7 +74,7 @@ export function toolStates({ catalogue, rulebook, language }: Instance): ToolSta
       treatment: treatmentOf(tool, rulebook),
       limit: toolClass === 'costly' && setsAmount(tool) ? rulebook.limitOf(name) : undefined,
       skippedPreview: rulebook.skippedPreview(name),
-      tokens: Math.ceil(stringify(definition).length / CHARACTERS_PER_TOKEN),
+      tokens: tokensIn(stringify(definition).length),
     };
   });
 }
@@ -60,6 +98,7 @@ export function instanceState(instance: Instance): InstanceState {
     mode: rulebook.mode,
     rulesNeedReview: rulebook.needsReview,
     toolCount: tools.length,
+    lists: listSizes(instance),
     treatments,
     toolChanges: rulebook.changesIn(catalogue.known),
     clients: [...instance.sessions].flatMap((session) => session.state() ?? []),

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import { linkToApp, linkWhenUp, type LinkAttempt } from '../link/client.ts';
 import type { FrameHandler } from '../link/frames.ts';
 import { DESKTOP_VARIABLES, pickVariables, readRunFile, type RunFiles } from '../link/run-files.ts';
@@ -15,11 +16,12 @@ export class AppFinder {
   constructor(
     private readonly profile: string,
     private instance: string,
+    private readonly tools: ToolListChoice,
     private readonly handle: FrameHandler,
   ) {}
 
   async look(): Promise<LinkAttempt> {
-    const attempt = await linkToApp(this.profile, this.instance, this.handle);
+    const attempt = await linkToApp(this.profile, this.instance, this.handle, this.tools);
     // If it dies later, its link can close before its exit is reported, and it must not pass for still starting.
     if (attempt.kind !== 'absent') this.started = undefined;
     // From now on no other instance will do, whatever becomes of the name.

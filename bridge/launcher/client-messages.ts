@@ -1,6 +1,8 @@
+import { limitsOfClient, type HostLimits } from '../../common/host-limits.ts';
 import { isObject, listOf, objectOf, RawJson, stringify, type Json, type JsonObject } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES, MAX_OPEN_REQUESTS, MAX_REQUEST_VALUES } from '../wire/limits.ts';
-import { JsonError, JsonLimitError, parseJson, tryParseJson } from '../wire/parse-json.ts';
+import { JsonError, JsonLimitError, parseJson, parseRaw, tryParseJson } from '../wire/parse-json.ts';
+import { META, metaOf } from '../wire/protocol.ts';
 import { ERROR, errorReply, holdsObject, isRequestId, type Reply, type RequestId } from '../wire/rpc.ts';
 
 export interface ClientRequest {
@@ -72,4 +74,10 @@ export function readClientLine(line: Buffer): ClientMessage | ClientMessage[] {
     const code = error instanceof JsonLimitError ? ERROR.invalidRequest : ERROR.parse;
     return invalid(idAtEitherEnd(line.subarray(0, 256), line.subarray(-256)), code, error.message);
   }
+}
+
+/** Undefined if the request does not say who makes it. */
+export function hostOf({ params }: ClientRequest): HostLimits | undefined {
+  const info = params['clientInfo'] ?? metaOf(params)[META.clientInfo];
+  return info ? limitsOfClient(String(objectOf(parseRaw(info))['name'])) : undefined;
 }

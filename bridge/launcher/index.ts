@@ -1,3 +1,4 @@
+import { toolListChoice } from '../../common/host-limits.ts';
 import { DEFAULT_INSTANCE_NAME, profileFolder } from '../store/profile.ts';
 import { runLauncher } from './stdio.ts';
 
@@ -6,4 +7,8 @@ function option(name: string): string | undefined {
   return at === -1 ? undefined : process.argv[at + 1];
 }
 
-runLauncher(option('--profile') ?? profileFolder(), option('--instance') ?? DEFAULT_INSTANCE_NAME);
+runLauncher(
+  option('--profile') ?? profileFolder(),
+  option('--instance') ?? DEFAULT_INSTANCE_NAME,
+  toolListChoice(option('--tools')),
+);

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { limitsOfClient, type HostLimits, type ToolListChoice } from '../../common/host-limits.ts';
 import type { LinkAttempt } from '../link/client.ts';
 import { FRAME, writeFrame, writePieces } from '../link/frames.ts';
 import { jsonPieces } from '../wire/json.ts';
@@ -7,7 +8,7 @@ import { claimedEra, LISTS, type Era } from '../wire/protocol.ts';
 import { notification } from '../wire/rpc.ts';
 import { AppFinder } from './app-finder.ts';
 import { batchResponders, type Respond } from './batch.ts';
-import type { ClientMessage, ClientRequest } from './client-messages.ts';
+import { hostOf, type ClientMessage, type ClientRequest } from './client-messages.ts';
 import { OpenRequests, replyLine, type OpenRequest } from './open-requests.ts';
 import { OpeningState } from './opening-state.ts';
 import { startHeartbeat } from './heartbeat.ts';
@@ -23,6 +24,7 @@ export class Launcher {
   private readonly opening = new OpeningState();
   private readonly finder: AppFinder;
 
+  private host: HostLimits | undefined;
   private owesTools = false;
   private leaving = false;
   private link: Socket | undefined;
@@ -33,8 +35,9 @@ export class Launcher {
   constructor(
     private readonly profile: string,
     private readonly instance: string,
+    private readonly tools: ToolListChoice,
   ) {
-    this.finder = new AppFinder(profile, instance, (kind, number, payload) =>
+    this.finder = new AppFinder(profile, instance, tools, (kind, number, payload) =>
       this.fromApp(kind, number, payload),
     );
     process.stdout.on('drain', () => this.link?.resume());
@@ -76,8 +79,10 @@ export class Launcher {
     const refusal = this.open.refusalOf(request);
     if (refusal) return respond(replyLine(request.id, refusal, this.eraOf(request)));
     const open = this.open.add(request, respond);
+    this.host ??= hostOf(request);
     if (this.link) return this.forward(this.link, open);
     if (this.impatient) this.answerFromSaved(open);
+    else if (this.host?.listWaitMs) setTimeout(() => this.losePatience(), this.host.listWaitMs);
     void this.findApp(true);
   }
 
@@ -129,10 +134,7 @@ export class Launcher {
     if (this.searching) return;
     this.searching = true;
     clearTimeout(this.lookAgain);
-    const patience = setTimeout(() => {
-      this.impatient = true;
-      for (const open of this.open.all()) this.answerFromSaved(open);
-    }, PATIENCE_MS);
+    const patience = setTimeout(() => this.losePatience(), PATIENCE_MS);
     let attempt: LinkAttempt = await this.finder.look();
     if (attempt.kind === 'absent' && (start || this.needingApp().length > 0))
       attempt = await this.finder.start();
@@ -145,6 +147,12 @@ export class Launcher {
         : new BridgeError('app-not-running', 'Trackily Bridge is not running.');
     for (const open of this.needingApp()) if (!this.answerFromSaved(open)) this.end(open, ended);
     this.lookAgain = setTimeout(() => void this.findApp(false), LOOK_AGAIN_MS);
+  }
+
+  private losePatience(): void {
+    if (this.link) return;
+    this.impatient = true;
+    for (const open of this.open.all()) this.answerFromSaved(open);
   }
 
   private adopt(link: Socket): void {
@@ -184,7 +192,11 @@ export class Launcher {
 
   private answerFromSaved(open: OpenRequest): boolean {
     const era = this.eraOf(open.request);
-    const result = savedResult(this.profile, this.instance, open.request, era);
+    const result = savedResult(this.profile, this.instance, open.request, {
+      era,
+      tools: this.tools,
+      host: this.host ?? limitsOfClient(''),
+    });
     if (!result) return false;
     const line = replyLine(open.request.id, { result }, era);
     this.opening.remember(open.request, line);

@@ -1,7 +1,9 @@
+import { listStyleFor, type HostLimits, type ToolListChoice } from '../../common/host-limits.ts';
 import { readRunFile } from '../link/run-files.ts';
 import { objectOf, type JsonObject } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 import { agreedLegacyVersion, MODERN_VERSION, type Era } from '../wire/protocol.ts';
+import { savedListKey } from '../wire/saved-replies.ts';
 import type { ClientRequest } from './client-messages.ts';
 
 const capabilities = { tools: { listChanged: true } };
@@ -24,11 +26,14 @@ export function savedResult(
   profile: string,
   instance: string,
   request: ClientRequest,
-  era: Era,
+  { era, tools, host }: { era: Era; tools: ToolListChoice; host: HostLimits },
 ): JsonObject | undefined {
   const { method, params } = request;
   if (method === 'tools/call' || params['cursor'] !== undefined) return undefined;
-  const saved = readRunFile(profile, `replies-${instance}`)?.[era]?.[method];
+  const file = readRunFile(profile, `replies-${instance}`);
+  const key =
+    method === 'tools/list' ? savedListKey(listStyleFor(tools, host, file?.toolCount ?? 0)) : method;
+  const saved = file?.[era]?.[key] ?? file?.[era]?.[method];
   const fallback = Object.hasOwn(FALLBACKS[era], method) ? FALLBACKS[era][method] : undefined;
   const result = typeof saved === 'string' ? objectOf(tryParseJson(saved, { levels: 1 })) : fallback;
   if (method !== 'initialize') return result;

@@ -1,3 +1,4 @@
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined, splitLines } from '../wire/lines.ts';
 import { overlongMessage, readClientLine } from './client-messages.ts';
@@ -7,8 +8,8 @@ import { Launcher } from './launcher.ts';
 const LAST_REPLIES_MS = 1000;
 
 /** Hosts never restart a dead server, so this exits only when stdin ends, stdout breaks or a signal comes. */
-export function runLauncher(profile: string, instance: string): void {
-  const launcher = new Launcher(profile, instance);
+export function runLauncher(profile: string, instance: string, tools: ToolListChoice = 'auto'): void {
+  const launcher = new Launcher(profile, instance, tools);
   const feed = splitLines(MAX_MESSAGE_BYTES, {
     line: (pieces) => launcher.fromClient(readClientLine(joined(pieces))),
     overlong: (head, tail) => launcher.fromClient(overlongMessage(head, tail)),

@@ -1,4 +1,5 @@
 import { connect, type Socket } from 'node:net';
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import { joined } from '../wire/lines.ts';
 import { objectOf, textOf } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
@@ -19,6 +20,7 @@ export function linkToApp(
   profile: string,
   instance: string | undefined,
   handle: FrameHandler,
+  tools?: ToolListChoice,
 ): Promise<LinkAttempt> {
   const link = readRunFile(profile, 'link');
   if (typeof link?.address !== 'string' || link.address === '') return Promise.resolve({ kind: 'absent' });
@@ -47,7 +49,7 @@ export function linkToApp(
         );
       if (!greeted) socket.destroy();
     });
-    const hello = { version: LINK_VERSION, key: link.clientKey, instance };
+    const hello = { version: LINK_VERSION, key: link.clientKey, instance, tools };
     writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(hello)}\n`]);
   });
 }

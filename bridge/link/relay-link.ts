@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import type { Exchange } from '../relay/exchange.ts';
 import type { SessionDeps } from '../relay/deps.ts';
 import { Session } from '../relay/session.ts';
@@ -37,7 +38,11 @@ function droppedReply(request: Buffer, reply: JsonObject): JsonObject {
 }
 
 /** The app's end of one launcher's link: frames in, a session's messages out. */
-export function relayLink(socket: Socket, deps: SessionDeps): FrameHandler {
+export function relayLink(
+  socket: Socket,
+  deps: SessionDeps,
+  toolList: ToolListChoice = 'auto',
+): FrameHandler {
   const open = new OpenTable<Pending>();
   const isBehind = (): boolean => socket.writableLength > BEHIND_BYTES;
 
@@ -46,7 +51,7 @@ export function relayLink(socket: Socket, deps: SessionDeps): FrameHandler {
     if (socket.writableLength > MAX_UNREAD_BYTES) return void socket.destroy();
     writeFrame(socket, kind, number, message && jsonPieces(message, '\n'), open.size === 0);
   };
-  const session = new Session(deps, (message) => send(FRAME.notification, 0, message));
+  const session = new Session(deps, (message) => send(FRAME.notification, 0, message), toolList);
 
   const cancel = (number: number): void => {
     const request = open.get(number);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Era } from '../wire/protocol.ts';
+import type { SavedReplies } from '../wire/saved-replies.ts';
 
 /** What the app leaves in `run/` for launchers. All of it is written again at each start, so none needs keeping. */
 export interface RunFiles {
@@ -9,8 +9,8 @@ export interface RunFiles {
   start: { command: string; args: string[]; env: Record<string, string> };
   /** The names that each instance has now. */
   names: { instances: { names: string[]; handle: string }[] };
-  /** By an instance's handle: results as JSON text, by method. */
-  [replies: `replies-${string}`]: Record<Era, Record<string, string>>;
+  /** By an instance's handle. */
+  [replies: `replies-${string}`]: SavedReplies;
 }
 
 export const RUN_FILE_VERSION = 1;

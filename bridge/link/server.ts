@@ -4,6 +4,7 @@ import { chmod, mkdir, mkdtemp, rm, rmdir } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { toolListChoice, type ToolListChoice } from '../../common/host-limits.ts';
 import { objectOf, textOf } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
@@ -16,6 +17,7 @@ import { writeRunFile } from './write-run-file.ts';
 export type Welcome = (
   socket: Socket,
   instance: string | undefined,
+  tools: ToolListChoice | undefined,
 ) => { handle: FrameHandler; instanceId?: string } | { refusal: string };
 
 export interface LinkServer {
@@ -74,7 +76,10 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
     const hello = objectOf(tryParseJson(joined(payload)));
     if (!sameKey(textOf(hello['key']), clientKey)) return void socket.destroy();
     const instance = typeof hello['instance'] === 'string' ? hello['instance'] : undefined;
-    const served = hello['version'] === LINK_VERSION ? welcome(socket, instance) : { refusal: OTHER_VERSION };
+    const served =
+      hello['version'] === LINK_VERSION
+        ? welcome(socket, instance, toolListChoice(hello['tools']))
+        : { refusal: OTHER_VERSION };
     const reply = { version: LINK_VERSION, key: appKey, ...served, handle: undefined };
     writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(reply)}\n`]);
     if ('refusal' in served) return void socket.end();

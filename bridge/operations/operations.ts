@@ -4,6 +4,7 @@ import type { Operations } from '../../common/operations.ts';
 import { version } from '../../package.json';
 import type { InstanceRecord } from '../store/instance-list.ts';
 import { instanceState, toolStates } from '../instance/views.ts';
+import { isBridgeTool } from '../tools/tool-names.ts';
 import { historyOperations, lastChange } from './history-operations.ts';
 import { Checks } from './checks.ts';
 import { connectHost, connectStartsAtLogin, setStartAtLogin } from './connect-host.ts';
@@ -76,8 +77,10 @@ export function operationsOn(services: AppServices): Operations {
     'instances.setMode': ({ instanceId, mode }) => instances.get(instanceId).rulebook.setMode(mode),
 
     'tools.list': ({ instanceId }) => toolStates(instances.get(instanceId)),
-    'tools.setRule'({ instanceId, tools, rule, limit }) {
+    async 'tools.setRule'({ instanceId, tools, rule, limit }) {
       const { catalogue, rulebook } = instances.get(instanceId);
+      const own = tools.filter(isBridgeTool);
+      if (own.length > 0) await rulebook.setBlocked(own, rule === 'block');
       return rulebook.setRule(
         tools.flatMap((name) => catalogue.known?.tools.get(name) ?? []),
         rule,

@@ -1,3 +1,4 @@
+import { limitsOfClient, type HostLimits } from '../../common/host-limits.ts';
 import { shorten } from '../../common/plain-text.ts';
 import type { Requester } from '../upstream/handshake.ts';
 import { isObject, textOf, type JsonObject } from '../wire/json.ts';
@@ -5,23 +6,11 @@ import { agreedLegacyVersion, LOG_LEVELS, META, MODERN_VERSION, type Era } from 
 import { ERROR, errorReply, type Reply } from '../wire/rpc.ts';
 
 /** Who makes a request: from `initialize` for a legacy client, from each request's envelope for a modern one. */
-export interface Client extends Requester {
+export interface Client extends Requester, HostLimits {
   era: Era;
   version: string;
   app: string;
-  /** A little less than the host waits for a call. */
-  deadlineSeconds: number;
-  maxResultBytes: number;
 }
-
-type Habits = Partial<Pick<Client, 'app' | 'deadlineSeconds' | 'maxResultBytes'>>;
-
-/** By the name that each gives. A client can claim any name, so nothing here affects what is allowed. */
-const KNOWN_CLIENTS = new Map<string, Habits>([
-  ['claude-ai', { app: 'Claude Desktop', deadlineSeconds: 220, maxResultBytes: 1_000_000 }],
-  ['claude-code', { app: 'Claude Code' }],
-  ['cursor-vscode', { app: 'Cursor' }],
-]);
 
 function clientOf(era: Era, version: string, info: unknown, capabilities: unknown): Client {
   const clientInfo = isObject(info) ? info : undefined;
@@ -32,9 +21,7 @@ function clientOf(era: Era, version: string, info: unknown, capabilities: unknow
     clientInfo,
     capabilities: isObject(capabilities) ? capabilities : undefined,
     app: shorten(textOf(clientInfo?.['title']) || name || 'MCP', 60),
-    deadlineSeconds: 50,
-    maxResultBytes: Infinity,
-    ...KNOWN_CLIENTS.get(name),
+    ...limitsOfClient(name),
   };
 }
 

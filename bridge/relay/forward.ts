@@ -26,10 +26,11 @@ export function isRead(method: string): method is ReadMethod {
 export async function freshOrSaved<Value>(
   fresh: Promise<Value>,
   saved: () => Value | undefined,
+  waitMs = SLOW_MS,
 ): Promise<Value> {
   let timer: NodeJS.Timeout | undefined;
   const slow = new Promise<Value>((resolve) => {
-    timer = setTimeout(() => resolve(saved() ?? fresh), SLOW_MS);
+    timer = setTimeout(() => resolve(saved() ?? fresh), waitMs);
   });
   try {
     return await Promise.race([fresh, slow]);

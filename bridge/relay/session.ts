@@ -1,5 +1,6 @@
+import type { ToolListChoice } from '../../common/host-limits.ts';
 import type { ClientState } from '../../common/app-state.ts';
-import { callTool } from '../tools/registry.ts';
+import { bridgeToolDefinitions, callTool } from '../tools/registry.ts';
 import type { Change } from '../upstream/change-stream.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
 import { isForwardable } from '../upstream/upstream.ts';
@@ -19,9 +20,10 @@ import {
 import { callerOf } from './caller.ts';
 import { legacyClient, logLevelFault, modernClient, wantsLog, type Client } from './client.ts';
 import type { Exchange } from './exchange.ts';
-import { forward, freshOrSaved, isRead } from './forward.ts';
-import { discoverResult, initializeResult, instructionsOf, serverOf } from './opening.ts';
+import { forward, isRead } from './forward.ts';
+import { discoverResult, initializeResult, instanceInWords, instructionsOf, serverOf } from './opening.ts';
 import type { ClientSession, SessionDeps } from './deps.ts';
+import { SessionTools } from './session-tools.ts';
 import { Subscriptions } from './subscriptions.ts';
 
 import { replyFor } from './translate.ts';
@@ -46,9 +48,7 @@ const PASSED_NOTIFICATION = /^notifications\/(?!initialized$|roots\/|progress$|c
 export class Session implements ClientSession {
   private legacy: Client | undefined;
   private app: string | undefined;
-  /** The tools that the client is working with, and the latest that it has been given or told to fetch. */
-  private listed: { era: Era; digest: string } | undefined;
-  private told: { era: Era; digest: string | undefined } | undefined;
+  private readonly tools: SessionTools;
   private readonly since = Date.now();
   private readonly subscriptions: Subscriptions;
   private readonly notify: Exchange['notify'];
@@ -56,7 +56,9 @@ export class Session implements ClientSession {
   constructor(
     private readonly deps: SessionDeps,
     send: Exchange['notify'],
+    toolList: ToolListChoice,
   ) {
+    this.tools = new SessionTools(deps, toolList);
     this.notify = this.redacting(send);
     this.subscriptions = new Subscriptions(deps, (message) => this.legacy && this.notify(message));
     deps.sessions.add(this);
@@ -124,7 +126,7 @@ export class Session implements ClientSession {
     if (ONLY_IN[client.era === 'legacy' ? 'modern' : 'legacy'].includes(method)) return notFound();
     switch (method) {
       case 'initialize':
-        if (exchange.replayed) this.assumeListed();
+        if (exchange.replayed) this.tools.assumeListed(client);
         return { result: initializeResult(deps, client.version) };
       case 'server/discover':
         return { result: discoverResult(deps) };
@@ -135,10 +137,10 @@ export class Session implements ClientSession {
       case 'resources/unsubscribe':
         return subscriptions.unsubscribe(params);
       case 'subscriptions/listen':
-        this.told ??= { era: 'modern', digest: this.toolsDigest('modern') };
+        this.tools.startFollowing(client);
         return subscriptions.listen(id, params, exchange);
       case 'tools/list':
-        return this.listTools(client.era, params);
+        return this.tools.list(client, params);
     }
     const meta = objectOf(params['_meta']);
     const kept = without(meta, (key) => HOP_META.has(key));
@@ -153,6 +155,7 @@ export class Session implements ClientSession {
         caller,
         read: (name, given) => forward(deps, caller, name, given),
         instructions: () => instructionsOf(deps),
+        ownDefinitions: () => bridgeToolDefinitions(deps.rulebook, instanceInWords(deps)),
       },
       onward,
     );
@@ -167,30 +170,6 @@ export class Session implements ClientSession {
     return { result: {} };
   }
 
-  private async listTools(era: Era, { cursor }: JsonObject): Promise<Reply> {
-    if (typeof cursor === 'string')
-      return errorReply(ERROR.invalidParams, 'Invalid cursor: the tools come in one page.');
-    const { catalogue, hostTools } = this.deps;
-    const current = catalogue.current();
-    const list = current instanceof Promise ? await freshOrSaved(current, () => catalogue.known) : current;
-    const { tools, digest } = hostTools.listing(list, era);
-    this.told = { era, digest };
-    // Claude Desktop lists again when told to, and then keeps its first list all the same.
-    if (!this.listed || this.app !== 'Claude Desktop') {
-      if (this.listed) this.deps.sessionsChanged();
-      this.listed = { era, digest };
-    }
-    const hints = era === 'modern' && { ttlMs: catalogue.remainingMs, cacheScope: 'private' };
-    return { result: { ...list.rest, tools, ...hints } };
-  }
-
-  /** The client has had a list, from an earlier run of the app or from the launcher. */
-  private assumeListed(): void {
-    const digest = this.toolsDigest('legacy');
-    this.told = { era: 'legacy', digest };
-    if (digest !== undefined) this.listed = { era: 'legacy', digest };
-  }
-
   /** A client's notification. A call with no id is not one, and goes nowhere. */
   onMessage(line: Buffer): void {
     const { method, params } = objectOf(tryParseJson(line));
@@ -201,22 +180,12 @@ export class Session implements ClientSession {
   }
 
   state(): ClientState | undefined {
-    const { app, listed, since } = this;
-    return app === undefined
-      ? undefined
-      : { app, since, staleTools: listed !== undefined && listed.digest !== this.toolsDigest(listed.era) };
+    const { app, since } = this;
+    return app === undefined ? undefined : { app, since, staleTools: this.tools.areStale() };
   }
 
   toolsMayDiffer(): void {
-    const { told } = this;
-    if (!told || told.digest === this.toolsDigest(told.era)) return;
-    told.digest = this.toolsDigest(told.era);
-    this.changed({ list: 'tools' });
-  }
-
-  private toolsDigest(era: Era): string | undefined {
-    const list = this.deps.catalogue.known;
-    return list && this.deps.hostTools.listing(list, era).digest;
+    if (this.tools.takeNews()) this.changed({ list: 'tools' });
   }
 
   subscribedUris(): string[] {

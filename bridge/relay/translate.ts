@@ -104,8 +104,9 @@ function limitSize(client: Client, reply: Reply): Reply {
   if (client.maxResultBytes === Infinity || !reply.result) return reply;
   const bytes = jsonPieces(reply.result).reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
   if (bytes <= client.maxResultBytes) return reply;
-  const megabytes = (size: number): string => `${(size / 1e6).toFixed(1)} MB`;
-  const text = `The call ${isErrorReply(reply) ? 'failed' : 'ran'}, but its result (${megabytes(bytes)}) is over the ${megabytes(client.maxResultBytes)} that ${client.app} accepts. If it changed something, do not repeat it. If it was a read, ask for less: a smaller limit, a shorter period, or one campaign at a time.`;
+  const sizeText = (size: number): string =>
+    size < 1e6 ? `${Math.round(size / 1e3)} kB` : `${(size / 1e6).toFixed(1)} MB`;
+  const text = `The call ${isErrorReply(reply) ? 'failed' : 'ran'}, but its result (${sizeText(bytes)}) is over the ${sizeText(client.maxResultBytes)} that ${client.app} accepts. If it changed something, do not repeat it. If it was a read, ask for less: a smaller limit, a shorter period, or one campaign at a time.`;
   return textResult(text, { isError: true });
 }
 

@@ -150,6 +150,13 @@ export class Rulebook {
     });
   }
 
+  /** The bridge's own tools have no definition to weigh, and no rule but Block. */
+  setBlocked(names: string[], blocked: boolean): Promise<void> {
+    return this.edit(({ rules }) =>
+      names.forEach((name) => (blocked ? rules.set(name, 'block') : rules.delete(name))),
+    );
+  }
+
   setGroupRule(group: string, rule: ToolRule): Promise<void> {
     return this.edit(({ groups }) => (rule === 'default' ? groups.delete(group) : groups.set(group, rule)));
   }

@@ -3,16 +3,11 @@ import type { CallResult } from '../gate/results.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { listOf, objectOf, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { MAX_BATCH_CALLS } from '../wire/limits.ts';
-import { parseRaw, tryParseJson } from '../wire/parse-json.ts';
+import { parseRaw } from '../wire/parse-json.ts';
 import type { Reply } from '../wire/rpc.ts';
 import { invalidArguments, type BridgeTool } from './bridge-tool.ts';
-import { toolCallIn } from './tool-call.ts';
-import { BRIDGE_TOOLS, nameForServer } from './tool-names.ts';
-
-/** Some hosts send a list or an object as JSON text. */
-function decoded(value: Json | undefined): Json | undefined {
-  return typeof value === 'string' ? (tryParseJson(value, { refuseDuplicates: true }) ?? value) : value;
-}
+import { decoded, wrappedCallIn } from './tool-call.ts';
+import { BRIDGE_TOOLS, isBridgeTool, nameForServer } from './tool-names.ts';
 
 /** `attached` collects the blocks that are not text, such as images. They follow the summary in the reply. */
 function rowOf(
@@ -59,6 +54,7 @@ function batchReply(calls: ToolCall[], results: CallResult[]): Reply {
 export const batch: BridgeTool = {
   name: BRIDGE_TOOLS.batch,
   isRead: false,
+  summary: `Makes up to ${MAX_BATCH_CALLS} changes under one approval.`,
   define(instance) {
     const properties = {
       name: { type: 'string', description: 'The tool’s name.' },
@@ -80,13 +76,8 @@ export const batch: BridgeTool = {
       return invalidArguments(`Give "calls" as a list of 1 to ${MAX_BATCH_CALLS} calls.`);
     const calls: ToolCall[] = [];
     for (const [position, each] of given.entries()) {
-      const row = objectOf(decoded(each));
-      const call = toolCallIn({ ...row, arguments: decoded(row['arguments']) });
-      if (
-        !call ||
-        Object.keys(call.beside).length > 0 ||
-        Object.values<string>(BRIDGE_TOOLS).includes(call.name)
-      )
+      const call = wrappedCallIn(each);
+      if (!call || isBridgeTool(call.name))
         return invalidArguments(
           `Call ${position + 1} must have only a Trackily tool's "name" and an object of "arguments".`,
         );

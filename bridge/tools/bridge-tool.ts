@@ -13,7 +13,8 @@ import type { ReadMethod } from '../wire/protocol.ts';
 import { textResult, type Reply } from '../wire/rpc.ts';
 
 /** The instance, as the bridge's own tools see it. */
-export interface ToolInstance extends UndoDeps, Pick<GateDeps, 'prompts' | 'origin' | 'language'> {
+export interface ToolInstance
+  extends UndoDeps, Pick<GateDeps, 'prompts' | 'origin' | 'language' | 'catalogue' | 'rulebook' | 'paused'> {
   readonly gate: Gate;
   readonly log: ActivityLog;
   readonly missed: MissedRequests;
@@ -27,6 +28,7 @@ export interface ToolContext {
   /** A read on the caller's behalf, through the cache. */
   read(method: ReadMethod, params: JsonObject): Promise<Reply>;
   instructions(): string;
+  ownDefinitions(): JsonObject[];
   /** The line in the log of a tool that has its own. */
   record?: { decision: Decision };
 }
@@ -35,6 +37,10 @@ export interface BridgeTool {
   name: string;
   /** It sends no change, so it is offered in Read only, and has a line of its own in the log. */
   isRead: boolean;
+  /** It only carries a call to one of the tracker's tools, which is logged in its place. */
+  isWrapper?: true;
+  /** Its description in the compact list. */
+  summary: string;
   /** Where `isRead` alone would mislead a host. */
   annotations?: JsonObject;
   /** `instance` names the tracker for the model. */

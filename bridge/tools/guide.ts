@@ -24,6 +24,7 @@ async function resourceLines({ read }: ToolContext, method: ReadMethod, member: 
 export const guide: BridgeTool = {
   name: BRIDGE_TOOLS.guide,
   isRead: true,
+  summary: 'Call first: instructions and resources.',
   define: (instance) => ({
     description: `Call this first. Returns the instructions for ${instance} (which language to reply in, and which tool or resource answers which request, such as "mes stats") and the list of its resources.`,
     inputSchema: { type: 'object', properties: {} },

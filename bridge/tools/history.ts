@@ -57,6 +57,7 @@ function changeOf(entry: ActivityEntry, tools: Tool[]): JsonObject {
 export const history: BridgeTool = {
   name: BRIDGE_TOOLS.history,
   isRead: true,
+  summary: 'Lists past changes.',
   define: (instance) => ({
     description: `Lists the changes made through the bridge on ${instance}, newest first, with the values before and after, and the requests that the person missed.`,
     inputSchema: {

@@ -7,6 +7,7 @@ import { BRIDGE_TOOLS } from './tool-names.ts';
 export const readResource: BridgeTool = {
   name: BRIDGE_TOOLS.readResource,
   isRead: true,
+  summary: 'Reads a resource.',
   define: (instance) => ({
     description: `Reads one resource of ${instance}, such as trackily://stats/dashboard for the current figures. ${BRIDGE_TOOLS.guide} lists them.`,
     inputSchema: {

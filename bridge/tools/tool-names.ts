@@ -8,46 +8,52 @@ export const BRIDGE_TOOLS = {
   history: 'trackily_history',
   undo: 'trackily_undo',
   watch: 'trackily_watch',
+  describe: 'trackily_describe',
+  query: 'trackily_query',
+  change: 'trackily_change',
 } as const;
 
-/** Claude Desktop drops every tool of a server if one name is outside this. */
-const ACCEPTED_NAME = /^[a-zA-Z0-9_-]{1,64}$/;
-
-interface Renames {
-  forClient: Map<string, string>;
-  forServer: Map<string, string>;
+export function isBridgeTool(name: string): boolean {
+  return Object.values<string>(BRIDGE_TOOLS).includes(name);
 }
 
-const renamesByList = new WeakMap<ToolList, Renames>();
+/** Claude Desktop drops every tool of a server if one name is longer, or has a character that `plain` replaces. */
+const MAX_LENGTH = 64;
+const plain = (name: string): string => name.replace(/[^\w-]/g, '_');
 
-function renamesIn(list: ToolList): Renames {
-  const known = renamesByList.get(list);
-  if (known) return known;
-  const ours: string[] = Object.values(BRIDGE_TOOLS);
-  const renames: Renames = { forClient: new Map(), forServer: new Map() };
-  const unacceptable = [...list.tools.keys()].filter(
-    (name) => !ACCEPTED_NAME.test(name) || ours.includes(name),
-  );
-  const plain = (name: string): string => name.replace(/[^\w-]/g, '_');
-  const uses = new Map<string, number>();
-  for (const name of unacceptable) uses.set(plain(name), (uses.get(plain(name)) ?? 0) + 1);
-  for (const name of unacceptable) {
-    let given = plain(name);
-    // The suffix depends on the name alone, so that no order of the list can make one name mean another tool.
-    if (given.length > 64 || list.tools.has(given) || ours.includes(given) || uses.get(given) !== 1) {
-      given = `${given.slice(0, 55)}_${createHash('sha256').update(name).digest('hex').slice(0, 8)}`;
-    }
-    renames.forClient.set(name, given);
-    renames.forServer.set(given, name);
+/** It depends on the name alone, so that no order of the list can make one name mean another tool. */
+const suffixOf = (name: string): string => `_${createHash('sha256').update(name).digest('hex').slice(0, 8)}`;
+const SUFFIX_LENGTH = suffixOf('').length;
+
+/** By plain name, the tools that have it. */
+const plainNames = new WeakMap<ToolList, Map<string, string[]>>();
+
+function toolsPlainlyNamed(list: ToolList, given: string): string[] {
+  let known = plainNames.get(list);
+  if (!known) {
+    plainNames.set(list, (known = new Map()));
+    for (const name of list.tools.keys()) known.set(plain(name), [...(known.get(plain(name)) ?? []), name]);
   }
-  renamesByList.set(list, renames);
-  return renames;
+  return known.get(given) ?? [];
 }
 
-export function nameForClient(list: ToolList, name: string): string {
-  return renamesIn(list).forClient.get(name) ?? name;
+export function nameForClient(list: ToolList, name: string, maxLength = MAX_LENGTH): string {
+  const given = plain(name);
+  const isFree = !isBridgeTool(given) && (given === name || toolsPlainlyNamed(list, given).length === 1);
+  return isFree && given.length <= maxLength
+    ? given
+    : given.slice(0, Math.max(1, maxLength - SUFFIX_LENGTH)) + suffixOf(name);
 }
 
-export function nameForServer(list: ToolList, name: string): string {
-  return renamesIn(list).forServer.get(name) ?? name;
+/** Takes the name that any host was given. */
+export function nameForServer(list: ToolList, given: string): string {
+  if (list.tools.has(given)) return given;
+  const [only, other] = toolsPlainlyNamed(list, given);
+  if (only !== undefined && other === undefined) return only;
+  const start = given.slice(0, -SUFFIX_LENGTH);
+  return (
+    [...list.tools.keys()].find(
+      (name) => plain(name).startsWith(start) && start + suffixOf(name) === given,
+    ) ?? given
+  );
 }

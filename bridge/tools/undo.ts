@@ -32,6 +32,7 @@ export function undoThroughGate(
 export const undoTool: BridgeTool = {
   name: BRIDGE_TOOLS.undo,
   isRead: false,
+  summary: 'Asks the person to undo a change from the history.',
   define: (instance) => ({
     description: `Asks the person to undo a change on ${instance} ("annule ta dernière modification"), then checks that the earlier values are back. Get the id from ${BRIDGE_TOOLS.history}.`,
     inputSchema: {

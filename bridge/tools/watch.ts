@@ -118,6 +118,7 @@ function decisionIn(answer: Prompted<Answer>): Decision {
 export const watch: BridgeTool = {
   name: BRIDGE_TOOLS.watch,
   isRead: true,
+  summary: 'Asks the person to add an alert on every record of a kind, such as campaign.',
   annotations: { readOnlyHint: false, destructiveHint: false },
   define(instance) {
     const properties = {

@@ -11,16 +11,18 @@ export const cliMessages = defineMessages(
       --allow-http           Accept plain HTTP on a private network.
       --pin FINGERPRINT      Trust the certificate that has this SHA-256 fingerprint.
   connect HOST             Add one entry per tracker to an AI app.
+      --tools LIST           auto, full or compact. The compact list takes a tenth of the context.
       --replace              Replace an entry of the same name that holds a token in clear text.
   disconnect HOST          Take those entries out.
       --instance NAME        Only this tracker.
   doctor [--json]          Check each link of the chain. Exits with 1 on a fault.
-  stdio [--instance NAME]  Speak MCP on stdin and stdout, for any other AI app.
+  stdio [--instance NAME]  Speak MCP on stdin and stdout, for any other AI app. Also takes --tools.
   demo                     Try it on a simulated Trackily, with no account.
   --help, --version
 
 HOST is one of: ${hosts}.
 TRACKILY_BRIDGE_HOME sets the profile folder (default: ~/.trackily-bridge).`,
+    unknownToolList: '--tools takes auto, full or compact.',
     unknownCommand: 'That is not a command: run "trackily-bridge --help" to see them.',
     usage: (usage: string) => `Usage: trackily-bridge ${usage}`,
     tokenAsArgument:
@@ -77,16 +79,18 @@ TRACKILY_BRIDGE_HOME sets the profile folder (default: ~/.trackily-bridge).`,
       --allow-http           Accepte le HTTP simple sur un réseau privé.
       --pin EMPREINTE        Fait confiance au certificat qui a cette empreinte SHA-256.
   connect APPLI            Ajoute une entrée par tracker à une application d’IA.
+      --tools LISTE          auto, full ou compact. La liste compacte prend dix fois moins de contexte.
       --replace              Remplace une entrée du même nom qui contient un jeton en clair.
   disconnect APPLI         Retire ces entrées.
       --instance NOM         Seulement ce tracker.
   doctor [--json]          Vérifie chaque maillon de la chaîne. Code de sortie 1 en cas de panne.
-  stdio [--instance NOM]   Parle MCP sur stdin et stdout, pour toute autre application d’IA.
+  stdio [--instance NOM]   Parle MCP sur stdin et stdout, pour toute autre application d’IA. Accepte --tools.
   demo                     Fait un essai sur un Trackily simulé, sans compte.
   --help, --version
 
 APPLI vaut au choix : ${hosts}.
 TRACKILY_BRIDGE_HOME désigne le dossier du profil (par défaut : ~/.trackily-bridge).`,
+    unknownToolList: '--tools attend auto, full ou compact.',
     unknownCommand: 'Cette commande n’existe pas : lancez « trackily-bridge --help » pour voir la liste.',
     usage: (usage) => `Utilisation : trackily-bridge ${usage}`,
     tokenAsArgument:

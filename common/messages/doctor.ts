@@ -45,6 +45,8 @@ export const doctorMessages = defineMessages(
       'No AI app is connected: click Connect in Trackily Bridge, or run "trackily-bridge connect HOST".',
     clearText: (entry: string) =>
       `The entry "${entry}" holds a Trackily token in clear text, and its calls need no approval: open Trackily Bridge to move the token to the keychain.`,
+    tooManyTools: (total: number, cap: number, host: string) =>
+      `It would be given ${total} tools, and accepts ${cap}. Choose the compact list in Overview, or run: trackily-bridge connect ${host} --tools compact`,
     spawnWorks: (tools: number) => `The entry starts and reaches Trackily Bridge. Tools listed: ${tools}.`,
     spawnFailed: (command: string, cause: string) =>
       `${command} did not run the launcher (${cause}): restart Trackily Bridge, then connect this app again.`,
@@ -99,6 +101,8 @@ export const doctorMessages = defineMessages(
       'Aucune application d’IA n’est connectée : cliquez sur Connecter dans Trackily Bridge, ou lancez « trackily-bridge connect APPLI ».',
     clearText: (entry) =>
       `L’entrée « ${entry} » contient un jeton Trackily en clair, et ses appels se passent d’approbation : ouvrez Trackily Bridge pour déplacer le jeton dans le trousseau.`,
+    tooManyTools: (total, cap, host) =>
+      `Elle recevrait ${total} outils, et en accepte ${cap}. Choisissez la liste compacte dans Vue d’ensemble, ou lancez\u00a0: trackily-bridge connect ${host} --tools compact`,
     spawnWorks: (tools) => `L’entrée démarre et joint Trackily Bridge. Outils listés : ${tools}.`,
     spawnFailed: (command, cause) =>
       `${command} n’a pas exécuté le lanceur (${cause}) : redémarrez Trackily Bridge, puis reconnectez cette application.`,

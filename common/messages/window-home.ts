@@ -17,7 +17,6 @@ export const homeMessages = defineMessages(
     alerts: 'Recent alerts',
     trackers: 'Trackers',
     seeTracker: 'See why',
-    notInstalled: (count: number) => `Not installed (${count})`,
   },
   {
     waiting: 'En attente de votre réponse',
@@ -35,6 +34,5 @@ export const homeMessages = defineMessages(
     alerts: 'Alertes récentes',
     trackers: 'Trackers',
     seeTracker: 'Voir pourquoi',
-    notInstalled: (count) => `Non installées (${count})`,
   },
 );

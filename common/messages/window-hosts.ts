@@ -10,6 +10,14 @@ export const hostMessages = defineMessages(
       outdated: 'Its settings point to an old copy of the bridge',
     },
     notFound: 'Not found on this computer',
+    notInstalled: (count: number) => `Not installed (${count})`,
+    toolListOf: (host: string) => `Tool list for ${host}`,
+    toolLists: { auto: 'Automatic list', full: 'Full list', compact: 'Compact list' },
+    fullInUse: (full: number, compact: number) =>
+      `The full list of tools takes about ${full.toLocaleString('en')} tokens of each conversation. The compact one would take ${compact.toLocaleString('en')}.`,
+    compactInUse: (full: number, compact: number) =>
+      `The compact list reaches every tool, for about ${compact.toLocaleString('en')} tokens of each conversation instead of ${full.toLocaleString('en')}.`,
+    overCap: (host: string, cap: number) => `${host} accepts only ${cap} tools: choose the compact list.`,
     connect: 'Connect',
     repair: 'Repair',
     disconnect: 'Disconnect',
@@ -53,6 +61,14 @@ export const hostMessages = defineMessages(
       outdated: 'Ses réglages pointent vers une ancienne copie de Trackily Bridge',
     },
     notFound: 'Introuvable sur cet ordinateur',
+    notInstalled: (count) => `Non installées (${count})`,
+    toolListOf: (host) => `Liste d’outils de ${host}`,
+    toolLists: { auto: 'Liste automatique', full: 'Liste complète', compact: 'Liste compacte' },
+    fullInUse: (full, compact) =>
+      `La liste complète des outils prend environ ${full.toLocaleString('fr')} tokens par conversation. La compacte en prendrait ${compact.toLocaleString('fr')}.`,
+    compactInUse: (full, compact) =>
+      `La liste compacte donne accès à tous les outils, pour environ ${compact.toLocaleString('fr')} tokens par conversation au lieu de ${full.toLocaleString('fr')}.`,
+    overCap: (host, cap) => `${host} n’accepte que ${cap} outils\u00a0: choisissez la liste compacte.`,
     connect: 'Connecter',
     repair: 'Réparer',
     disconnect: 'Déconnecter',

@@ -19,23 +19,6 @@ test('every tool has a name that Claude Desktop accepts, and that calls the righ
   expect(called.map(textOf)).toEqual(names);
 });
 
-test('an output schema loses its draft-07 mark, or goes whole if it would then read differently', async () => {
-  const schema = (rows) => ({
-    $schema: 'http://json-schema.org/draft-07/schema#',
-    type: 'object',
-    properties: { rows },
-  });
-  const tools = [
-    readTool('get_list', { outputSchema: schema({ items: { type: 'string' } }) }),
-    readTool('get_tuple', { outputSchema: schema({ items: [{ type: 'string' }] }) }),
-  ];
-  const { client } = await asClaude({ tools });
-  const [list, tuple] = (await client.request('tools/list')).result.tools;
-
-  expect(list.outputSchema).toEqual({ type: 'object', properties: { rows: { items: { type: 'string' } } } });
-  expect(tuple).toEqual(readTool('get_tuple'));
-});
-
 test('a result over 1 MB becomes advice for Claude Desktop, and reaches other hosts whole', async () => {
   const on = { 'tools/call': ({ params }) => textResult('é'.repeat(params.arguments.length)) };
   const { client, bridge } = await asClaude({ on });

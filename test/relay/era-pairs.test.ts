@@ -145,7 +145,7 @@ describe.each(PAIRS)('a %s client on a %s instance', (clientEra, era) => {
     });
   });
 
-  test('structured output that is not an object reaches a legacy client as text, without its schema', async () => {
+  test('structured output that is not an object reaches a legacy client as text, and no client gets a schema for it', async () => {
     const tools = [
       readTool('get_rows', { outputSchema: { type: 'array' } }),
       readTool('get_row', { outputSchema: { type: 'object' } }),
@@ -155,10 +155,7 @@ describe.each(PAIRS)('a %s client on a %s instance', (clientEra, era) => {
     const [rows, row] = (await client.request('tools/list')).result.tools;
     const bare = await client.call('get_rows', { value: [1] });
 
-    expect([rows.outputSchema?.type, row.outputSchema.type]).toEqual([
-      modernClient ? 'array' : undefined,
-      'object',
-    ]);
+    expect([rows.outputSchema, row.outputSchema]).toEqual([undefined, undefined]);
     expect([bare.result.structuredContent, textOf(bare)]).toEqual(
       modernClient ? [[1], ''] : [undefined, '[1]'],
     );

@@ -67,7 +67,7 @@ test(
       if (!reply || outcomeOf(reply)) return reply ? outcomeOf(reply) : 'abandoned';
       const isOwn =
         reply.result &&
-        (isList ? reply.result.tools?.length === 7 : textOf(reply).startsWith(`${args.key} `));
+        (isList ? reply.result.tools?.[0].name === 'get_echo' : textOf(reply).startsWith(`${args.key} `));
       if (!isOwn) complaints.push(`call ${args.key} got ${JSON.stringify(reply).slice(0, 200)}`);
       return 'ok';
     };

@@ -6,6 +6,18 @@ import { join } from 'node:path';
 export const NGINX = '/usr/sbin/nginx';
 export const PYTHON = join(homedir(), '.cache', 'trackily-bridge', 'python-sdk', 'bin', 'python');
 
+export const CLAUDE_CODE = join(
+  homedir(),
+  '.cache',
+  'trackily-bridge',
+  'claude-code',
+  'node_modules',
+  '.bin',
+  'claude',
+);
+
+export const missingClaudeCode = () => (existsSync(CLAUDE_CODE) ? [] : ['Claude Code']);
+
 export const missingServers = () =>
   Object.entries({ nginx: NGINX, 'the Python SDK': PYTHON }).flatMap(([name, path]) =>
     existsSync(path) ? [] : [name],

@@ -1,5 +1,6 @@
 import type { DoctorCheck, DoctorReport, LostList } from '../../../common/app-state.ts';
 import { attempt } from '../../../common/user-error.ts';
+import { listSizes } from '../../instance/views.ts';
 import type { Keychain } from '../../keychain.ts';
 import type { AppServices } from '../services.ts';
 import { checkOf, doctorReport, fault, lostListCheck, passed } from './findings.ts';
@@ -38,7 +39,12 @@ export async function runDoctor({
     ? fault('paused', (say) => say.paused)
     : passed((say) => say.running);
   const [ofHosts, ...ofInstances] = await Promise.all([
-    hostChecks(hosts, settings.instances.records, (entry, { id }) => spawnCheck(entry, instances.get(id))),
+    hostChecks(
+      hosts,
+      settings.instances.records,
+      (entry, { id }) => spawnCheck(entry, instances.get(id)),
+      ({ id }) => listSizes(instances.get(id)),
+    ),
     ...(all.length === 0 ? [beforeAnyInstance(platform.keychain, settings.instances.lost)] : []),
     ...all.map((instance) => instanceChecks(instance, platform.network)),
   ]);

@@ -1,4 +1,5 @@
-import type { DoctorCheck } from '../../../common/app-state.ts';
+import type { DoctorCheck, InstanceState } from '../../../common/app-state.ts';
+import { limitsOfApp, listStyleFor } from '../../../common/host-limits.ts';
 import type { HostState } from '../../../common/hosts.ts';
 import { visibleText } from '../../../common/plain-text.ts';
 import { attempt } from '../../../common/user-error.ts';
@@ -8,6 +9,9 @@ import type { InstanceRecord } from '../../store/instance-list.ts';
 import { checkOf, fault, passed, skipped, type Finding } from './findings.ts';
 
 type TryEntry = (entry: LaunchCommand, instance: InstanceRecord) => Promise<Finding>;
+
+/** Undefined while the app is away. */
+type SizesOf = (instance: InstanceRecord) => InstanceState['lists'] | undefined;
 
 async function entryChecks(
   hosts: HostConnections,
@@ -34,16 +38,34 @@ async function entryChecks(
   ];
 }
 
+/** A host's cap is on all its servers together, and `auto` weighs only one tracker. */
+function tooManyTools(host: HostState, instances: readonly InstanceRecord[], sizesOf: SizesOf): Finding[] {
+  const limits = limitsOfApp(host.name);
+  let total = 0;
+  for (const instance of instances.filter(({ entryName }) => host.entries[entryName] === 'connected')) {
+    const sizes = sizesOf(instance);
+    if (!sizes) return [];
+    const { full, compact } = sizes;
+    const style = listStyleFor(host.toolLists[instance.entryName] ?? 'auto', limits, full.tools);
+    total += (style === 'compact' ? compact : full).tools;
+  }
+  return total > limits.maxTools
+    ? [fault('too-many-tools', (say) => say.tooManyTools(total, limits.maxTools, host.id))]
+    : [];
+}
+
 /** Each host's config, its entry for each instance, and the entries that should not be there. */
 export async function hostChecks(
   hosts: HostConnections,
   instances: readonly InstanceRecord[],
   tryEntry: TryEntry,
+  sizesOf: SizesOf,
 ): Promise<DoctorCheck[]> {
   const checks = (await hosts.list(instances)).map(async (host) => {
     const broken = host.problem?.code.startsWith('host-config-') ? host.problem : undefined;
     const faults = [
       ...(broken ? [fault(broken.code, broken.text)] : []),
+      ...tooManyTools(host, instances, sizesOf),
       ...host.leftovers.map((name) =>
         fault('host-entry-left-over', (say) => say.leftOver(name, host.configPath)),
       ),

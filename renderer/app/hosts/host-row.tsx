@@ -14,6 +14,7 @@ import { Notice, ProblemNotice } from '../parts/notice.tsx';
 import { Caption } from '../parts/page.tsx';
 import { ConnectDialog } from './connect-dialog.tsx';
 import { EditNotice, type HostEdit } from './edit-notice.tsx';
+import { ToolListSwitch } from './tool-list-switch.tsx';
 
 const TONES: Record<HostState['entries'][string], Tone> = {
   connected: 'success',
@@ -73,6 +74,13 @@ export function HostRow({ host, instance }: HostRowProps): VNode {
           {entry === 'absent' ? `${words.connect}…` : words.disconnect}
         </BusyButton>
       </div>
+      {entry === 'connected' && (
+        <ToolListSwitch
+          host={host}
+          instance={instance}
+          onChoice={(tools) => action.run('hosts.connect', { ...target, tools }).then(report)}
+        />
+      )}
       {host.undoable.includes(instance.entryName) && (
         <p>
           <BusyButton class="link" busy={action.busy} onClick={undo}>

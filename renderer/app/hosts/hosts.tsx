@@ -30,12 +30,16 @@ function SnippetDialog({ instance, onClose }: { instance: InstanceState; onClose
 export function HostList({ hosts, instance }: { hosts: HostState[]; instance: InstanceState }): VNode {
   const words = useMessages(hostMessages);
   const [showingSnippet, setShowingSnippet] = useState(false);
+  const folded = hosts.filter(
+    ({ detected, entries }) => !detected && entries[instance.entryName] === 'absent',
+  );
+  const rowOf = (host: HostState): VNode => (
+    <HostRow key={`${host.id} ${instance.id}`} host={host} instance={instance} />
+  );
   return (
     <>
       <ul class="card">
-        {hosts.map((host) => (
-          <HostRow key={`${host.id} ${instance.id}`} host={host} instance={instance} />
-        ))}
+        {hosts.filter((host) => !folded.includes(host)).map(rowOf)}
         <li class="row line spaced">
           <span class="line muted">
             <Icon name="tools" />
@@ -44,6 +48,12 @@ export function HostList({ hosts, instance }: { hosts: HostState[]; instance: In
           <button onClick={() => setShowingSnippet(true)}>{words.showSnippet}</button>
         </li>
       </ul>
+      {folded.length > 0 && (
+        <details class="section">
+          <summary class="muted">{words.notInstalled(folded.length)}</summary>
+          <ul class="card">{folded.map(rowOf)}</ul>
+        </details>
+      )}
       {showingSnippet && <SnippetDialog instance={instance} onClose={() => setShowingSnippet(false)} />}
     </>
   );

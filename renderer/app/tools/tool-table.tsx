@@ -14,7 +14,10 @@ import { ProblemNotice } from '../parts/notice.tsx';
 /** Allow comes last, so that arrow keys never pass through it, and is left out where the promise applies. */
 function rulesFor(tools: ToolState[], names: Record<ToolRule, string>): [ToolRule, string][] {
   const promised = tools.some((tool) => alwaysAsks(tool.toolClass));
-  return optionsOf(names).filter(([rule]) => rule !== 'allow' || !promised);
+  const own = tools.some((tool) => tool.isOwn);
+  return optionsOf(names).filter(
+    ([rule]) => (rule !== 'allow' || !promised) && (!own || rule === 'default' || rule === 'block'),
+  );
 }
 
 const LIMITS = [10, 25, 50, 100];
@@ -153,7 +156,10 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
                   <Select
                     label={words.ruleOfGroup(group.label)}
                     value={group.rule}
-                    options={optionsOf(words.rules)}
+                    options={rulesFor(
+                      tools.filter((tool) => tool.isOwn && tool.group.key === group.key),
+                      words.rules,
+                    )}
                     onValue={(rule) =>
                       action.run('tools.setGroupRule', { instanceId, group: group.key, rule })
                     }
