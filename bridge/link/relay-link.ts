@@ -21,8 +21,8 @@ const LARGE_REPLY_BYTES = 256 * 1024;
 
 interface Pending {
   controller: AbortController;
-  /** Set once a change is about to leave. */
-  noted?: () => void;
+  /** Set once a change is about to leave. Those that wait for the launcher, in order: a batch has several at once. */
+  awaitingNote?: (() => void)[];
 }
 
 /** Keeps the envelope, and the marks of the client's era. */
@@ -57,7 +57,7 @@ export function relayLink(
     const request = open.get(number);
     open.delete(number);
     request?.controller.abort();
-    request?.noted?.();
+    for (const resolve of request?.awaitingNote ?? []) resolve();
   };
 
   const begin = async (number: number, message: Buffer, replayed: boolean): Promise<void> => {
@@ -71,13 +71,13 @@ export function relayLink(
       sending: () =>
         new Promise((resolve) => {
           if (!open.get(number)) return resolve();
-          request.noted = resolve;
+          (request.awaitingNote ??= []).push(resolve);
           send(FRAME.sending, number);
         }),
     };
     const reply = await session.answer(message, exchange);
     if (!open.delete(number)) return;
-    const dropped = isBehind() && !request.noted && lengthOf(jsonPieces(reply)) > LARGE_REPLY_BYTES;
+    const dropped = isBehind() && !request.awaitingNote && lengthOf(jsonPieces(reply)) > LARGE_REPLY_BYTES;
     send(FRAME.reply, number, dropped ? droppedReply(message, reply) : reply);
   };
 
@@ -98,7 +98,7 @@ export function relayLink(
   return (kind, number, payload) => {
     if (kind === FRAME.request || kind === FRAME.replay)
       begin(number, joined(payload), kind === FRAME.replay).catch(giveUp);
-    else if (kind === FRAME.noted) open.get(number)?.noted?.();
+    else if (kind === FRAME.noted) open.get(number)?.awaitingNote?.shift()?.();
     else if (kind === FRAME.heartbeat) send(FRAME.heartbeat, 0);
     else if (kind === FRAME.cancel) cancel(number);
     else if (kind === FRAME.notification) session.onMessage(joined(payload));

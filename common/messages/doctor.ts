@@ -73,7 +73,7 @@ export const doctorMessages = defineMessages(
 
     running: 'L’application est ouverte.',
     paused:
-      'L’application est en pause et refuse tous les appels : réactivez-la depuis le menu de son icône.',
+      'L’application est suspendue et refuse tous les appels : réactivez-la depuis le menu de son icône.',
     needsApp: 'Non vérifié, car il faut pour cela que l’application soit ouverte.',
     setAside: (path, keptAt) =>
       `${path} est illisible et a été déplacé vers ${keptAt} : corrigez-le puis remettez-le en place, ou refaites ces réglages.`,

@@ -4,7 +4,8 @@ export const overviewMessages = defineMessages(
   {
     pause: 'Pause',
     resume: 'Resume',
-    pausedNotice: 'The bridge is paused: calls from AI apps are refused until you resume.',
+    pausedNotice:
+      'The bridge is paused: calls from AI apps are refused until you resume. Your campaigns keep running.',
     demo: 'Demo',
     tools: 'Tools',
     mode: 'Mode',
@@ -51,10 +52,10 @@ export const overviewMessages = defineMessages(
       'Its token leaves the keychain and it is disconnected from your AI apps. Nothing changes in Trackily itself.',
   },
   {
-    pause: 'Mettre en pause',
-    resume: 'Reprendre',
+    pause: 'Suspendre',
+    resume: 'Réactiver',
     pausedNotice:
-      'Trackily Bridge est en pause : les appels des applications d’IA sont refusés jusqu’à la reprise.',
+      'Trackily Bridge est suspendu : les appels des applications d’IA sont refusés. Vos campagnes continuent de tourner.',
     demo: 'Démo',
     tools: 'Outils',
     mode: 'Mode',

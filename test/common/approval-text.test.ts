@@ -7,7 +7,7 @@ const line = (label, value, more = {}) => ({ depth: 0, label, value, ...more });
 const call = {
   headline: 'Set the daily budget of “FR Nutra”',
   tool: 'update_budget',
-  id: 'campaign_id 120210000000000001',
+  id: { argument: 'campaign_id', value: '120210000000000001' },
   warnings: ['Daily budget is multiplied by 10.'],
   changes: [line('Daily budget', '500', { before: '50', remark: '×10' })],
   figures: line('Now', 'spend 48'),

@@ -25,7 +25,7 @@ test('the page has no Node, and can neither run inline code, fetch, open a windo
   }, elsewhere.url);
   expect(found).toEqual({
     node: ['undefined', 'undefined', 'undefined'],
-    bridge: ['copy', 'onChange', 'onNavigate', 'run'],
+    bridge: ['copy', 'onChange', 'onNavigate', 'run', 'showPrompt'],
     prompts: 'undefined',
     ranInline: false,
     fetched: false,
@@ -108,6 +108,7 @@ test('markup and direction marks in names stay text', async () => {
   await expectText();
   await client.call('search_campaigns', { query: name });
   await goTo('Activity');
+  await page.getByText('Reads', { exact: true }).click();
   await expectText();
 
   const resource = (await run('watches.resources', { instanceId })).find(

@@ -10,6 +10,7 @@ import { readRunFile, runFilePath } from '../../bridge/link/run-files.ts';
 import { startBridge } from '../support/bridge.ts';
 import { stayAway } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
+import { textResult } from '../support/scripted-server.ts';
 import { connected } from '../support/tracker.ts';
 
 /** A caller on the test's own app's socket, which says hello with `changes` to a launcher's. */
@@ -105,6 +106,25 @@ test('the socket offers no operation that loosens a rule or replaces an instance
 
   await expect.poll(() => lines).toHaveLength(names.length + 1);
   expect(lines.slice(1)).toEqual(names.map(() => expect.stringContaining('only available in the window')));
+});
+
+test('previews that wait together for a slow launcher all leave once it has noted them', async () => {
+  const tools = [{ name: 'pause_row', inputSchema: { properties: { confirm_token: { type: 'string' } } } }];
+  const on = {
+    'tools/call': () => textResult('{"requires_confirmation":true,"confirm_token":"ticket-7f3a9c21"}'),
+  };
+  const { app, server } = await connected(startBridge(), { name: 'Trackily', tools, on });
+  const { socket, lines } = dial(app.profile);
+  const calls = [1, 2, 3].map((id) => ({ name: 'pause_row', arguments: { id } }));
+  const params = { name: 'trackily_batch', arguments: { calls } };
+  socket.write(`${OPENING}Q1 ${JSON.stringify({ id: 1, method: 'tools/call', params })}\n`);
+  for (const announced of [1, 3]) {
+    await expect
+      .poll(() => lines.filter((line) => line.startsWith(`${FRAME.sending}1`)))
+      .toHaveLength(announced);
+    socket.write(`${FRAME.noted}1 \n`.repeat(announced === 1 ? 1 : 2));
+  }
+  await expect.poll(() => server.calls('pause_row')).toHaveLength(3);
 });
 
 test('whatever frames a launcher sends, they approve nothing and disturb nobody else', async () => {

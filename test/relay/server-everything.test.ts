@@ -121,11 +121,13 @@ test('its tools, resources and prompts give the same results through the bridge 
   expect(bridge.person.questions).toHaveLength(1);
 
   const outline = (tools) =>
-    tools.map(({ name, inputSchema, annotations }) => ({ name, inputSchema, annotations }));
+    tools
+      .filter(({ name }) => !name.startsWith('trackily_'))
+      .map(({ name, inputSchema, annotations }) => ({ name, inputSchema, annotations }));
   const withoutTasks = (await direct.listTools()).tools.filter(
     ({ execution }) => execution?.taskSupport !== 'required',
   );
-  expect(outline((await relayed.listTools()).tools.slice(0, -3))).toEqual(outline(withoutTasks));
+  expect(outline((await relayed.listTools()).tools)).toEqual(outline(withoutTasks));
 });
 
 test('its progress, logs and resource updates reach a legacy client', async () => {
