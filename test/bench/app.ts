@@ -29,7 +29,14 @@ async function idleCost(pid: number) {
 
 async function fillLog(profile: string, entries: number) {
   rmSync(join(profile, 'activity'), { recursive: true, force: true });
-  const log = new ActivityLog({ profile, retentionDays: () => 90, changed() {}, onDamage() {} });
+  const log = new ActivityLog({
+    profile,
+    retentionDays: () => 90,
+    language: () => 'en',
+    historyChanged() {},
+    changed() {},
+    onDamage() {},
+  });
   await log.open();
   for (let count = 0; count < entries; count++) {
     const read = count % 5 > 0;
@@ -52,7 +59,7 @@ async function fillLog(profile: string, entries: number) {
 }
 
 /** From the request to open until the window is shown with its content; then to a page of Activity, and to a search's result. */
-async function timeWindow(stage: Stage) {
+async function timeWindow(stage: Stage, entries: number) {
   const app = await stage.launchApp('--hidden');
   await sleep(1500);
   const opening = app.firstWindow();
@@ -68,7 +75,7 @@ async function timeWindow(stage: Stage) {
   await page.waitForFunction(() => document.querySelector('nav button'));
   const open = performance.now() - start;
   await sleep(500);
-  const inPage = await page.evaluate(async () => {
+  const inPage = await page.evaluate(async (last) => {
     const time = async (act, done) => {
       const from = performance.now();
       act();
@@ -79,13 +86,13 @@ async function timeWindow(stage: Stage) {
     const activity = await time(() => document.querySelectorAll('nav button')[2].click(), rows);
     await new Promise((done) => setTimeout(done, 500));
     const field = document.querySelector('input[type=search]');
-    field.value = '"campaign_id":4320,';
+    field.value = `"campaign_id":${last},`;
     const search = await time(
       () => field.dispatchEvent(new Event('input', { bubbles: true })),
       () => rows() === 1,
     );
     return { activity, search };
-  });
+  }, entries - 5);
   await app.close();
   return { open, ...inPage };
 }
@@ -171,7 +178,7 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
     for (const entries of [10_000, 100_000]) {
       await fillLog(stage.profile, entries);
       const runs = [];
-      for (let round = 0; round < 5; round++) runs.push(await timeWindow(stage));
+      for (let round = 0; round < 5; round++) runs.push(await timeWindow(stage, entries));
       const [open, activity, search] = ['open', 'activity', 'search'].map((name) =>
         runs.map((run) => run[name]),
       );

@@ -44,12 +44,12 @@ export class StdioClient implements BenchClient {
   }
 
   /** What a host does at start. Resolves with the tool list. */
-  async open() {
+  async open(leastTools = 181) {
     const clientInfo = { name: 'bench', version: '1' };
     await this.request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
     this.child.stdin.write('{"jsonrpc":"2.0","method":"notifications/initialized"}\n');
     const listed = await this.request('tools/list');
-    if (!(listed.reply.result?.tools.length >= 181))
+    if (!(listed.reply.result?.tools.length >= leastTools))
       throw new Error(`No tool list: ${JSON.stringify(listed.reply).slice(0, 300)}`);
     return listed;
   }

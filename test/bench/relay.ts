@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DirectClient, StdioClient, timeCall, type BenchClient, type Command } from './clients.ts';
+import { measureContext } from './context.ts';
 import { startFront, startLink } from './far-server.ts';
 import { compare, interleaved, median, memoryMb, row } from './figures.ts';
 import type { Server, Stage } from './stage.ts';
@@ -54,6 +55,8 @@ async function callsPerSecond(client: BenchClient, calls: number) {
 
 export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge: Command) => Promise<void>> =
   {
+    context: measureContext,
+
     async start(stage, server, bridge) {
       const rival = stage.rival(server);
       compare(
