@@ -156,7 +156,7 @@ export function questionText(prompt: QuestionPrompt, setting: DialogSetting): Di
   const words = promptMessages[language];
   return compose(
     words.questionTitle,
-    words.questionFrom(shorten(prompt.instance, NAME_LENGTH)),
+    prompt.heading ?? words.questionFrom(shorten(prompt.instance, NAME_LENGTH)),
     [message.rows],
     message.cut,
     prompt,

@@ -92,6 +92,8 @@ export type Question =
 export interface QuestionPrompt extends PromptOrigin {
   /** The tool, prompt or resource that the question is about; empty if the server did not say. */
   subject: string;
+  /** For a question of the bridge's own. */
+  heading?: string;
   question: Question;
 }
 

@@ -1,10 +1,8 @@
 import type { Language } from './language.ts';
-import { FRENCH_THINGS } from './messages/tracker-words.ts';
 import { watchMessages, type Noun } from './messages/watches.ts';
+import { frenchThing, pluralInEnglish, withoutArticle } from './nouns.ts';
 import { isolated, shorten, visibleText } from './plain-text.ts';
 import type { Matches, RecordCondition } from './watches.ts';
-
-const ARTICLE = /^(?:les? |la |l’)/;
 
 /** Drops the middle of a long name, since campaigns are often told apart by how their names end. */
 export function shortName(name: string, length = 80): string {
@@ -13,16 +11,15 @@ export function shortName(name: string, length = 80): string {
   return shorten(name, length - end.length) + end;
 }
 
-/** The glossary's word, without its article. It lists only the plurals that do not just add an s. */
 function inFrench(english: string): string | undefined {
-  const plural = FRENCH_THINGS.get(english.replace(/ies$/, 'y').replace(/s$/, ''))?.replace(ARTICLE, '');
-  return FRENCH_THINGS.get(english)?.replace(ARTICLE, '') ?? plural?.replace(/(?<![sx])(?= |$)/, 's');
+  const thing = frenchThing(english, english.replace(/ies$/, 'y').replace(/s$/, ''));
+  return thing && withoutArticle(thing);
 }
 
 /** A kind of record, as one and as several: `campaign` gives "campagne" and "campagnes". */
 export function nounOf(kind: string, language: Language): Noun {
   const one = visibleText(shorten(kind, 40));
-  const many = `${one.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?:s|x|ch|sh)$/, '$&e')}s`;
+  const many = pluralInEnglish(one);
   const french = language === 'fr' ? inFrench(one) : undefined;
   return french ? { one: french, many: inFrench(many) ?? french } : { one, many };
 }

@@ -4,15 +4,8 @@ import { promptMessages } from '../../common/messages/prompts.ts';
 import { shorten } from '../../common/plain-text.ts';
 import { inPlainWords, singular, wordsOf } from '../classify/vocabulary.ts';
 import { quotedName, serverText } from './values.ts';
-import {
-  capitalised,
-  contracted,
-  inSentence,
-  labelFor,
-  pluralInEnglish,
-  thingInFrench,
-  withoutArticle,
-} from './words.ts';
+import { pluralInEnglish, withoutArticle } from '../../common/nouns.ts';
+import { capitalised, contracted, inSentence, labelFor, thingInFrench } from './words.ts';
 
 export interface Subject {
   kind: string;

@@ -1,10 +1,10 @@
 import type { Language } from '../../common/language.ts';
 import { FRENCH_STATES, FRENCH_THINGS, FRENCH_VERBS } from '../../common/messages/tracker-words.ts';
+import { frenchThing, pluralInEnglish, withoutArticle } from '../../common/nouns.ts';
 import { visibleText } from '../../common/plain-text.ts';
 import { inPlainWords, singular, wordsOf } from '../classify/vocabulary.ts';
 
 const ACRONYM = /\b(?:roi|roas|url|epc|cp[acml]|ctr|https?|ip)\b/gi;
-const ARTICLE = /^(?:les? |la |l’)/;
 const LONGEST_PHRASE = 60;
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -13,22 +13,12 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 export const inSentence = (label: string): string =>
   label.replace(/^\p{Lu}(?!\p{Lu})/u, (first) => first.toLowerCase());
 
-export const withoutArticle = (thing: string): string => thing.replace(ARTICLE, '');
-
 /** French contracts "de le" and "de les". */
 export const contracted = (text: string): string =>
   text.replace(/\bde le /g, 'du ').replace(/\bde les /g, 'des ');
 
-export function pluralInEnglish(noun: string): string {
-  return noun.replace(/(?<![aeiou])y$/, 'ie').replace(/(?<=s|x|ch)$/, 'e') + 's';
-}
-
 function wholeThing(words: string[]): string | undefined {
-  const phrase = words.join(' ');
-  const one = FRENCH_THINGS.get(words.map(singular).join(' '));
-  return (
-    FRENCH_THINGS.get(phrase) ?? (one && `les ${withoutArticle(one).replace(/^\S*[^\ss](?=\s|$)/, '$&s')}`)
-  );
+  return frenchThing(words.join(' '), words.map(singular).join(' '));
 }
 
 /** "campaign" as "la campagne", and "campaign budget" as "le budget de la campagne". Undefined if any word is unknown. */

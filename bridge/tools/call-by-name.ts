@@ -12,11 +12,16 @@ import { BRIDGE_TOOLS, isBridgeTool, nameForServer } from './tool-names.ts';
 const MAX_FAULTS = 5;
 const JUST_LISTED_MS = 1000;
 
-/** A schema that cannot be applied, such as one with a pattern that only PHP reads, is left to the server. */
+/** The server may read these more loosely: as a `uri`, it takes an address that holds `{subid}`. They can also be slow. */
+const LEFT_TO_SERVER = new Set(['format', 'pattern', 'uniqueItems']);
+
+/** A schema that cannot be applied is left to the server too. */
 function faultsAgainst(schema: Json, value: Json): string[] {
-  const plain = (json: Json): unknown => JSON.parse(stringify(json));
+  const checked = JSON.parse(stringify(schema), (key, each: unknown) =>
+    LEFT_TO_SERVER.has(key) && typeof each !== 'object' ? undefined : each,
+  ) as Schema;
   try {
-    const { errors } = new Validator(plain(schema) as Schema, '2020-12', false).validate(plain(value));
+    const { errors } = new Validator(checked, '2020-12', false).validate(JSON.parse(stringify(value)));
     return errors
       .filter(({ keyword }) => !/^(?:properties|items|\$ref|false)$/.test(keyword))
       .slice(0, MAX_FAULTS)

@@ -94,9 +94,8 @@ export const describe: BridgeTool = {
     const list = catalogue.within(DESCRIBED_CATALOGUE_MS) ?? (await catalogue.refresh());
     if (names.length === 0 && search === '') return textResult(namesByGroup(list, rulebook));
 
-    const offered = offeredTools(list, rulebook);
-    const toolNamed = (name: string): Tool[] =>
-      offered.filter((tool) => tool.name === nameForServer(list, name));
+    const offered = new Map(offeredTools(list, rulebook).map((tool) => [tool.name, [tool]]));
+    const toolNamed = (name: string): Tool[] => offered.get(nameForServer(list, name)) ?? [];
     const own = ownDefinitions().filter(({ name }) => names.includes(textOf(name)));
     const unknown = names.filter(
       (name) => toolNamed(name).length === 0 && !own.some((each) => each['name'] === name),

@@ -50,6 +50,7 @@ export function nameForServer(list: ToolList, given: string): string {
   if (list.tools.has(given)) return given;
   const [only, other] = toolsPlainlyNamed(list, given);
   if (only !== undefined && other === undefined) return only;
+  if (!/_[\da-f]{8}$/.test(given)) return given;
   const start = given.slice(0, -SUFFIX_LENGTH);
   return (
     [...list.tools.keys()].find(

@@ -96,11 +96,15 @@ async function addWatch(
   if (proposal.status === 'invalid') return invalidArguments(proposal.advice);
   if (proposal.status === 'exists') return reportOn(proposal);
   const question: Question = { kind: 'form', message: proposal.question[instance.language()], fields: [] };
-  const prompt = { ...instance.origin(caller.app), subject: BRIDGE_TOOLS.watch, question };
+  const action = localize(watchMessages, (words) => words.addWatch);
+  const prompt = {
+    ...instance.origin(caller.app),
+    subject: BRIDGE_TOOLS.watch,
+    heading: action[instance.language()],
+    question,
+  };
   caller.waiting(true);
-  const answer = await instance.prompts.ask(prompt, caller, [
-    localize(watchMessages, (words) => words.addWatch),
-  ]);
+  const answer = await instance.prompts.ask(prompt, caller, [action]);
   const decision = decisionIn(answer);
   if (record) record.decision = decision;
   if (answer.kind !== 'answered') return errorFor(answer);

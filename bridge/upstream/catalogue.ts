@@ -51,8 +51,11 @@ function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
   }
   return {
     tools,
-    rest: without(result, (key) =>
-      ['tools', 'nextCursor', 'ttlMs', 'cacheScope', 'resultType'].includes(key),
+    rest: without(
+      result,
+      (key) =>
+        ['tools', 'nextCursor', 'ttlMs', 'cacheScope', 'resultType'].includes(key) ||
+        (key === '_meta' && !isObject(result[key])),
     ),
   };
 }

@@ -71,7 +71,13 @@ export function Question({ page }: { page: Extract<PromptPage, { kind: 'question
     </>
   );
   return (
-    <Frame page={page} tool={visibleText(subject)} startOnCancel={fields.length === 0} buttons={buttons}>
+    <Frame
+      page={page}
+      heading={page.prompt.heading}
+      tool={visibleText(subject)}
+      startOnCancel={fields.length === 0}
+      buttons={buttons}
+    >
       <form id="answer" noValidate onSubmit={send}>
         <div class="message">
           <Lines lines={message} language={language} />

@@ -315,7 +315,12 @@ test('stdio serves the official client, on the instance that is named', async ()
     await canDelete(),
     await canDelete('--instance', 'reader'),
     await canDelete('--instance=reader'),
-  ]).toEqual([true, false, false]);
+    await canDelete('--tools', 'Compact'),
+  ]).toEqual([true, false, false, false]);
+  expect(await cli(bridge, ['stdio', '--tools', 'short'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('auto, full or compact'),
+  });
 });
 
 describe.runIf(process.platform === 'linux')('when the app cannot start', () => {

@@ -178,3 +178,27 @@ test('connecting VS Code says that its other profiles are out of reach', async (
   await see('Only the Default profile of VS Code is connected');
   expect(JSON.parse(readFileSync(join(user, 'mcp.json'), 'utf8')).servers).toHaveProperty('trackily');
 });
+
+test('a French buyer switches Claude to the compact list, blocks a tool of the bridge, and finds absent apps folded away', async () => {
+  const { page, add, run, see, goTo, entries, startClaude } = await openWindow({ language: 'fr' });
+  const { id: instanceId } = await add(await simulatedTrackily());
+  await run('hosts.connect', { host: 'claude-desktop', instanceId });
+  await see(/La liste complète des outils prend environ 1\d.000 tokens/);
+  await page.getByLabel('Liste d’outils de Claude Desktop').selectOption({ label: 'Liste compacte' });
+  await see(/La liste compacte donne accès à tous les outils, pour environ 1.\d00 tokens/);
+  const cursor = page.getByRole('listitem', { name: 'Cursor' });
+  expect(await cursor.isVisible()).toBe(false);
+  await page.getByText('Non installées (4)').click();
+  await cursor.scrollIntoViewIfNeeded();
+  if (process.env['SCREENSHOTS'])
+    await page.screenshot({ path: join(process.env['SCREENSHOTS'], 'hosts-fr.png') });
+
+  await goTo('Outils');
+  await page.getByRole('searchbox').fill('trackily_');
+  const rule = page.getByLabel('Règle de trackily_read_resource');
+  expect(await rule.locator('option').allInnerTexts()).toEqual(['Par défaut', 'Bloquer']);
+  await rule.selectOption({ label: 'Bloquer' });
+  await see('Bloqué', page.getByRole('table'));
+  const claude = await startClaude(entries().trackily);
+  expect((await claude.request('tools/list')).result.tools).toHaveLength(8);
+});

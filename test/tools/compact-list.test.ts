@@ -80,6 +80,23 @@ test('a mistake is answered with what to do instead, and reaches neither the per
   expect([person.approvals, simulator.issuedTokens, simulator.executions]).toEqual([[], [], []]);
 });
 
+test('on another tracker, an address with a macro and an 18-digit id pass the check and arrive as given', async () => {
+  const properties = {
+    offreId: { type: 'int' },
+    lien: { type: 'string', format: 'uri', pattern: '^(?P<a>.*)$' },
+  };
+  const { client, server, person } = await startRelay({
+    tools: [{ name: 'offres.modifierLien', inputSchema: { properties } }],
+  });
+  person.onApproval = approveAll;
+  const given = '{"offreId":120210000000000001,"lien":"https://a.example/?s={subid}"}';
+  const params = `{"name":"trackily_change","arguments":{"name":"offres_modifierLien","arguments":${given}}}`;
+  await client.requestLine(`{"jsonrpc":"2.0","id":9,"method":"tools/call","params":${params}}`, 9);
+  expect(server.received('tools/call').map(({ body }) => body)).toEqual([
+    expect.stringContaining(`"name":"offres.modifierLien","arguments":${given}`),
+  ]);
+});
+
 test.each([
   ['pause a campaign', 'pause_campaign'],
   ['supprimer une campagne', 'delete_campaign'],
