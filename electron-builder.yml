@@ -20,7 +20,7 @@ files:
     filter: [package.json, LICENSE.md, lib/keytar.js]
 # These run on the shipped Node, which cannot read inside an archive.
 asarUnpack:
-  - dist/!(main|engine|preload).cjs
+  - dist/!(main|engine|preload|updater).cjs
   - '**/*.node'
 extraResources:
   - { from: LICENSE, to: licenses/trackily-bridge.txt }
@@ -48,6 +48,7 @@ mac:
   minimumSystemVersion: '13.5'
   extendInfo:
     LSUIElement: true
+    NSLocalNetworkUsageDescription: Trackily Bridge connects to your tracker, which may be on your local network.
   hardenedRuntime: true
   entitlements: packaging/mac/app.entitlements
   entitlementsInherit: packaging/mac/nested.entitlements
@@ -58,6 +59,8 @@ mac:
     - { from: packaging/bin/trackily-bridge, to: bin/trackily-bridge }
 
 win:
+  # Smart App Control also checks the libraries that a signed program loads.
+  signExts: [.exe, .dll, .node]
   target:
     - { target: nsis, arch: [x64, arm64] }
   files:

@@ -10,6 +10,7 @@ const programs: Record<string, string> = {
   main: 'main/index.ts',
   engine: 'main/engine-thread/index.ts',
   'config-worker': 'bridge/hosts/config-worker.ts',
+  updater: 'main/updates/library.ts',
   preload: 'main/preload.ts',
   demo: 'demo/index.ts',
   'demo-app': 'demo/tray-app.ts',

@@ -2,13 +2,16 @@ import { readdirSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import type { Reporter } from 'vitest/node';
 import { missingDesktop, missingElectron } from './test/support/desktop-needs.ts';
-import { missingClaudeCode, missingServers } from './test/support/server-needs.ts';
+import { missingClaudeCode, missingPlatforms, missingServers } from './test/support/server-needs.ts';
 
 /** The paths whose tests need more than Node, and what this machine lacks for each. */
 const lacking: Record<string, string[]> = {
   'test/conformance/': missingElectron(),
   'test/deployed/': missingServers(),
   'test/desktop/': missingDesktop(),
+  'test/windows/': missingPlatforms(),
+  'test/packaging/workflow': missingPlatforms(),
+  'test/desktop/wayland': missingPlatforms(),
   'test/desktop/claude-code': missingClaudeCode(),
   'test/desktop/deployed': missingServers(),
 };
@@ -26,7 +29,7 @@ const notRunReporter: Reporter = {
     const needs = [...new Set(Object.values(lacking).flat())].join(', ');
     console.log(`These test files were not run, because this machine lacks ${needs}:`);
     for (const path of notRun) console.log(`  ${path}`);
-    console.log('"npm run setup:desktop" and "npm run setup:servers" install what they need.\n');
+    console.log('"npm run setup:desktop", "setup:servers" and "setup:platforms" install what they need.\n');
     if (process.env['CI'] === 'true') {
       console.error('With CI=true, that is a failure.');
       process.exitCode = 1;

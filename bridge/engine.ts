@@ -29,6 +29,7 @@ import { Watches } from './watch/watches.ts';
 
 /** How long a quit waits to learn the outcome of changes that are on their way. */
 const LAST_REPLIES_MS = 3000;
+const IDLE_POLL_MS = 200;
 
 export async function startEngine(platform: Platform): Promise<Engine> {
   const { profile, person, notifier, installation } = platform;
@@ -137,6 +138,10 @@ export async function startEngine(platform: Platform): Promise<Engine> {
   return {
     operations,
     stop,
+    async whenIdle({ thenStop } = { thenStop: false }): Promise<void> {
+      while (prompts.size > 0 || instances.all().some(({ gate }) => gate.isBusy)) await sleep(IDLE_POLL_MS);
+      if (thenStop) await stop({ deliberate: true });
+    },
     onChange(listener): () => void {
       listeners.add(listener);
       return () => listeners.delete(listener);

@@ -20,6 +20,8 @@ export interface Shell {
   setStartAtLogin(enabled: boolean): Promise<void>;
   /** Null if the person chooses none. */
   chooseFileToSave(suggestedName: string): Promise<string | null>;
+  /** Why the system refused the last notification, if it did. */
+  notificationFailure?(): Promise<string | undefined>;
   /** Called once the engine has stopped itself, after "Remove everything". */
   quitAndRemoveProfile(): void;
 }
@@ -35,6 +37,7 @@ export interface Platform {
   shell: Shell;
   /** Where hosts' configs are looked for. The person's own home unless given. */
   system?: System;
+  hasUpdateFeed?: boolean;
 }
 
 /** What `startEngine` in engine.ts resolves with. */
@@ -45,6 +48,8 @@ export interface Engine {
   /** The computer is going to sleep. */
   suspend(): void;
   resume(): void;
+  /** Resolves once no prompt is open and no change is under way. `thenStop` stops before another can begin. */
+  whenIdle(options?: { thenStop: boolean }): Promise<void>;
   /** After a deliberate Quit, connected launchers do not start the app again. */
   stop(options: { deliberate: boolean }): Promise<void>;
 }

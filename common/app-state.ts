@@ -4,6 +4,7 @@ import type { Mode, ToolChanges, ToolClass, ToolRule, Treatment } from './rules.
 export interface Preferences {
   language: Language | 'system';
   startAtLogin: boolean;
+  checkForUpdates: boolean;
   /** How long a prompt may wait. Null follows the asking app. */
   deadlineSeconds: number | null;
   retentionDays: number;
@@ -112,6 +113,7 @@ export interface AppState {
   mutedUntil: number | null;
   instances: InstanceState[];
   lostList?: LostList;
+  hasUpdateFeed: boolean;
   /** Connecting a host now would turn on start at login. */
   connectStartsAtLogin: boolean;
 }

@@ -164,3 +164,8 @@ export function questionText(prompt: QuestionPrompt, setting: DialogSetting): Di
     setting,
   );
 }
+
+/** A macOS alert centres its text. That would hide the indent which tells a server's words from the bridge's. */
+export function withMarkedIndents(detail: string): string {
+  return detail.replace(/^ +/gm, (indent) => '│ '.repeat(Math.ceil(indent.length / 3)));
+}

@@ -36,7 +36,7 @@ const KNOWN_HOSTS: [RegExp, Partial<HostLimits>][] = [
   [/^claude-code$/, { app: 'Claude Code', deadlineSeconds: 600, maxResultBytes: 100_000 }],
   [/^cursor-vscode$/, { app: 'Cursor', fullList: 'short-names' }],
   [/^Visual Studio Code\b/, { app: 'VS Code', maxTools: 128 }],
-  [/^windsurf\b/i, { app: 'Windsurf', maxTools: 100 }],
+  [/^(?:windsurf|devin)\b/i, { app: 'Windsurf', maxTools: 100 }],
   [/^codex-mcp-client$/, { app: 'Codex', deadlineSeconds: 280, listWaitMs: 300 }],
   [/^gemini-cli-mcp-client$/, { app: 'Gemini CLI', deadlineSeconds: 580 }],
 ];

@@ -45,6 +45,7 @@ export const MAX_RETENTION_DAYS = 3650;
 export const preferences = z.strictObject({
   language: z.enum(['system', 'en', 'fr']),
   startAtLogin: z.boolean(),
+  checkForUpdates: z.boolean(),
   deadlineSeconds: z.int().min(1).max(3600).nullable(),
   retentionDays: z.int().min(1).max(MAX_RETENTION_DAYS),
 });

@@ -1,7 +1,9 @@
-import { clipboard, type BrowserWindow } from 'electron';
+import { once } from 'node:events';
+import { app, clipboard, type BrowserWindow } from 'electron';
 import type { Destination } from '../common/ipc.ts';
 import { operationInputs, type OperationName, type Operations, type Topic } from '../common/operations.ts';
 import { attempt } from '../common/user-error.ts';
+import { askToNotify } from './notifications.ts';
 import { tellPage } from './page-ipc.ts';
 import { bringForward, openPage } from './page-window.ts';
 import { raisePrompt } from './prompts/open-prompt.ts';
@@ -31,8 +33,17 @@ export class AppWindow {
         destination: async () => this.destination,
       },
     );
-    window.once('ready-to-show', () => bringForward(window));
-    window.once('closed', () => (this.window = undefined));
+    // On Wayland a hidden window may never be painted, and so never be ready to show.
+    void Promise.race([once(window, 'ready-to-show'), once(window.webContents, 'did-finish-load')]).then(
+      () => window.isDestroyed() || bringForward(window),
+    );
+    // With no Dock icon, a Mac user cannot find the window again once another covers it.
+    void app.dock?.show();
+    window.once('closed', () => {
+      this.window = undefined;
+      app.dock?.hide();
+    });
+    askToNotify();
     this.window = window;
   }
 

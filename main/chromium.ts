@@ -23,8 +23,8 @@ export function configureChromium(profile: string): void {
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   app.dock?.hide();
   Menu.setApplicationMenu(null);
-  // With no listener, closing the last window would quit.
-  app.on('window-all-closed', () => undefined);
+  // With no listener, closing the last window would quit. On macOS, hiding gives the focus back to the AI app.
+  app.on('window-all-closed', () => process.platform === 'darwin' && app.hide());
   confinePages();
 }
 

@@ -1,13 +1,28 @@
-import { app, powerMonitor } from 'electron';
+import { app, BaseWindow, powerMonitor } from 'electron';
 import type { Engine } from '../bridge/platform.ts';
 import { AppWindow } from './app-window.ts';
 import { keepMacShortcuts } from './chromium.ts';
 import { coalesce } from './coalesce.ts';
 import { exit } from './exit.ts';
+import type { RunningApp } from './installation.ts';
+import { openOnLateClick } from './notifications.ts';
+import { restoreWindowsLoginItem } from './start-at-login.ts';
 import { TrayIcon } from './tray-icon.ts';
+import type { Feed } from './updates/feed.ts';
+import { Updates } from './updates/updates.ts';
+
+async function attachWindows(engine: Engine, running: RunningApp): Promise<void> {
+  // At logout Windows tells only windows, and sends no `before-quit`.
+  new BaseWindow({ show: false }).on('session-end', () => app.quit());
+  if ((await engine.operations.state({})).preferences.startAtLogin) restoreWindowsLoginItem(running);
+}
 
 /** Ties a running engine to the tray, the window, sleep and quitting. */
-export async function attachDesktop(engine: Engine): Promise<AppWindow> {
+export async function attachDesktop(
+  engine: Engine,
+  running: RunningApp,
+  feed: Feed | undefined,
+): Promise<AppWindow> {
   let deliberate = false;
   let stopping: Promise<void> | undefined;
   // Also reached by SIGTERM and by logging out, after which a launcher may start the app again.
@@ -21,8 +36,12 @@ export async function attachDesktop(engine: Engine): Promise<AppWindow> {
   powerMonitor.on('suspend', () => engine.suspend());
   powerMonitor.on('resume', () => engine.resume());
 
+  if (running.platform === 'win32') await attachWindows(engine, running);
+
   const window = new AppWindow(engine.operations);
-  const tray = new TrayIcon(engine.operations, {
+  openOnLateClick(() => window.open({ screen: 'alerts' }));
+  const updates = feed && new Updates(feed, running, engine, () => void tray.refresh());
+  const tray: TrayIcon = new TrayIcon(engine.operations, updates, {
     open: (destination) => window.open(destination),
     quit() {
       deliberate = true;
@@ -36,5 +55,6 @@ export async function attachDesktop(engine: Engine): Promise<AppWindow> {
     }),
   );
   await tray.refresh();
+  updates?.start();
   return window;
 }

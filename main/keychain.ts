@@ -23,22 +23,38 @@ function problem(code: keyof typeof keychainMessages.en): UserError {
 }
 
 /** macOS and Windows always have a keychain; on Linux, libsecret or the secret service may be absent. */
-function explain(error: unknown): UserError {
-  const refused = process.platform !== 'linux' || /locked|dismissed|cancel/i.test(String(error));
+function explain(error: unknown, platform: NodeJS.Platform): UserError {
+  const notLoaded = /ERR_DLOPEN_FAILED|MODULE_NOT_FOUND/.test(String((error as NodeJS.ErrnoException).code));
+  if (notLoaded && platform !== 'linux') return problem('keychain-blocked');
+  const refused = platform !== 'linux' || /locked|dismissed|cancel/i.test(String(error));
   return problem(refused ? 'keychain-locked' : 'keychain-missing');
 }
 
-class SystemKeychain implements Keychain {
+export class SystemKeychain implements Keychain {
   /** A call is under way, though its caller may have given up. */
   busy = false;
   private lastCall: Promise<unknown> = Promise.resolve();
 
+  /** Answers that came after their reader had given up. Asking again would make macOS prompt again, for ever. */
+  private readonly lateAnswers = new Map<string, string>();
+
+  constructor(
+    private readonly load: () => typeof Keytar = loadKeytar,
+    private readonly platform: NodeJS.Platform = process.platform,
+  ) {}
+
   get(account: string): Promise<string | null> {
-    return this.exclusive(PATIENCE_MS.read, (keytar) => keytar.getPassword(SERVICE, account));
+    return this.exclusive(PATIENCE_MS.read, async (keytar, gaveUp) => {
+      const secret = this.lateAnswers.get(account) ?? (await keytar.getPassword(SERVICE, account));
+      if (gaveUp.aborted && secret !== null) this.lateAnswers.set(account, secret);
+      else this.lateAnswers.delete(account);
+      return secret;
+    });
   }
 
   set(account: string, secret: string): Promise<void> {
     return this.exclusive(PATIENCE_MS.write, async (keytar, gaveUp) => {
+      this.lateAnswers.delete(account);
       const previous = await keytar.getPassword(SERVICE, account);
       gaveUp.throwIfAborted();
       await keytar.setPassword(SERVICE, account, secret);
@@ -48,7 +64,10 @@ class SystemKeychain implements Keychain {
   }
 
   async delete(account: string): Promise<void> {
-    await this.exclusive(PATIENCE_MS.write, (keytar) => keytar.deletePassword(SERVICE, account));
+    await this.exclusive(PATIENCE_MS.write, (keytar) => {
+      this.lateAnswers.delete(account);
+      return keytar.deletePassword(SERVICE, account);
+    });
   }
 
   accounts(): Promise<string[]> {
@@ -77,9 +96,9 @@ class SystemKeychain implements Keychain {
         .then(async () => {
           gaveUp.signal.throwIfAborted();
           this.busy = true;
-          resolve(await call(loadKeytar(), gaveUp.signal));
+          resolve(await call(this.load(), gaveUp.signal));
         })
-        .catch((error: unknown) => reject(explain(error)))
+        .catch((error: unknown) => reject(explain(error, this.platform)))
         .finally(() => {
           this.busy = false;
           clearTimeout(timer);

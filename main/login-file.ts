@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Settings } from 'electron';
 import type { Command } from './installation.ts';
 
 export interface LoginFile {
@@ -44,5 +45,20 @@ export function launchAgent(name: string, { command, args }: Command, home: stri
 </dict>
 </plist>
 `,
+  };
+}
+
+/** Electron quotes each argument itself. An item that the person turned off in Windows stays off. */
+export function windowsLoginItem(
+  name: string,
+  { command, args }: Command,
+  existing: { name: string; enabled: boolean }[] = [],
+): Settings {
+  return {
+    name,
+    path: command,
+    args,
+    openAtLogin: true,
+    enabled: existing.find((item) => item.name === name)?.enabled ?? true,
   };
 }

@@ -6,7 +6,7 @@ import type { Language } from '../common/language.ts';
 import { exit } from './exit.ts';
 import { installationOf, type RunningApp } from './installation.ts';
 import { keychain } from './keychain.ts';
-import { showNotification } from './notifications.ts';
+import { notificationFailure, showNotification } from './notifications.ts';
 import { askApproval } from './prompts/approval.ts';
 import { stayingAwake } from './prompts/native-dialog.ts';
 import { raisePrompt } from './prompts/open-prompt.ts';
@@ -52,6 +52,7 @@ export function desktopPlatform(running: RunningApp, display: Display): Platform
       locales: () => app.getPreferredSystemLanguages(),
       setStartAtLogin: (enabled) => setStartAtLogin(running, enabled),
       chooseFileToSave,
+      notificationFailure: async () => notificationFailure(),
       quitAndRemoveProfile() {
         removeProfileLater(installation.node.path, running.profile, app.getPath('userData'));
         // Later, so that whoever asked still gets the answer.

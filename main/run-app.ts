@@ -15,6 +15,7 @@ import { exit } from './exit.ts';
 import type { RunningApp } from './installation.ts';
 import { offerToMove, runsFromTemporaryPlace } from './move-to-applications.ts';
 import { desktopPlatform } from './platform.ts';
+import { readFeed } from './updates/feed.ts';
 
 const hidden = app.commandLine.hasSwitch('hidden');
 const running: RunningApp = {
@@ -50,8 +51,10 @@ async function start(adapt: Adapt): Promise<void> {
   const open = async (destination?: Destination): Promise<void> => (await window).open(destination);
 
   // The engine does not wait for Chromium: a host may already be asking for its tools.
-  const engine = startEngineThread(adapt(desktopPlatform(running, { language, open })), crashed);
-  const window = engine.then(attachDesktop);
+  const feed = readFeed(running, app.getAppPath());
+  const platform = { ...desktopPlatform(running, { language, open }), hasUpdateFeed: feed !== undefined };
+  const engine = startEngineThread(adapt(platform), crashed);
+  const window = engine.then((started) => attachDesktop(started, running, feed));
 
   app.on('second-instance', (_event, _argv, _folder, second) => {
     if (!(second as { hidden?: boolean } | null)?.hidden) void open();

@@ -1,9 +1,6 @@
-import * as tls from 'node:tls';
 import { app, session } from 'electron';
 import type { Network } from '../bridge/upstream/network.ts';
-
-/** Electron's Node has this function; the Node 20 whose types we use does not. */
-const { getCACertificates } = tls as unknown as { getCACertificates(store: 'default' | 'system'): string[] };
+import { readAuthorities } from './certificates.ts';
 
 const PROXY_SCHEMES: Record<string, string> = {
   PROXY: 'http',
@@ -12,12 +9,11 @@ const PROXY_SCHEMES: Record<string, string> = {
   SOCKS5: 'socks5',
 };
 
+let authorities: Promise<string[]> | undefined;
 let settingsLoaded: Promise<void> | undefined;
 
 export const systemNetwork: Network = {
-  certificateAuthorities: async () => [
-    ...new Set([...getCACertificates('default'), ...getCACertificates('system')]),
-  ],
+  certificateAuthorities: () => (authorities ??= readAuthorities()),
 
   async proxyFor(url) {
     // Asked the moment that it starts, Chromium can answer "DIRECT" before it has its proxy settings.

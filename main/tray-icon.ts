@@ -7,6 +7,7 @@ import { appFolder } from './app-files.ts';
 import { showNotification } from './notifications.ts';
 import { raisePrompt } from './prompts/open-prompt.ts';
 import { trayView, type TrayActions } from './tray-menu.ts';
+import type { Updates } from './updates/updates.ts';
 
 /** macOS tints a "Template" image to suit its menu bar. Linux trays scale down, so they get the large one. */
 const ICON_SUFFIXES: Partial<Record<NodeJS.Platform, string>> = { darwin: 'Template', linux: '-large' };
@@ -18,6 +19,7 @@ export class TrayIcon {
 
   constructor(
     private readonly operations: Operations,
+    private readonly updates: Updates | undefined,
     actions: Pick<TrayActions, 'open' | 'quit'>,
   ) {
     this.actions = {
@@ -25,6 +27,7 @@ export class TrayIcon {
       pause: (paused) => void operations.pause({ paused }),
       mute: (muted) => void operations['alerts.mute']({ muted }),
       showPrompt: raisePrompt,
+      showUpdate: () => void updates?.offer(),
       undo: (id) => void this.tell(() => operations['activity.undo']({ id })),
       review: (id) => void this.tell(() => operations['missed.review']({ id })),
       endGrant: (id) => void operations['grants.end']({ id }),
@@ -42,7 +45,11 @@ export class TrayIcon {
 
   async refresh(): Promise<void> {
     const state = await this.operations.state({});
-    const view = trayView(state, await this.operations['alerts.list']({}), this.actions);
+    const view = trayView(
+      { ...state, update: this.updates?.version },
+      await this.operations['alerts.list']({}),
+      this.actions,
+    );
 
     // Replacing the menu closes it under the person's pointer, so that is done only when it would differ.
     const drawing = JSON.stringify(view);

@@ -4,6 +4,7 @@ import type { AppState, InstanceState } from '../common/app-state.ts';
 import { clockTime } from '../common/approval-text.ts';
 import type { Destination } from '../common/ipc.ts';
 import { trayMessages } from '../common/messages/tray.ts';
+import { updateMessages } from '../common/messages/updates.ts';
 import { shorten, visibleText } from '../common/plain-text.ts';
 
 export interface TrayActions {
@@ -11,6 +12,7 @@ export interface TrayActions {
   pause(paused: boolean): void;
   mute(muted: boolean): void;
   showPrompt(): void;
+  showUpdate(): void;
   undo(id: string): void;
   review(id: string): void;
   endGrant(id: string): void;
@@ -44,7 +46,11 @@ function iconOf({ paused, waiting, instances }: AppState): TrayView['icon'] {
     : 'trouble';
 }
 
-export function trayView(state: AppState, alerts: Alert[], actions: TrayActions): TrayView {
+export function trayView(
+  state: AppState & { update?: string | undefined },
+  alerts: Alert[],
+  actions: TrayActions,
+): TrayView {
   const { language, instances, paused, waiting, mutedUntil, grants, missed, lastChange } = state;
   const words = trayMessages[language];
   const healthOf = ({ health, name }: InstanceState): string => words.health[health](name);
@@ -95,6 +101,14 @@ export function trayView(state: AppState, alerts: Alert[], actions: TrayActions)
       ...(recent.length > 0 ? [{ label: words.recentAlerts, submenu: recent }] : []),
       { label: muted ? words.unmute(clockTime(mutedUntil)) : words.mute, click: () => actions.mute(!muted) },
       { type: 'separator' },
+      ...(state.update
+        ? [
+            {
+              label: asLabel(`${updateMessages[language].available(state.update)}…`),
+              click: actions.showUpdate,
+            },
+          ]
+        : []),
       { label: words.quit, click: () => actions.quit() },
     ],
   };

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 
-export function installDebianPackages(names) {
+export function installDebianPackages(names, options = []) {
   // Ubuntu 24.04 and Debian 13 added "t64" to the names of some libraries.
   const installed = (name) =>
     spawnSync('dpkg-query', ['-W', '-f=${db:Status-Status}\n', name, `${name}t64`], { encoding: 'utf8' })
@@ -16,5 +16,5 @@ export function installDebianPackages(names) {
   };
   aptGet('update');
   const renamed = (name) => spawnSync('apt-cache', ['show', `${name}t64`]).status === 0;
-  aptGet('install', '-y', ...missing.map((name) => (renamed(name) ? `${name}t64` : name)));
+  aptGet('install', '-y', ...options, ...missing.map((name) => (renamed(name) ? `${name}t64` : name)));
 }

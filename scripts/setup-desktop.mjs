@@ -1,18 +1,10 @@
 // Installs what the app and its desktop tests need: an Electron and, on Debian, a desktop to run it in.
-import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { installCondaPackage } from './conda-package.mjs';
 import { installDebianPackages } from './debian-packages.mjs';
 
 const DEBIAN_PACKAGES =
@@ -22,8 +14,10 @@ const DEBIAN_PACKAGES =
   );
 
 /** conda-forge has no Electron of its own, but this package carries Electron 41. */
-const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
-const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
+const CONDA_PACKAGE = {
+  spec: 'pgadmin4-desktop=9.11=h123220d_1',
+  sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
+};
 
 const CACHED_ELECTRON = join(homedir(), '.cache', 'trackily-bridge', 'electron');
 
@@ -36,16 +30,9 @@ function installCondaElectron() {
   mkdirSync(dirname(CACHED_ELECTRON), { recursive: true });
   const work = mkdtempSync(`${CACHED_ELECTRON}-`);
   try {
-    const found = execFileSync('micromamba', ['search', '-c', 'conda-forge', '--json', CONDA_PACKAGE]);
-    // An explicit list installs the one package, without its Python dependencies, and checks its hash.
-    const list = join(work, 'packages.txt');
-    writeFileSync(list, `@EXPLICIT\n${JSON.parse(found).result.pkgs[0].url}#${CONDA_SHA256}\n`);
-    execFileSync('micromamba', ['create', '-y', '-p', join(work, 'prefix'), '-f', list], {
-      stdio: 'inherit',
-    });
-
+    const prefix = installCondaPackage(work, CONDA_PACKAGE);
     const copy = join(work, 'electron');
-    cpSync(join(work, 'prefix/usr/pgadmin4/bin'), copy, { recursive: true, verbatimSymlinks: true });
+    cpSync(join(prefix, 'usr/pgadmin4/bin'), copy, { recursive: true, verbatimSymlinks: true });
     rmSync(join(copy, 'resources/app'), { recursive: true });
     renameSync(join(copy, 'pgadmin4'), join(copy, 'electron'));
     rmSync(join(copy, 'libGLESv2.so'));

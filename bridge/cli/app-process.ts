@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { basename, dirname, join } from 'node:path';
-import { findElectron, sandboxArguments } from './electron-binary.ts';
+import { blockedSandbox, findElectron, sandboxArguments } from './electron-binary.ts';
 import { cliError, words } from './words.ts';
 
 /** This code runs from a file in dist/. */
@@ -64,7 +64,11 @@ export async function runApp(profile: string, hidden: boolean): Promise<number> 
   const app = spawnApp(profile, hidden, { stdio: 'inherit' });
   // Electron dies on the spot if it gets one signal twice, and a terminal has already sent it ours.
   const stop = (): void => void (app.killed || app.kill('SIGTERM'));
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, stop);
-  const [code] = (await once(app, 'exit')) as [number | null];
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(name, stop);
+  const [code, signal] = (await once(app, 'exit')) as [number | null, string | null];
+  // Chromium aborts when it cannot have its sandbox.
+  const helper = (signal === 'SIGTRAP' || signal === 'SIGABRT') && blockedSandbox(app.spawnfile);
+  if (helper)
+    throw cliError('sandbox-blocked', (say) => say.sandboxBlocked(`'${helper.replaceAll("'", `'\\''`)}'`));
   return code ?? 1;
 }

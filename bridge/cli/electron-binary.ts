@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -32,4 +32,15 @@ export function findElectron(): string | undefined {
 /** Chromium refuses to start as root with its sandbox on. Everyone else keeps it. */
 export function sandboxArguments(): string[] {
   return process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+}
+
+/** The sandbox helper that must be made setuid, where the system keeps user namespaces from unpackaged programs. */
+export function blockedSandbox(
+  electron: string,
+  restriction = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns',
+): string | undefined {
+  const helper = join(dirname(electron), 'chrome-sandbox');
+  const isRestricted = existsSync(restriction) && readFileSync(restriction, 'utf8').trim() === '1';
+  const isSetuid = ((statSync(helper, { throwIfNoEntry: false })?.mode ?? 0) & 0o4000) !== 0;
+  return isRestricted && !isSetuid ? helper : undefined;
 }

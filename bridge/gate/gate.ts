@@ -29,15 +29,24 @@ const isUnknown = ({ step }: GatedCall): boolean =>
 
 /** The only holder of a `ToolCaller`, and so the only road to `tools/call`. */
 export class Gate {
+  private readonly changes = new Set<GatedCall>();
+
   constructor(
     private readonly deps: GateDeps,
     private readonly callTool: ToolCaller,
   ) {}
 
+  /** A change has begun and not ended. */
+  get isBusy(): boolean {
+    return this.changes.size > 0;
+  }
+
   async call(caller: Caller, call: ToolCall, naming?: Naming): Promise<CallResult> {
     const calls = await this.open(caller, [call], naming);
-    for (const each of calls) if (each.step.kind === 'new') await each.prepare(caller.kind === 'person');
-    const [result] = await this.run(caller, calls, 'dialog');
+    const [result] = await this.busyWith(calls, async () => {
+      for (const each of calls) if (each.step.kind === 'new') await each.prepare(caller.kind === 'person');
+      return this.run(caller, calls, 'dialog');
+    });
     return result as CallResult;
   }
 
@@ -50,8 +59,7 @@ export class Gate {
   async batch(caller: Caller, given: ToolCall[], naming?: Naming): Promise<CallResult[]> {
     const calls = await this.open(caller, given, naming, randomUUID());
     refuseRepeats(calls);
-    await prepareInWaves(calls);
-    return this.run(caller, calls, 'checklist');
+    return this.busyWith(calls, () => prepareInWaves(calls).then(() => this.run(caller, calls, 'checklist')));
   }
 
   /** For an undo or a missed request: a dialog for one call and a checklist for several, whatever the rules allow. */
@@ -59,6 +67,13 @@ export class Gate {
     const person: Caller = { ...caller, kind: 'person' };
     const [only, ...others] = calls;
     return only && others.length === 0 ? [await this.call(person, only)] : this.batch(person, calls);
+  }
+
+  private busyWith(calls: GatedCall[], work: () => Promise<CallResult[]>): Promise<CallResult[]> {
+    const change = calls.find(({ call }) => call.callClass !== 'read');
+    if (!change) return work();
+    this.changes.add(change);
+    return work().finally(() => this.changes.delete(change));
   }
 
   /** Classes the calls by a current catalogue. If none can be had, they end here. */

@@ -85,7 +85,17 @@ export const HOSTS: Record<HostId, KnownHost> = {
     name: 'Windsurf',
     section: 'mcpServers',
     strict: false,
-    places: ({ home }) => inFolder(join(home, '.codeium', 'windsurf'), 'mcp_config.json'),
+    places(system) {
+      const older = inFolder(join(system.home, '.codeium', 'windsurf'), 'mcp_config.json');
+      // It became Devin Desktop, which uses ~/.config on macOS too.
+      const folder = join(
+        system.platform === 'darwin' ? join(system.home, '.config') : applicationData(system),
+        'devin',
+      );
+      return existsSync(folder)
+        ? { files: [join(folder, 'mcp_config.json'), ...older.files], signs: [folder] }
+        : older;
+    },
   },
 };
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { ToolListChoice } from '../../common/host-limits.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
+import { retryWhileBusy } from '../store/retry-while-busy.ts';
 import type { Installation } from '../platform.ts';
 import { causeOf, hostError } from './host-error.ts';
 
@@ -85,7 +86,7 @@ export class LauncherCopy {
     const setAside = copy && this.platform === 'win32' ? spare() : undefined;
     if (setAside) await rename(this.node, setAside);
     try {
-      await rename(staged, this.node);
+      await retryWhileBusy(100, () => rename(staged, this.node));
     } catch (error) {
       if (setAside) await rename(setAside, this.node);
       throw error;

@@ -11,15 +11,12 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+
 import { UserError } from '../../common/user-error.ts';
 import { removeUnfinished, writeAtomically } from '../store/atomic-write.ts';
+import { retryWhileBusy } from '../store/retry-while-busy.ts';
 import { readBytes, type HostConfig } from './host-config.ts';
 import { causeOf, hostError } from './host-error.ts';
-
-/** On Windows a scanner or the host may hold the file for a moment. */
-const BUSY = ['EPERM', 'EBUSY'];
-const BUSY_TRIES = 10;
 
 /**
  * Replaces the file in one step, or deletes it if `text` is undefined.
@@ -39,18 +36,13 @@ export async function replaceConfig({ path, bytes }: HostConfig, text: string | 
       const chown = old && process.platform !== 'win32' ? { uid: old.uid, gid: old.gid } : false;
       await writeAtomically(staged, text, { mode: old?.mode ?? 0o600, chown });
     }
-    for (let tries = 1; ; tries++) {
+    return await retryWhileBusy(10, () => {
       const now = readBytes(path);
       if (now && bytes ? !now.equals(bytes) : now !== bytes) return false;
-      try {
-        if (text === undefined) rmSync(target, { force: true });
-        else renameSync(staged, target);
-        return true;
-      } catch (error) {
-        if (tries === BUSY_TRIES || !BUSY.includes(causeOf(error))) throw error;
-        await setTimeout(100);
-      }
-    }
+      if (text === undefined) rmSync(target, { force: true });
+      else renameSync(staged, target);
+      return true;
+    });
   } catch (error) {
     if (error instanceof UserError) throw error;
     throw hostError('host-config-unwritable', (say) => say.unwritable(path, causeOf(error)));

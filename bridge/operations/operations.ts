@@ -31,6 +31,7 @@ function appState(services: AppServices): AppState {
     mutedUntil: alerts.mutedUntil(),
     instances: instances.all().map(instanceState),
     lostList: settings.instances.lost,
+    hasUpdateFeed: services.platform.hasUpdateFeed === true,
     connectStartsAtLogin: connectStartsAtLogin(services),
   };
 }

@@ -6,18 +6,23 @@ import { InstanceList } from './instance-list.ts';
 import { mutex } from './mutex.ts';
 import { StoredFile, type DamageListener } from './stored-file.ts';
 
-const storedPreferences = z.object({ ...preferences.shape, paused: z.boolean() });
+const storedPreferences = z.object({
+  ...preferences.shape,
+  checkForUpdates: z.boolean().default(true),
+  paused: z.boolean(),
+});
 
 const DEFAULTS = {
   language: 'system',
   startAtLogin: false,
+  checkForUpdates: true,
   deadlineSeconds: null,
   retentionDays: 90,
   paused: false,
 } as const;
 
-/** For preferences that were lost: the person may have paused the bridge, or chosen to keep years of history. */
-const SAFE_SIDE = { ...DEFAULTS, paused: true, retentionDays: MAX_RETENTION_DAYS };
+/** For preferences that were lost: the person may have paused the bridge, turned checks off, or chosen to keep years of history. */
+const SAFE_SIDE = { ...DEFAULTS, paused: true, checkForUpdates: false, retentionDays: MAX_RETENTION_DAYS };
 
 /** Two files, so that damage to the preferences cannot cost the person their instances. */
 export class Settings {

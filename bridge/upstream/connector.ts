@@ -31,6 +31,14 @@ function causeOf(error: unknown): string {
   return name === 'AbortError' || name === 'TimeoutError' ? 'ETIMEDOUT' : String(code ?? name);
 }
 
+/** macOS 15 answers so for an address on the local network, until the person lets the app reach it. */
+export function connectionMessage(
+  cause: string,
+  platform: NodeJS.Platform,
+): 'localNetworkRefused' | 'connectionFailed' {
+  return cause === 'EHOSTUNREACH' && platform === 'darwin' ? 'localNetworkRefused' : 'connectionFailed';
+}
+
 async function ready<Kind extends Socket>(socket: Kind, event: string, signal: AbortSignal): Promise<Kind> {
   try {
     await once(socket, event, { signal });
@@ -58,15 +66,15 @@ export class Connector {
   }
 
   readonly connect: buildConnector.connector = (_options, callback) => {
-    const signal = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
-    (this.url.protocol === 'https:' ? this.secure(signal) : this.plain(signal)).then(
+    (this.url.protocol === 'https:' ? this.secure() : this.plain()).then(
       (socket) => callback(null, socket),
       (error: unknown) => callback(this.explain(error), null),
     );
   };
 
   /** Connects only to the addresses that were checked, so a name cannot move in between. */
-  private async plain(signal: AbortSignal): Promise<Socket> {
+  private async plain(): Promise<Socket> {
+    const signal = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
     const addresses = await lookup(this.host, { all: true });
     const reaches = addresses.map(({ address }) => reachOf(address));
     if (reaches.includes('public'))
@@ -111,8 +119,10 @@ export class Connector {
     }
   }
 
-  private async secure(signal: AbortSignal): Promise<Socket> {
+  private async secure(): Promise<Socket> {
     this.context ??= createSecureContext({ ca: await this.network.certificateAuthorities() });
+    // Only now: the time that the system takes over its certificates is not the server's.
+    const signal = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
     const proxy = await this.network.proxyFor(this.url.href);
     const carrier = await (proxy ? this.tunnel(proxy, signal) : this.direct(signal));
     const servername = isIP(this.host) ? undefined : this.host;
@@ -145,9 +155,13 @@ export class Connector {
       return upstreamError('not-https', (say) => say.notHttps(host));
     return (
       certificateDemand(host, cause) ??
-      upstreamError('connection-failed', (say) => say.connectionFailed(host, cause), {
-        retryable: cause !== 'ETIMEDOUT',
-      })
+      upstreamError(
+        'connection-failed',
+        (say) => say[connectionMessage(cause, process.platform)](host, cause),
+        {
+          retryable: cause !== 'ETIMEDOUT',
+        },
+      )
     );
   }
 }

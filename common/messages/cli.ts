@@ -32,6 +32,8 @@ TRACKILY_BRIDGE_HOME sets the profile folder (default: ~/.trackily-bridge).`,
       `Electron, which runs the app, is not installed: run "npm run setup:desktop" in ${folder}.`,
     displayMissing:
       'Trackily Bridge asks for approvals on a desktop, and this terminal has no display: run it from a desktop session ("npm run setup:desktop" installs one for tests).',
+    sandboxBlocked: (helper: string) =>
+      `This system does not let Trackily Bridge start its sandbox. Install the deb package, or run: sudo chown root ${helper} && sudo chmod 4755 ${helper}`,
     appDidNotStart: 'Trackily Bridge did not start: run "trackily-bridge start" to see why.',
     appOtherVersion:
       'Another version of Trackily Bridge is running: quit it from its tray menu, then try again.',
@@ -100,6 +102,8 @@ TRACKILY_BRIDGE_HOME désigne le dossier du profil (par défaut : ~/.trackily-br
       `Electron, qui fait tourner l’application, n’est pas installé : lancez « npm run setup:desktop » dans ${folder}.`,
     displayMissing:
       'Trackily Bridge demande les approbations sur un bureau, et ce terminal n’a pas d’écran : lancez-le depuis une session graphique (« npm run setup:desktop » en installe une pour les tests).',
+    sandboxBlocked: (helper) =>
+      `Ce système empêche Trackily Bridge de lancer son bac à sable. Installez le paquet deb, ou lancez : sudo chown root ${helper} && sudo chmod 4755 ${helper}`,
     appDidNotStart:
       'Trackily Bridge n’a pas démarré : lancez « trackily-bridge start » pour savoir pourquoi.',
     appOtherVersion:

@@ -12,6 +12,8 @@ export const connectionMessages = defineMessages(
       'The token holds a space or an unusual character: copy it again, whole, from the Autopilot page of your Trackily admin.',
     addressNotFound: (host: string) =>
       `No server is named ${host}: check the address and your internet connection.`,
+    localNetworkRefused: (host: string, cause: string) =>
+      `Could not reach ${host} (${cause}). If it is on your network, allow Trackily Bridge in System Settings, Privacy & Security, Local Network.`,
     connectionFailed: (host: string, cause: string) =>
       `Could not connect to ${host} (${cause}): check the address and that Trackily is running.`,
     notHttps: (host: string) =>
@@ -87,6 +89,8 @@ export const connectionMessages = defineMessages(
       'Le jeton contient un espace ou un caractère inhabituel : recopiez-le en entier depuis la page Autopilot de votre administration Trackily.',
     addressNotFound: (host) =>
       `Aucun serveur ne s’appelle ${host} : vérifiez l’adresse et votre connexion internet.`,
+    localNetworkRefused: (host, cause) =>
+      `${host} est injoignable (${cause}). S’il est sur votre réseau, autorisez Trackily Bridge dans Réglages Système, Confidentialité et sécurité, Réseau local.`,
     connectionFailed: (host, cause) =>
       `Connexion à ${host} impossible (${cause}) : vérifiez l’adresse et que Trackily est démarré.`,
     notHttps: (host) =>

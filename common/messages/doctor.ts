@@ -7,6 +7,7 @@ export const doctorMessages = defineMessages(
       profile: 'Stored files',
       keychain: 'Keychain',
       address: 'Address',
+      notifications: 'Notifications',
       tls: 'Encryption',
       token: 'Token',
       protocol: 'Protocol',
@@ -45,6 +46,8 @@ export const doctorMessages = defineMessages(
       'No AI app is connected: click Connect in Trackily Bridge, or run "trackily-bridge connect HOST".',
     clearText: (entry: string) =>
       `The entry "${entry}" holds a Trackily token in clear text, and its calls need no approval: open Trackily Bridge to move the token to the keychain.`,
+    notificationsFailed: (cause: string) =>
+      `The system refused the last one (${cause}), so you see no alerts: allow Trackily Bridge in its notification settings.`,
     tooManyTools: (total: number, cap: number, host: string) =>
       `It would be given ${total} tools, and accepts ${cap}. Choose the compact list in Overview, or run: trackily-bridge connect ${host} --tools compact`,
     spawnWorks: (tools: number) => `The entry starts and reaches Trackily Bridge. Tools listed: ${tools}.`,
@@ -61,6 +64,7 @@ export const doctorMessages = defineMessages(
       profile: 'Fichiers enregistrés',
       keychain: 'Trousseau',
       address: 'Adresse',
+      notifications: 'Notifications',
       tls: 'Chiffrement',
       token: 'Jeton',
       protocol: 'Protocole',
@@ -101,6 +105,8 @@ export const doctorMessages = defineMessages(
       'Aucune application d’IA n’est connectée : cliquez sur Connecter dans Trackily Bridge, ou lancez « trackily-bridge connect APPLI ».',
     clearText: (entry) =>
       `L’entrée « ${entry} » contient un jeton Trackily en clair, et ses appels se passent d’approbation : ouvrez Trackily Bridge pour déplacer le jeton dans le trousseau.`,
+    notificationsFailed: (cause) =>
+      `Le système a refusé la dernière (${cause}), et vous ne voyez donc aucune alerte : autorisez Trackily Bridge dans ses réglages de notifications.`,
     tooManyTools: (total, cap, host) =>
       `Elle recevrait ${total} outils, et en accepte ${cap}. Choisissez la liste compacte dans Vue d’ensemble, ou lancez\u00a0: trackily-bridge connect ${host} --tools compact`,
     spawnWorks: (tools) => `L’entrée démarre et joint Trackily Bridge. Outils listés : ${tools}.`,

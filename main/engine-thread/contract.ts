@@ -12,7 +12,9 @@ import type {
 } from '../../common/prompts.ts';
 
 /** The part of the platform that is plain data. */
-export type Facts = Pick<Platform, 'profile' | 'installation' | 'system'> & { locales: string[] };
+export type Facts = Pick<Platform, 'profile' | 'installation' | 'system' | 'hasUpdateFeed'> & {
+  locales: string[];
+};
 
 /** A prompt's context as data. Its signal and `shown` cross as calls that name the `id`. */
 export type Showing = Pick<PromptContext, 'deadline' | 'waiting' | 'again'> & { id: number };
@@ -20,7 +22,7 @@ export type Showing = Pick<PromptContext, 'deadline' | 'waiting' | 'again'> & { 
 export type MainFunctions = Pick<Keychain, keyof Keychain> &
   Pick<Network, keyof Network> &
   Pick<Notifier, 'notify'> &
-  Omit<Shell, 'locales'> & {
+  Required<Omit<Shell, 'locales'>> & {
     approve(prompt: ApprovalPrompt, showing: Showing): Promise<Approval>;
     ask(prompt: QuestionPrompt, showing: Showing): Promise<Answer>;
     openLink(url: string): Promise<void>;
@@ -34,5 +36,6 @@ export type EngineFunctions = {
   shown(id: number): void;
   suspend(): Promise<void>;
   resume(): Promise<void>;
+  whenIdle: Engine['whenIdle'];
   stop: Engine['stop'];
 };

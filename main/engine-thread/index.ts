@@ -32,6 +32,7 @@ const main = joinThreads<MainFunctions>(parentPort as MessagePort, {
   shown: (id) => prompts.get(id)?.shown(),
   suspend: async () => (await engine).suspend(),
   resume: async () => (await engine).resume(),
+  whenIdle: async (options) => (await engine).whenIdle(options),
   stop: async (options) => (await engine).stop(options),
 } satisfies EngineFunctions);
 
@@ -57,6 +58,7 @@ const engine = startEngine({
     locales: () => locales,
     setStartAtLogin: (enabled) => main('setStartAtLogin', enabled),
     chooseFileToSave: (name) => main('chooseFileToSave', name),
+    notificationFailure: () => main('notificationFailure'),
     quitAndRemoveProfile: () => void main('quitAndRemoveProfile'),
   },
 });

@@ -18,8 +18,9 @@ export async function startEngineThread(
   platform: Platform,
   crashed: (error: Error) => void,
 ): Promise<Engine> {
-  const { profile, installation, system, keychain, person, notifier, network, shell } = platform;
-  const workerData: Facts = { profile, installation, system, locales: shell.locales() };
+  const { profile, installation, system, hasUpdateFeed, keychain, person, notifier, network, shell } =
+    platform;
+  const workerData: Facts = { profile, installation, system, hasUpdateFeed, locales: shell.locales() };
   const worker = new Worker(join(appFolder, 'dist', 'engine.cjs'), { workerData, resourceLimits }).on(
     'error',
     crashed,
@@ -41,6 +42,7 @@ export async function startEngineThread(
   const engine = joinThreads<EngineFunctions>(worker, {
     ...network,
     ...shell,
+    notificationFailure: async () => shell.notificationFailure?.(),
     get: (account) => keychain.get(account),
     set: (account, secret) => keychain.set(account, secret),
     delete: (account) => keychain.delete(account),
@@ -65,6 +67,7 @@ export async function startEngineThread(
     },
     suspend: () => void engine('suspend'),
     resume: () => void engine('resume'),
+    whenIdle: (options) => engine('whenIdle', options),
     stop: (options) => engine('stop', options),
   };
 }

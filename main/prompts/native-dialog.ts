@@ -4,7 +4,7 @@ import {
   type BrowserWindowConstructorOptions,
   type MessageBoxOptions,
 } from 'electron';
-import type { DialogText } from '../../common/approval-text.ts';
+import { withMarkedIndents, type DialogText } from '../../common/approval-text.ts';
 import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { PromptContext } from '../../common/prompts.ts';
@@ -12,16 +12,27 @@ import { appIcon, warningIcon } from '../app-files.ts';
 import { bringForward } from '../page-window.ts';
 import { whileOpen } from './open-prompt.ts';
 
-type Button = 'cancel' | 'notNow' | 'approve' | 'showEverything' | 'decline' | 'accept';
+type Button =
+  | 'cancel'
+  | 'notNow'
+  | 'approve'
+  | 'showEverything'
+  | 'decline'
+  | 'accept'
+  | 'install'
+  | 'download';
 
 /**
  * With no visible parent, a macOS dialog blocks the event loop and ignores its signal,
  * and a Windows one can open behind other windows.
  */
 const PARENTS: Partial<Record<NodeJS.Platform, BrowserWindowConstructorOptions>> = {
-  darwin: { width: 480, height: 240 },
+  darwin: { width: 560, height: 240 },
   win32: { width: 1, height: 1, frame: false, opacity: 0 },
 };
+
+/** Wide enough for a row of the dialog's text, which a default macOS alert would wrap again. */
+const MAC_TEXT_WIDTH = 440;
 
 /** A Linux app with nothing else to do notices a dialog's answer up to 30 s late. */
 export async function stayingAwake<Value>(dialogAnswer: Promise<Value>): Promise<Value> {
@@ -53,15 +64,16 @@ interface DialogOptions<Offered> {
 }
 
 export async function showDialog<Offered extends Button>(
-  { title, message, detail }: DialogText,
+  { title, message, detail }: Omit<DialogText, 'cut'>,
   { buttons, grave, checkboxLabel }: DialogOptions<Offered>,
   language: Language,
-  context: PromptContext,
+  context: Pick<PromptContext, 'signal' | 'shown'>,
 ): Promise<{ button: Offered; checked: boolean }> {
   const options: MessageBoxOptions = {
     title,
     message,
-    detail,
+    detail: process.platform === 'darwin' ? withMarkedIndents(detail) : detail,
+    textWidth: MAC_TEXT_WIDTH,
     type: grave ? 'warning' : 'none',
     icon: grave ? warningIcon : appIcon,
     checkboxLabel,

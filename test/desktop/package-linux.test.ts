@@ -41,6 +41,9 @@ beforeAll(async () => {
     `electronDist=${electron}`,
     `electronVersion=${version}`,
     `directories.output=${release}`,
+    'publish.provider=generic',
+    // Nothing listens there, so every test also meets a dead feed.
+    'publish.url=http://127.0.0.1:9/feed',
   ];
   const env = {
     ...process.env,
@@ -86,9 +89,10 @@ test('the main job runs through the unpacked package, with no Node on PATH', asy
   const read = (path) => readFileSync(join(folder, 'resources', path), 'utf8');
   expect(read('node/LICENSE')).toContain('Node.js is licensed');
   expect(read('licenses/engine.md')).toMatch(/## undici.*## zod/s);
+  expect(read('app-update.yml')).toMatch(/^url: http:\/\/127.0.0.1:9\/feed$/m);
   expect(read('licenses/pages.md')).toContain('## preact');
   // Only what is inside the archive is checked for integrity.
-  for (const name of ['main.cjs', 'engine.cjs'])
+  for (const name of ['main.cjs', 'engine.cjs', 'updater.cjs'])
     expect(readdirSync(join(folder, 'resources/app.asar.unpacked/dist'))).not.toContain(name);
   const prebuilds = join(folder, 'resources/app.asar.unpacked/node_modules/@github/keytar/prebuilds');
   expect(readdirSync(prebuilds)).toEqual([`linux-${process.arch}`]);

@@ -88,6 +88,7 @@ test.each([
     await look('first-run');
     await button(setup.finish).click();
     await look('overview');
+    await page.getByText(hostMessages[language].notInstalled(4)).click();
     await lookAtDialog('preview', button(`${hostMessages[language].connect}…`).first());
     await lookAtDialog('replace-token', button(overview.replaceToken));
 

@@ -19,6 +19,11 @@ test('the files that only macOS and Windows builds read exist and hold what they
   expect(read(config.win.extraResources[0].from)).toContain('cli.cjs');
 });
 
+test('Windows signs the keychain module too, and macOS can say why it wants the local network', () => {
+  expect(config.win.signExts).toContain('.node');
+  expect(config.mac.extendInfo.NSLocalNetworkUsageDescription).toContain('tracker');
+});
+
 test('the app and its installer have the same id, or Windows would show no notification', () => {
   expect(readFileSync('main/chromium.ts', 'utf8')).toContain(`APP_ID = '${config.appId}'`);
 });

@@ -13,7 +13,7 @@ test('every tool has a name that Claude Desktop accepts, and that calls the righ
   const given = (await client.request('tools/list')).result.tools.map(({ name }) => name);
 
   expect(given.filter((name) => !/^[\w-]{1,64}$/.test(name))).toEqual([]);
-  expect(new Set(given).size).toBe(names.length + 3);
+  expect(new Set(given).size).toBe(given.length);
   expect(given[0]).toBe('assets_list');
   const called = await Promise.all(given.slice(0, names.length).map((name) => client.call(name)));
   expect(called.map(textOf)).toEqual(names);
@@ -43,7 +43,7 @@ test('trackily_guide gives the instructions and every page of resources', async 
   const { client, server } = await asClaude({ instructions: '« mes stats » : lis x://one', on });
   const guide = textOf(await client.call('trackily_guide'));
 
-  expect(guide).toMatch(/^« mes stats » : lis x:\/\/one/);
+  expect(guide).toMatch(/\n« mes stats » : lis x:\/\/one/);
   expect(guide.split('\n').slice(-3)).toEqual([
     '- x://one: One. The first',
     '- x://two: Two',

@@ -14,7 +14,7 @@ describe.each(PAIRS)('a %s client on a %s instance', (clientEra, era) => {
     const { client } = await start({ capabilities, instructions: 'Réponds en français.' });
     const [{ result }] = client.messages;
 
-    expect(result.instructions).toMatch(/^Réponds en français\./);
+    expect(result.instructions).toMatch(/Trackily Bridge.*\n\nRéponds en français\.$/);
     expect(result.capabilities).toEqual({ tools: { listChanged: true }, prompts: {}, extensions: APPS });
     expect(modernClient ? result._meta[meta('serverInfo')] : result.serverInfo).toMatchObject({
       name: 'scripted',

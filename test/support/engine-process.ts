@@ -14,13 +14,13 @@ import { scratchFolder } from './scratch.ts';
 
 let bundled: Promise<string> | undefined;
 
-async function bundle() {
+export async function bundle(entry = 'test/support/engine-program.ts') {
   const { output } = await build({
     configFile: false,
     logLevel: 'error',
     ssr: { noExternal: true },
     build: {
-      ssr: 'test/support/engine-program.ts',
+      ssr: entry,
       target: 'node20',
       write: false,
       rolldownOptions: { output: { format: 'cjs', codeSplitting: false } },

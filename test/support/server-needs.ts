@@ -22,3 +22,15 @@ export const missingServers = () =>
   Object.entries({ nginx: NGINX, 'the Python SDK': PYTHON }).flatMap(([name, path]) =>
     existsSync(path) ? [] : [name],
   );
+
+/** Where `npm run setup:platforms` puts them. */
+export const WINDOWS_NODE = join(homedir(), '.cache', 'trackily-bridge', 'node.exe');
+export const ACTIONLINT = join(homedir(), '.cache', 'trackily-bridge', 'actionlint', 'bin', 'actionlint');
+
+export const missingPlatforms = () =>
+  Object.entries({
+    Wine: '/usr/bin/wine',
+    'a Windows Node': WINDOWS_NODE,
+    weston: '/usr/bin/weston',
+    actionlint: ACTIONLINT,
+  }).flatMap(([name, path]) => (existsSync(path) ? [] : [name]));

@@ -60,5 +60,16 @@ export async function runDoctor({
         ),
       ]
     : [];
-  return doctorReport([checkOf('app', [], app), ...ofInstances.flat(), ...ofHosts, ...noHost]);
+  const refusal = await platform.shell.notificationFailure?.();
+  const unseen =
+    refusal === undefined
+      ? []
+      : [
+          checkOf(
+            'notifications',
+            [],
+            fault('notifications-failed', (say) => say.notificationsFailed(refusal)),
+          ),
+        ];
+  return doctorReport([checkOf('app', [], app), ...unseen, ...ofInstances.flat(), ...ofHosts, ...noHost]);
 }

@@ -24,7 +24,7 @@ function amounts(
 }
 
 export function General(): VNode {
-  const { preferences, language } = useApp().state;
+  const { preferences, language, hasUpdateFeed } = useApp().state;
   const words = useMessages(settingsMessages);
   const action = useAction();
   const [shorterRetention, setShorterRetention] = useState<number>();
@@ -32,6 +32,18 @@ export function General(): VNode {
   const days = (count: number): string => formatUnit(count, 'day', language);
   const deadlines = amounts(DEADLINES, preferences.deadlineSeconds, (seconds) =>
     formatSeconds(seconds, language),
+  );
+
+  const switchOf = (name: 'startAtLogin' | 'checkForUpdates', hint: string): VNode => (
+    <label class="row line">
+      <Caption title={words[name]} hint={hint} />
+      <input
+        type="checkbox"
+        role="switch"
+        checked={preferences[name]}
+        onChange={(event) => set({ [name]: event.currentTarget.checked })}
+      />
+    </label>
   );
 
   return (
@@ -45,15 +57,8 @@ export function General(): VNode {
             onValue={(deadlineSeconds) => set({ deadlineSeconds })}
           />
         </label>
-        <label class="row line">
-          <Caption title={words.startAtLogin} hint={words.startAtLoginHint} />
-          <input
-            type="checkbox"
-            role="switch"
-            checked={preferences.startAtLogin}
-            onChange={(event) => set({ startAtLogin: event.currentTarget.checked })}
-          />
-        </label>
+        {switchOf('startAtLogin', words.startAtLoginHint)}
+        {hasUpdateFeed && switchOf('checkForUpdates', words.checkForUpdatesHint)}
         <label class="row line">
           <Caption title={words.language} />
           <Select

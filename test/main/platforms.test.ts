@@ -1,0 +1,157 @@
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { blockedSandbox } from '../../bridge/cli/electron-binary.ts';
+import { locate } from '../../bridge/hosts/known-hosts.ts';
+import { retryWhileBusy } from '../../bridge/store/retry-while-busy.ts';
+import { connectionMessage } from '../../bridge/upstream/connector.ts';
+import { withMarkedIndents } from '../../common/approval-text.ts';
+import { unexpired } from '../../main/certificates.ts';
+import { SystemKeychain } from '../../main/keychain.ts';
+import { windowsLoginItem } from '../../main/login-file.ts';
+import { downloadLink, notesText, readFeed } from '../../main/updates/feed.ts';
+import { startBridge } from '../support/bridge.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { makeCertificate } from '../upstream/certificates.ts';
+
+const failure = (code: string) => Object.assign(new Error(code), { code });
+
+test('an expired authority is left out', async () => {
+  const [valid, expired] = [2, 0].map((days) => makeCertificate({ isAuthority: true, days }).cert);
+  await sleep(1000);
+  expect(unexpired([expired, valid])).toEqual([valid]);
+});
+
+test('a Windows login item has bare arguments, is restored if missing, and stays off if it was turned off', () => {
+  const start = { command: 'C:\\Mes apps\\Bridge.exe', args: ['--hidden', '--profile=C:\\Zoé Léa'] };
+  const other = { name: 'other', enabled: false };
+  expect(windowsLoginItem('ours', start, [other])).toEqual({
+    name: 'ours',
+    path: start.command,
+    args: start.args,
+    openAtLogin: true,
+    enabled: true,
+  });
+  expect(windowsLoginItem('ours', start, [{ ...other, name: 'ours' }]).enabled).toBe(false);
+});
+
+test('a keychain answer that comes late serves the next read, with no second prompt, unless it was replaced', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  let stored = 'first';
+  const getPassword = vi.fn<() => Promise<string>>(
+    () => new Promise((resolve) => setTimeout(resolve, 8000, stored)),
+  );
+  const keychain = new SystemKeychain(
+    () => ({ getPassword, deletePassword: async () => (stored = null) }),
+    'darwin',
+  );
+  const read = async () => {
+    const answer = keychain.get('a').catch(({ report }) => report.code);
+    await vi.advanceTimersByTimeAsync(9000);
+    return answer;
+  };
+  expect([await read(), await read(), getPassword.mock.calls.length]).toEqual([
+    'keychain-locked',
+    'first',
+    1,
+  ]);
+  await read();
+  await keychain.delete('a');
+  expect(await read()).toBe('keychain-locked');
+});
+
+test.each([
+  ['win32', 'keychain-blocked'],
+  ['linux', 'keychain-missing'],
+])('a keychain module that does not load on %s is %s', async (platform, code) => {
+  const load = () => {
+    throw failure('ERR_DLOPEN_FAILED');
+  };
+  await expect(new SystemKeychain(load, platform).get('a')).rejects.toMatchObject({ report: { code } });
+});
+
+test('a file that a scanner holds is tried again, but not for ever, and no other fault is', async () => {
+  const failing =
+    (...codes: string[]) =>
+    () =>
+      codes.length > 0 ? Promise.reject(failure(codes.shift())) : 'done';
+  expect(await retryWhileBusy(3, failing('EPERM', 'EBUSY'))).toBe('done');
+  await expect(retryWhileBusy(2, failing('EPERM', 'EBUSY'))).rejects.toThrow('EBUSY');
+  await expect(retryWhileBusy(3, failing('ENOSPC'))).rejects.toThrow('ENOSPC');
+});
+
+test('in a centred alert, a server’s line still cannot pass for a warning', () => {
+  expect(withMarkedIndents('⚠ Ours\n\n   Name: a\n      ⚠ Theirs')).toBe('⚠ Ours\n\n│ Name: a\n│ │ ⚠ Theirs');
+});
+
+test('only macOS is told of its Local Network setting', () => {
+  expect([
+    connectionMessage('EHOSTUNREACH', 'darwin'),
+    connectionMessage('EHOSTUNREACH', 'linux'),
+    connectionMessage('ECONNREFUSED', 'darwin'),
+  ]).toEqual(['localNetworkRefused', 'connectionFailed', 'connectionFailed']);
+});
+
+test('the sandbox is blamed only under Ubuntu’s restriction, and while its helper is not setuid', () => {
+  const [electron, helper, restriction] = ((folder) =>
+    ['electron', 'chrome-sandbox', 'setting'].map((name) => join(folder, name)))(scratchFolder());
+  writeFileSync(helper, '');
+  const under = (setting: string) => (
+    writeFileSync(restriction, setting),
+    blockedSandbox(electron, restriction)
+  );
+  expect([blockedSandbox(electron, restriction), under('0\n'), under('1\n')]).toEqual([
+    undefined,
+    undefined,
+    helper,
+  ]);
+  chmodSync(helper, 0o4755);
+  expect(under('1\n')).toBeUndefined();
+});
+
+test.each([
+  ['darwin', '.config/devin'],
+  ['linux', '.config/devin'],
+  ['win32', 'AppData/Roaming/devin'],
+])('on %s, Windsurf is also found as Devin Desktop', (platform, folder) => {
+  const home = scratchFolder();
+  mkdirSync(join(home, folder), { recursive: true });
+  expect(locate('windsurf', { platform, env: {}, home })).toMatchObject({
+    detected: true,
+    path: join(home, folder, 'mcp_config.json'),
+  });
+});
+
+test('Doctor reports a notification that the system refused', async () => {
+  const bridge = await startBridge();
+  bridge.platform.shell.notificationFailure = async () => 'UNErrorDomain error 1';
+  expect((await bridge.run('doctor')).checks).toContainEqual(
+    expect.objectContaining({ code: 'notifications-failed' }),
+  );
+});
+
+test('a package installs its updates only where a signature is checked, and has no feed unless it was given one', () => {
+  const resources = scratchFolder();
+  const checks = (platform: string) =>
+    readFeed({ packaged: true, platform }, join(resources, 'app.asar'))?.isSignatureChecked;
+  expect(checks('darwin')).toBeUndefined();
+  writeFileSync(join(resources, 'app-update.yml'), 'provider: generic\nurl: https://feed.example/\n');
+  expect(['darwin', 'win32', 'linux'].map(checks)).toEqual([true, false, false]);
+  writeFileSync(join(resources, 'app-update.yml'), 'url: https://feed.example/\npublisherName:\n  - Maker\n');
+  expect(checks('win32')).toBe(true);
+});
+
+test('a feed cannot send the person to another address, and its notes stay short text', () => {
+  const feed = { url: 'https://feed.example/releases/latest/download' };
+  const link = (url: string) =>
+    downloadLink(feed, { files: [{ url }] }, { env: {}, executable: '/opt/Bridge/app' });
+  expect(['a.deb', 'file:///tmp/a.deb', '//other.example/a.deb'].map(link)).toEqual([
+    `${feed.url}/a.deb`,
+    ...Array(2).fill('https://feed.example/releases/latest/'),
+  ]);
+  expect(notesText({ releaseNotes: `### New\n\n- **Undo**\u202e\n${'more\n'.repeat(50)}` })).toMatch(
+    /^New\n- Undo⟨U\+202E⟩\n(more\n){10}…$/,
+  );
+});
