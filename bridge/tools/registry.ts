@@ -33,11 +33,10 @@ export function isBlocked(tool: BridgeTool, rulebook: Rulebook): boolean {
 }
 
 function definitionOf({ name, isRead, define, annotations }: BridgeTool, instance: string): JsonObject {
-  // A tool with no hint is taken for destructive.
   return {
     name,
     ...(define(instance) as JsonObject),
-    annotations: annotations ?? (isRead ? { readOnlyHint: true } : undefined),
+    annotations: annotations ?? (isRead ? { readOnlyHint: true } : { destructiveHint: true }),
   };
 }
 

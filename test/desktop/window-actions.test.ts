@@ -17,23 +17,23 @@ test('Tools edits only the rules in view, and never offers Allow for a destructi
   const { page, button, see, run, instanceId, startClaude } = await openOn('Tools');
   const optionsFor = (tool) =>
     page.getByLabel(`Rule for ${tool}`, { exact: true }).locator('option').allTextContents();
-  await see('Claude sees 181 of 181 tools');
+  await see('Claude sees 187 of 187 tools');
   expect(await optionsFor('delete_campaign')).toEqual(['Default', 'Ask', 'Block']);
   expect(await optionsFor('set_campaign_budget')).toContain('Allow');
 
   await page.getByLabel('Select all').check();
-  await see('181 tools selected');
+  await see('187 tools selected');
   expect(await button('Allow').count()).toBe(0);
   await page.getByLabel('Kind').selectOption('two-step');
   await see('23 tools selected');
   await button('Block').click();
-  await see('Claude sees 158 of 181 tools');
+  await see('Claude sees 164 of 187 tools');
 
   await page.getByRole('searchbox').fill('no such thing');
   await button('Clear the filters').click();
   await page.getByRole('searchbox').fill('OFFERS list');
   await page.getByLabel('Rule for list_offers', { exact: true }).selectOption('block');
-  await see('Claude sees 157 of 181 tools');
+  await see('Claude sees 163 of 187 tools');
   expect((await run('tools.list', { instanceId })).filter(({ rule }) => rule === 'block')).toHaveLength(24);
   expect(outcomeOf(await (await startClaude()).call('list_offers'))).toBe('blocked');
 });

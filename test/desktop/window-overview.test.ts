@@ -5,11 +5,11 @@ import { outcomeOf } from '../support/raw-client.ts';
 import { openWindow } from './window-driver.ts';
 
 test('a host is previewed, connected, undone, repaired and disconnected', async () => {
-  const { page, add, button, dialog, see, entries, configPath, clipboard, goTo } = await openWindow({
+  const { page, add, run, button, dialog, see, entries, configPath, clipboard, goTo } = await openWindow({
     claudeConfig: { mcpServers: { notes: { command: 'notes' } } },
   });
   const original = readFileSync(configPath, 'utf8');
-  await add(await simulatedTrackily());
+  const { id: instanceId } = await add(await simulatedTrackily());
   const row = page.getByRole('listitem', { name: 'Claude Desktop' });
   async function connect() {
     await button('Connect…', row).click();
@@ -29,12 +29,14 @@ test('a host is previewed, connected, undone, repaired and disconnected', async 
   expect(JSON.parse(await clipboard()).mcpServers.trackily).toEqual(entries().trackily);
   await button('Close', dialog).click();
 
+  // Claude Desktop's config is repaired by itself, before anyone could click.
   await goTo('Tools');
-  writeFileSync(configPath, original);
+  const cursor = await run('hosts.connect', { host: 'cursor', instanceId });
+  writeFileSync(cursor.configPath, original);
   await goTo('Overview');
-  await button('Repair', row).click();
-  await expect.poll(entries).toHaveProperty('trackily');
-  await see('Set up', row);
+  await button('Repair').click();
+  await see('Set up', page.getByRole('listitem', { name: 'Cursor' }));
+  expect(readFileSync(cursor.configPath, 'utf8')).toContain('--instance');
   await button('Disconnect', row).click();
   await expect.poll(entries).toEqual({ notes: { command: 'notes' } });
 });
