@@ -74,6 +74,9 @@ async function timeWindow(stage: Stage, entries: number) {
   const page = await opening;
   await page.waitForFunction(() => document.querySelector('nav button'));
   const open = performance.now() - start;
+  // Overview is the first to read the log, so its wait counts towards Activity's.
+  await page.waitForFunction(() => document.querySelector('.calls .call'));
+  const firstRead = performance.now() - start - open;
   await sleep(500);
   const inPage = await page.evaluate(async (last) => {
     const time = async (act, done) => {
@@ -83,7 +86,10 @@ async function timeWindow(stage: Stage, entries: number) {
       return performance.now() - from;
     };
     const rows = () => document.querySelectorAll('.calls .call').length;
-    const activity = await time(() => document.querySelectorAll('nav button')[2].click(), rows);
+    const activity = await time(
+      () => document.querySelectorAll('nav button')[2].click(),
+      () => rows() > 10,
+    );
     await new Promise((done) => setTimeout(done, 500));
     const field = document.querySelector('input[type=search]');
     field.value = `"campaign_id":${last},`;
@@ -94,7 +100,7 @@ async function timeWindow(stage: Stage, entries: number) {
     return { activity, search };
   }, entries - 5);
   await app.close();
-  return { open, ...inPage };
+  return { open, ...inPage, activity: firstRead + inPage.activity };
 }
 
 /** The simulated instance's tools, repeated under other names. */

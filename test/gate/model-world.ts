@@ -32,29 +32,34 @@ export class World {
   saved = [];
   logged = [];
   preferences = { paused: false, deadlineSeconds: null };
+  instances = { records: [] };
   executions = new Set<string>();
   server: ModelServer;
   prompts = new PromptQueue({ approve: (prompt, context) => this.show(prompt, context) }, () => {});
-  instance = new Instance({ id: 'i', name: 'trackily', url: 'https://tracker.example/mcp' }, true, {
-    platform: { profile: 'unused', keychain: { get: async () => 'bearer-0123456789' } },
-    settings: this,
-    prompts: this.prompts,
-    recent: new RecentRuns(),
-    grants: new Grants(() => {}),
-    missed: { add() {}, settle() {} },
-    language: () => 'en',
-    watches: { refresh() {} },
-    report: ({ kind }) => (this.sawSkip ||= kind === 'ran-unasked'),
-    changed() {},
-    log: {
-      record: (entry) => this.logged.push(entry),
-      recordLater: (entry) => this.logged.push(entry()),
-      recordBeforeSending: async (entry) => {
-        if ((await this.later()) === 'disk full') throw new Error('ENOSPC');
-        this.saved.push(entry);
+  instance = new Instance(
+    { id: 'i', name: 'trackily', entryName: 'trackily', url: 'https://tracker.example/mcp' },
+    true,
+    {
+      platform: { profile: 'unused', keychain: { get: async () => 'bearer-0123456789' } },
+      settings: this,
+      prompts: this.prompts,
+      recent: new RecentRuns(),
+      grants: new Grants(() => {}),
+      missed: { add() {}, settle() {} },
+      language: () => 'en',
+      watches: { refresh() {} },
+      report: ({ kind }) => (this.sawSkip ||= kind === 'ran-unasked'),
+      changed() {},
+      log: {
+        record: (entry) => this.logged.push(entry),
+        recordLater: (entry) => this.logged.push(entry()),
+        recordBeforeSending: async (entry) => {
+          if ((await this.later()) === 'disk full') throw new Error('ENOSPC');
+          this.saved.push(entry);
+        },
       },
     },
-  });
+  );
 
   constructor(serverName: string) {
     this.server = new ModelServer(this, serverName);
@@ -72,7 +77,7 @@ export class World {
   async call(era: string, params: object) {
     const app = `app-${this.callers.size}`;
     const received = [];
-    const session = new Session(this.instance, (message) => received.push(message));
+    const session = new Session(this.instance, (message) => received.push(message), 'auto');
     const controller = new AbortController();
     const caller = { params, controller, session, received, arrived: Date.now(), replies: 0 };
     this.callers.set(app, caller);
