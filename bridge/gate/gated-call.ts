@@ -196,7 +196,11 @@ export class GatedCall {
     const arrived = Date.now();
     await lookingUp;
 
-    if (finding.kind === 'unredeemable') throw refusal('withheld');
+    if (finding.kind === 'unredeemable') {
+      // It is no preview that we can use, so the tool may have run.
+      if (isPreview) await deps.rulebook.noteSkippedPreview(call.name);
+      throw refusal('withheld');
+    }
     if (finding.kind === 'challenge') {
       this.challenged = true;
       // Rule 8. From any other tool or request, a reply with a token may be a receipt.

@@ -119,6 +119,7 @@ export class ModelServer {
     if (name === 'fails_in_body') return { reply: text({ success: false, error: 'Campaign not found' }) };
 
     this.world.executed(app, name, whatIsDone(given), this.issued.indexOf(used));
+    if (name === 'skips_preview' && given.id === 1) return { ran: true, reply: text({ done: true }) };
     if (name === 'refund_order')
       return { ran: true, reply: text({ success: true, refunded: 900, requires_confirmation: true }) };
     // A receipt that nothing tells from a challenge: from a tool with no confirm step, and after some redemptions.

@@ -48,11 +48,11 @@ export class World {
       missed: { add() {}, settle() {} },
       language: () => 'en',
       watches: { refresh() {} },
-      report: ({ kind }) => (this.sawSkip ||= kind === 'ran-unasked'),
+      report() {},
       changed() {},
       log: {
-        record: (entry) => this.logged.push(entry),
-        recordLater: (entry) => this.logged.push(entry()),
+        record: (entry) => this.note(entry),
+        recordLater: (entry) => this.note(entry()),
         recordBeforeSending: async (entry) => {
           if ((await this.later()) === 'disk full') throw new Error('ENOSPC');
           this.saved.push(entry);
@@ -63,6 +63,12 @@ export class World {
 
   constructor(serverName: string) {
     this.server = new ModelServer(this, serverName);
+  }
+
+  note(entry) {
+    this.logged.push(entry);
+    const wasAnswered = entry.outcome === 'ok' || /withheld/.test(entry.reason ?? '');
+    this.sawSkip ||= entry.tool === 'skips_preview' && entry.decision === 'unasked' && wasAnswered;
   }
 
   count(event: string) {

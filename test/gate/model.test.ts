@@ -89,6 +89,13 @@ const steps = fc.array(
   { minLength: 15, maxLength: 60, size: 'max' },
 );
 
+/** Chance seldom calls this tool again after it has run to its end. */
+const skipsWith = (...ids) =>
+  ids.flatMap((id) => [
+    { kind: 'call', era: 'legacy', row: { name: 'skips_preview', id, trick: 'none' } },
+    ...Array.from({ length: 6 }, () => ({ kind: 'allGoOn' })),
+  ]);
+
 function paramsOf(world, { name, id, trick }) {
   const { args, beside } = TRICKS[trick](world);
   return {
@@ -151,7 +158,16 @@ test(
       if (world.violations.length > 0) throw new Error(`The promise was broken: ${world.violations[0]}`);
       for (const [event, count] of Object.entries(world.counts)) totals[event] = (totals[event] ?? 0) + count;
     });
-    await fc.assert(property, { seed: 4, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
+    await fc.assert(property, {
+      seed: 4,
+      examples: [
+        [skipsWith(0, 1), 'Trackily'],
+        [skipsWith(1, 0), 'Trackily'],
+      ],
+      numRuns: RUNS,
+      endOnFailure: true,
+      includeErrorInReport: true,
+    });
 
     // A run that never reached these would prove nothing.
     expect(totals.execution).toBeGreaterThan(RUNS / 2);

@@ -10,7 +10,11 @@ const MUTATIONS = {
   '1. only Trackily is trusted to preview': ['gate/policy.ts', ['call.isTrackily && ', '']],
   '1. a tool that skipped its preview asks first': [
     'gate/gated-call.ts',
-    ['await deps.rulebook.noteSkippedPreview(call.name);', ''],
+    ['\n    await deps.rulebook.noteSkippedPreview(call.name);', ''],
+  ],
+  '1. so does one whose preview was withheld': [
+    'gate/gated-call.ts',
+    ['if (isPreview) await', 'if (false) await'],
   ],
   '2. a client’s token is dropped': [
     'gate/checked-call.ts',
