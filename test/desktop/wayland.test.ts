@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { setUp, simulatedTrackily } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
 
-test('the window opens under Wayland, with no X display', async () => {
+test('the window and a checklist open under Wayland, with no X display', async () => {
   const desktop = await startDesktop();
   delete desktop.env['DISPLAY'];
   desktop.env['WAYLAND_DISPLAY'] = 'wayland-test';
@@ -11,7 +12,13 @@ test('the window opens under Wayland, with no X display', async () => {
   await expect.poll(() => existsSync(join(desktop.env['XDG_RUNTIME_DIR'], 'wayland-test'))).toBe(true);
   const app = await desktop.launchApp('--ozone-platform=wayland');
   await (await app.firstWindow()).getByLabel('Autopilot token').waitFor();
-  await expect
-    .poll(() => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible()))
-    .toBe(true);
+  const visible = () =>
+    app.evaluate(
+      ({ BrowserWindow }) => BrowserWindow.getAllWindows().filter((each) => each.isVisible()).length,
+    );
+  await expect.poll(visible).toBe(1);
+
+  const claude = await setUp(desktop, await simulatedTrackily());
+  void claude.call('trackily_batch', { calls: [{ name: 'pause_campaign', arguments: { campaign_id: 1 } }] });
+  await expect.poll(visible).toBe(2);
 });
