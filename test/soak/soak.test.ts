@@ -28,7 +28,7 @@ test(
 
     const approved = new Set<number>();
     app.person.onApproval = async (prompt) => {
-      const key = Number(prompt.calls[0].arguments[0].value);
+      const key = Number(prompt.calls[0].arguments[0].value.replaceAll(',', ''));
       if (!calls[key].arguments.approve) return [];
       approved.add(key);
       return approveAll(prompt);
@@ -129,6 +129,7 @@ test(
 
     expect(complaints.slice(0, 20)).toEqual([]);
     expect(ended.ok).toBeGreaterThan(CALLS * 0.8);
+    expect(approved.size).toBeGreaterThan(CALLS / 5000);
     expect(Object.keys(ended)).toEqual(expect.arrayContaining(['outcome-unknown', 'declined', 'abandoned']));
     expect([halfway.starts, end.starts]).toEqual([1 + suffered.killApp, 1 + suffered.killApp]);
     // The app remembers ten minutes of changes, to recognise a repeat.
