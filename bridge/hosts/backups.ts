@@ -3,7 +3,7 @@ import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { HostId } from '../../common/hosts.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
-import { secretsOf } from '../upstream/extra-headers.ts';
+import type { Secret } from '../wire/redactor.ts';
 import { clearTextEntries, withoutTokens } from './clear-text.ts';
 import type { HostConfig } from './host-config.ts';
 
@@ -22,13 +22,16 @@ export class Backups {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const earlier = this.pathsOf(config.host);
     const number = Number(earlier.at(-1)?.split('.').at(-2) ?? 0) + 1;
-    const text = withoutTokens(config.text, clearTextEntries(config).flatMap(secretsOf));
+    const text = withoutTokens(
+      config.text,
+      clearTextEntries(config).flatMap(({ secrets }) => secrets),
+    );
     await writeAtomically(join(this.folder, `${config.host}.${number}.json`), text);
     for (const path of earlier.slice(0, 1 - KEPT_PER_HOST)) await rm(path);
   }
 
   /** An earlier copy may hold a secret in a place where it was not recognised. */
-  async erase(host: HostId, secrets: readonly string[]): Promise<void> {
+  async erase(host: HostId, secrets: readonly Secret[]): Promise<void> {
     for (const path of this.pathsOf(host)) {
       const text = await readFile(path, 'utf8');
       const cleaned = withoutTokens(text, secrets);

@@ -1,6 +1,7 @@
 import { queryWithoutToken } from '../upstream/address.ts';
 import { isExtraHeader, secretsOf } from '../upstream/extra-headers.ts';
 import { listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { afterName, type Secret } from '../wire/redactor.ts';
 import { digest, entryPath, type HostConfig } from './host-config.ts';
 import { hostError } from './host-error.ts';
 import type { MemberPath } from './json-edits.ts';
@@ -14,6 +15,8 @@ export interface ClearTextEntry {
   address: string;
   token: string;
   headers: Record<string, string>;
+  /** The token, each header's value, and the variables of the entry that these are made from. */
+  secrets: Secret[];
 }
 
 const TRACKILY_TOKEN = /tly_ap_[^\s"'&\\]+/g;
@@ -55,31 +58,31 @@ export function clearTextEntry(config: HostConfig, label: string): ClearTextEntr
   return found;
 }
 
-/** Blanks anything shaped like a Trackily token, and each of `tokens` however JSON or a URL spells it. */
-export function withoutTokens(text: string, tokens: readonly string[]): string {
-  return [...tokens.map(spellingsOf), TRACKILY_TOKEN].reduce(
+/** Blanks anything shaped like a Trackily token, and each of `secrets` however JSON or a URL spells it. */
+export function withoutTokens(text: string, secrets: readonly Secret[]): string {
+  return [...secrets.map(spellingsOf), TRACKILY_TOKEN].reduce(
     (rest, pattern) => rest.replace(pattern, 'TOKEN-REMOVED'),
     text,
   );
 }
 
 /** Where any of `secrets` is in the text, in order. */
-export function offsetsOf(text: string, secrets: readonly string[]): number[] {
+export function offsetsOf(text: string, secrets: readonly Secret[]): number[] {
   return secrets
     .flatMap((secret) => [...text.matchAll(spellingsOf(secret))].map(({ index }) => index))
     .sort((a, b) => a - b);
 }
 
 export function shownAddress(entry: ClearTextEntry): string {
-  return withoutTokens(entry.address, secretsOf(entry));
+  return withoutTokens(entry.address, entry.secrets);
 }
 
-function spellingsOf(token: string): RegExp {
-  const characters = token.split('').map((character) => {
+function spellingsOf({ name, value }: Secret): RegExp {
+  const characters = value.split('').map((character) => {
     const code = character.charCodeAt(0).toString(16).padStart(4, '0');
     return `(?:${/\w/.test(character) ? '' : '\\\\?'}\\u${code}|\\\\u${code}|%${code.slice(2)})`;
   });
-  return new RegExp(characters.join(''), 'gi');
+  return name === undefined ? new RegExp(characters.join(''), 'gi') : afterName(name, characters.join(''));
 }
 
 /** Every header that the entry sends, as `Name: value`. */
@@ -135,5 +138,13 @@ function credentialsOf(value: Json | undefined): Omit<ClearTextEntry, 'label' | 
     // What is still a variable is kept elsewhere, not in this file.
   ].find((candidate) => candidate && !/^(\$|%\w+%$)/.test(candidate));
   if (!token) return undefined;
-  return { address: url.origin + url.pathname + queryWithoutToken(url), token, headers };
+  const inHeaders = headerLines(entry)
+    .filter((header) => Object.keys(extraHeaders([expanded(header)])).length > 0)
+    .flatMap((header) => [...header.matchAll(VARIABLE)].flatMap(([, ...names]) => names));
+  const used = variables.filter(({ name, text }) => text !== '' && inHeaders.includes(name));
+  const secrets = secretsOf({
+    token,
+    headers: { ...Object.fromEntries(used.map(({ name, text }) => [name, text])), ...headers },
+  });
+  return { address: url.origin + url.pathname + queryWithoutToken(url), token, headers, secrets };
 }

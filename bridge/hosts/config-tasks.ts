@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { HostEditPreview, HostId, HostState, TokenPlace } from '../../common/hosts.ts';
 import { reportOf } from '../../common/user-error.ts';
-import { secretsOf } from '../upstream/extra-headers.ts';
 import { listOf, objectOf, textOf, without, type Json } from '../wire/json.ts';
 import { Backups } from './backups.ts';
 import {
@@ -204,8 +203,7 @@ export class ConfigTasks {
   }
 
   /** Blanks an old entry's secrets in our backups, and finds them in the host's files and its copies of them. */
-  async trace(old: ClearTextEntry): Promise<TokenPlace[]> {
-    const secrets = secretsOf(old);
+  async trace({ secrets }: ClearTextEntry): Promise<TokenPlace[]> {
     await this.backups.erase(this.context.host, secrets);
     const paths = this.context.location.files.flatMap((file) =>
       (existsSync(dirname(file)) ? readdirSync(dirname(file)) : [])

@@ -14,7 +14,6 @@ import type { Report } from '../events.ts';
 import type { DamageListener } from '../store/stored-file.ts';
 import { mutex } from '../store/mutex.ts';
 import type { Installation } from '../platform.ts';
-import { secretsOf } from '../upstream/extra-headers.ts';
 import { claudeDesktopProcesses, type RunProgram } from './claude-processes.ts';
 import type { ClearTextEntry } from './clear-text.ts';
 import type { ConnectOptions, Edited } from './config-tasks.ts';
@@ -208,7 +207,7 @@ export class HostConnections {
   private async trace(old: ClearTextEntry): Promise<TokenPlace[]> {
     const places: TokenPlace[] = [];
     for (const host of this.all()) {
-      await this.records.erase(host.id, secretsOf(old));
+      await this.records.erase(host.id, old.secrets);
       places.push(...(await host.run('trace', old)));
     }
     return places;

@@ -66,7 +66,7 @@ export async function checkTarget(target: Target, network: Network, signal?: Abo
     signal?.throwIfAborted();
     if (!(error instanceof UserError)) throw error;
     const redactor = new Redactor();
-    for (const secret of secretsOf(target)) redactor.keep(secret);
+    redactor.keepAll(secretsOf(target));
     const { code, text, fingerprint } = error.report;
     throw new UserError(code, redactor.redact(text), { fingerprint });
   } finally {

@@ -206,7 +206,7 @@ export class Instance implements SessionDeps {
   }
 
   hideSecrets(target: Target): void {
-    for (const secret of secretsOf(target)) this.redactor.keep(secret);
+    this.redactor.keepAll(secretsOf(target));
   }
 
   private connectionOpened({ server }: Connection): void {

@@ -1,3 +1,4 @@
+import type { Secret } from '../wire/redactor.ts';
 import { unwrapped, type Target } from './address.ts';
 import { upstreamError } from './upstream-error.ts';
 
@@ -5,8 +6,8 @@ const NAME = /^[\w!#$%&'*+.^`|~-]{1,100}$/;
 /** The bridge or HTTP itself sets these. */
 const RESERVED =
   /^(?:authorization|accept(?:-encoding)?|host|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|last-event-id|content-.*|mcp-.*)$/i;
-/** A shorter value, such as `1` or `eu`, cannot be told from the data around it. */
-const MIN_HIDDEN_LENGTH = 6;
+/** A shorter value, such as `1` or `eu`, is told from ordinary data only by the name before it. */
+const UNMISTAKABLE_LENGTH = 6;
 
 export function isExtraHeader(name: string): boolean {
   return NAME.test(name) && !RESERVED.test(name) && !/^tly_/i.test(name);
@@ -37,7 +38,9 @@ export function cleanHeaderValue(name: string, pasted: string): string {
   return value;
 }
 
-/** What must be hidden wherever it turns up. */
-export function secretsOf({ token, headers = {} }: Pick<Target, 'token' | 'headers'>): string[] {
-  return [token, ...Object.values(headers).filter((value) => value.length >= MIN_HIDDEN_LENGTH)];
+export function secretsOf({ token, headers = {} }: Pick<Target, 'token' | 'headers'>): Secret[] {
+  const values = Object.entries(headers).map(([name, value]) =>
+    value.length < UNMISTAKABLE_LENGTH ? { name, value } : { value },
+  );
+  return [{ value: token }, ...values];
 }

@@ -11,6 +11,12 @@ const LONGER_THAN_ANY_ID = 24;
 const MAX_EXPIRING = 1024;
 const TRACE_LENGTH = 24;
 
+/** With a `name`, the value is a secret only where it follows that name. */
+export interface Secret {
+  value: string;
+  name?: string;
+}
+
 /** Whether a value is too unusual to turn up in real data by chance, as `4821` or `CONFIRMED` could. */
 export function isDistinctive(secret: string): boolean {
   const isMixed = /\d/.test(secret) ? /[a-df-z]/i.test(secret) : secret.length >= 2 * DISTINCTIVE_LENGTH;
@@ -19,6 +25,18 @@ export function isDistinctive(secret: string): boolean {
 
 function literal(text: string): string {
   return text.replace(/\W/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** The pattern of a header's name in any case, also as PHP writes it: `HTTP_X_GATE`. */
+function namePattern(name: string): string {
+  const spellings = (character: string): string =>
+    /[-_]/.test(character) ? '-_' : character.toLowerCase() + character.toUpperCase();
+  return [...name].map((character) => `[${literal(spellings(character))}]`).join('');
+}
+
+/** Finds `valuePattern` after a name, whatever quotes and signs stand between the two. */
+export function afterName(name: string, valuePattern: string): RegExp {
+  return new RegExp(String.raw`(?<=${namePattern(name)}[\s\\"'[\]:=>]{1,12})${valuePattern}(?!\w)`, 'g');
 }
 
 /** A part of a secret that JSON and addresses write as it is. */
@@ -59,6 +77,7 @@ interface Search {
 /** Values that must reach no client, dialog or log. */
 export class Redactor {
   private readonly until = new Map<string, number>();
+  private readonly named: Required<Secret>[] = [];
   private search: Search | undefined;
 
   /** `until` is in wall-clock milliseconds. */
@@ -72,16 +91,32 @@ export class Redactor {
     this.search = undefined;
   }
 
+  keepAll(secrets: Secret[]): void {
+    for (const { name, value } of secrets) {
+      if (name === undefined) this.keep(value);
+      else if (!this.named.some((each) => each.name === name && each.value === value))
+        this.named.push({ name, value });
+    }
+    this.search = undefined;
+  }
+
   /** Returns the very same value when it holds no secret. */
   redact<Value extends Json>(value: Value): Value {
     if (this.until.size === 0) return value;
     const { traces, secrets } = this.currentSearch();
     if (!this.showsTrace(value, traces)) return value;
     const hideAll = (text: string): string =>
-      secrets.reduce((rest, { secret, trace }) => (rest.includes(trace) ? hide(rest, secret) : rest), text);
+      secrets.reduce(
+        (rest, { secret, trace }) => (rest.includes(trace) ? hide(rest, secret) : rest),
+        this.named.reduce(
+          (rest, { name, value }) => rest.replace(afterName(name, literal(value)), HIDDEN),
+          text,
+        ),
+      );
+    const looksOrdinary = this.named.length > 0 || secrets.some(({ secret }) => !isDistinctive(secret));
     const visitText = (text: string): string => {
       if (!mayHold(text, traces)) return text;
-      const inner = secrets.some(({ secret }) => !isDistinctive(secret)) ? decodeJsonText(text) : text;
+      const inner = looksOrdinary ? decodeJsonText(text) : text;
       if (inner !== text) {
         // Such a secret could also be a number or a keyword of the JSON, which must stay valid.
         const redacted = visit(inner);
@@ -92,9 +127,8 @@ export class Redactor {
       const hidden = hideAll(decoded);
       return hidden === decoded && decoded !== text ? hideAll(text) : hidden;
     };
-    // As a number, a secret is told from an id or an amount only by its key.
     const visitMember = (key: string, member: Json): Json =>
-      /token|jeton|nonce/i.test(key) && this.until.has(String(member)) ? HIDDEN : visit(member);
+      this.isSecretMember(key, member) ? HIDDEN : visit(member);
     const visit = (item: Json): Json => {
       if (typeof item === 'string') return visitText(item);
       if (item instanceof RawJson) {
@@ -121,6 +155,14 @@ export class Redactor {
     return visit(value) as Value;
   }
 
+  /** A number or a short word is told from an id or an amount only by its key. */
+  private isSecretMember(key: string, member: Json): boolean {
+    if (/token|jeton|nonce/i.test(key) && this.until.has(String(member))) return true;
+    return this.named.some(
+      ({ name, value }) => String(member) === value && new RegExp(`${namePattern(name)}$`).test(key),
+    );
+  }
+
   /** Nearly every value holds no secret, and this finds that out without building anything. */
   private showsTrace(item: Json | undefined, traces: RegExp): boolean {
     if (typeof item === 'string' || item instanceof RawJson) return mayHold(item, traces);
@@ -136,7 +178,11 @@ export class Redactor {
     const secrets = [...this.until.keys()]
       .toSorted((a, b) => b.length - a.length)
       .map((secret) => ({ secret, trace: traceOf(secret) }));
-    const traces = new RegExp(secrets.map(({ trace }) => literal(trace)).join('|'));
+    const patterns = [
+      ...secrets.map(({ trace }) => literal(trace)),
+      ...this.named.map(({ name }) => namePattern(name)),
+    ];
+    const traces = new RegExp(patterns.join('|'));
     this.search = { traces, secrets, validUntil: Math.min(...this.until.values()) };
     return this.search;
   }

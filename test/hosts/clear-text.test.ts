@@ -131,6 +131,21 @@ test.each([
   expect(stored()).not.toContain(SECRET);
 });
 
+test.each([
+  ['an option', remote(ADDRESS, '--header', 'X-Pin: q7z', '--header', BEARER)],
+  ['headers', { url: ADDRESS, headers: { 'X-Pin': 'q7z', Authorization: `Bearer ${TOKEN}` } }],
+  ['env', { ...remote(ADDRESS, '--header', 'X-Pin:${CODE}', '--header', BEARER), env: { CODE: 'q7z' } }],
+  [
+    'part of a header',
+    { ...remote(ADDRESS, '-H', 'X-Pin: Key ${CODE}', '-H', BEARER), env: { CODE: 'q7z' } },
+  ],
+])('a short value in %s is in no backup, which keeps the same letters elsewhere', async (_, old) => {
+  const { hosts, write, stored } = computer();
+  write({ mcpServers: { tracker: old, files: { command: 'serve', args: ['/home/q7z'] } } });
+  await hosts.connect(CLAUDE, named('trackily'));
+  expect(stored().match(/.q7z/g)).toEqual(['/q7z']);
+});
+
 test('an import names each place where the token can still be read', async () => {
   const { hosts, write, path } = computer();
   write({ mcpServers: { tracker: CLEAR_TEXT } });

@@ -6,7 +6,7 @@ import { startBridge } from '../support/bridge.ts';
 import { ACCESS_HEADERS, basicAuth, cloudflareAccess, servedAt } from '../support/fronts.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { textResult } from '../support/scripted-server.ts';
-import { connected, startTracker } from '../support/tracker.ts';
+import { addAllowing, connected, startTracker } from '../support/tracker.ts';
 import { makeCertificate } from './certificates.ts';
 
 const at = (server, path: string) => ({ ...server, url: new URL(server.url).origin + path });
@@ -80,6 +80,24 @@ describe('extra headers', () => {
       expect([...app.keychain.values()]).toContain(value);
       expect([shown.includes(value), filesHolding(app.home, value)]).toEqual([false, []]);
     }
+  });
+
+  test('hide a short value where the server repeats it beside its name, and leave data that equals it', async () => {
+    const [server, app] = [await startTracker(), await startBridge()];
+    await addAllowing(app, server, { headers: [{ name: 'X-Pin', value: '4821' }] });
+    const client = await app.connect();
+    const echoed = { headers: { 'x-pin': ['4821'] }, env: { HTTP_X_PIN: 4821 }, clicks: 4821 };
+    server.answerNext(
+      () => textResult(JSON.stringify(echoed)),
+      (received) => received.fail(-32603, 'Wrong X-Pin: 4821'),
+    );
+    expect(JSON.parse(textOf(await client.call('get_echo')))).toEqual({
+      headers: { 'x-pin': '[hidden]' },
+      env: { HTTP_X_PIN: '[hidden]' },
+      clicks: 4821,
+    });
+    expect((await client.call('create_note')).error.message).toBe('Wrong X-Pin: [hidden]');
+    expect((await app.activity())[0].reason).toBe('Wrong X-Pin: [hidden]');
   });
 
   test.each([
