@@ -1,17 +1,21 @@
 import { once } from 'node:events';
-import { app, clipboard, type BrowserWindow } from 'electron';
+import { clipboard, type BrowserWindow } from 'electron';
 import type { Destination } from '../common/ipc.ts';
 import { operationInputs, type OperationName, type Operations, type Topic } from '../common/operations.ts';
 import { attempt } from '../common/user-error.ts';
+import { bringForward, showInDockWhileOpen } from './focus.ts';
 import { askToNotify } from './notifications.ts';
 import { tellPage } from './page-ipc.ts';
-import { bringForward, openPage } from './page-window.ts';
+import { openPage } from './page-window.ts';
 import { raisePrompt } from './prompts/open-prompt.ts';
 
 /** The one app window. It exists only while it is open. */
 export class AppWindow {
   private window: BrowserWindow | undefined;
   private destination: Destination = { screen: 'overview' };
+
+  /** The checks of a token that its page has begun. They end with the window. */
+  private readonly checks = new Set<string>();
 
   constructor(private readonly operations: Operations) {}
 
@@ -37,11 +41,11 @@ export class AppWindow {
     void Promise.race([once(window, 'ready-to-show'), once(window.webContents, 'did-finish-load')]).then(
       () => window.isDestroyed() || bringForward(window),
     );
-    // With no Dock icon, a Mac user cannot find the window again once another covers it.
-    void app.dock?.show();
+    showInDockWhileOpen(window);
     window.once('closed', () => {
       this.window = undefined;
-      app.dock?.hide();
+      for (const checkId of this.checks) void this.operations['instances.cancelCheck']({ checkId });
+      this.checks.clear();
     });
     askToNotify();
     this.window = window;
@@ -52,6 +56,8 @@ export class AppWindow {
   }
 
   private run(name: OperationName, input: unknown): unknown {
-    return (this.operations[name] as (input: unknown) => unknown)(operationInputs[name].parse(input));
+    const given = operationInputs[name].parse(input);
+    if ('checkId' in given && given.checkId) this.checks.add(given.checkId);
+    return (this.operations[name] as (input: unknown) => unknown)(given);
   }
 }

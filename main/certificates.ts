@@ -10,7 +10,7 @@ const READ_SYSTEM_STORE =
   "require('node:worker_threads').parentPort.postMessage(require('node:tls').getCACertificates('system'))";
 
 /** Windows keeps expired copies of intermediates, and OpenSSL prefers a stored one to the valid one that a server sends. */
-export function unexpired(certificates: string[]): string[] {
+function unexpired(certificates: string[]): string[] {
   return certificates.filter((pem) => Date.parse(new X509Certificate(pem).validTo) > Date.now());
 }
 

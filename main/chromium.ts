@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, Menu } from 'electron';
+import { stayInMenuBar } from './focus.ts';
 import { confinePages } from './page-window.ts';
 
 /** Windows shows notifications only if this is the appId that the installer gave to the shortcut. */
@@ -21,10 +22,8 @@ export function configureChromium(profile: string): void {
   // A debugger could press Approve in a prompt's page, and no fuse turns these switches off.
   if (app.isPackaged) for (const name of DEBUGGING_SWITCHES) app.commandLine.removeSwitch(name);
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
-  app.dock?.hide();
   Menu.setApplicationMenu(null);
-  // With no listener, closing the last window would quit. On macOS, hiding gives the focus back to the AI app.
-  app.on('window-all-closed', () => process.platform === 'darwin' && app.hide());
+  stayInMenuBar();
   confinePages();
 }
 

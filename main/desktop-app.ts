@@ -11,10 +11,9 @@ import { TrayIcon } from './tray-icon.ts';
 import type { Feed } from './updates/feed.ts';
 import { Updates } from './updates/updates.ts';
 
-async function attachWindows(engine: Engine, running: RunningApp): Promise<void> {
-  // At logout Windows tells only windows, and sends no `before-quit`.
+/** At logout Windows tells only windows, and sends no `before-quit`. */
+function quitAtSessionEnd(): void {
   new BaseWindow({ show: false }).on('session-end', () => app.quit());
-  if ((await engine.operations.state({})).preferences.startAtLogin) restoreWindowsLoginItem(running);
 }
 
 /** Ties a running engine to the tray, the window, sleep and quitting. */
@@ -36,7 +35,10 @@ export async function attachDesktop(
   powerMonitor.on('suspend', () => engine.suspend());
   powerMonitor.on('resume', () => engine.resume());
 
-  if (running.platform === 'win32') await attachWindows(engine, running);
+  if (running.platform === 'win32') {
+    quitAtSessionEnd();
+    if ((await engine.operations.state({})).preferences.startAtLogin) restoreWindowsLoginItem(running);
+  }
 
   const window = new AppWindow(engine.operations);
   openOnLateClick(() => window.open({ screen: 'alerts' }));

@@ -78,11 +78,3 @@ export function openPage<Name extends Page>(
   window.loadURL(url).catch(() => window.destroy());
   return window;
 }
-
-export function bringForward(window: BrowserWindow): void {
-  if (window.isMinimized()) window.restore();
-  if (process.platform === 'darwin') app.show();
-  window.show();
-  // A menu-bar app is never the active one until it asks to be.
-  if (process.platform === 'darwin') app.focus({ steal: true });
-}

@@ -9,7 +9,7 @@ import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { PromptContext } from '../../common/prompts.ts';
 import { appIcon, warningIcon } from '../app-files.ts';
-import { bringForward } from '../page-window.ts';
+import { bringForward } from '../focus.ts';
 import { whileOpen } from './open-prompt.ts';
 
 type Button =
@@ -51,7 +51,8 @@ function openParent(title: string): BrowserWindow | undefined {
     minimizable: false,
     resizable: false,
   });
-  parent.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true });
+  // Left to change the process's type, Electron would take the open window's Dock icon away.
+  parent.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
   bringForward(parent);
   return parent;
 }

@@ -4,7 +4,8 @@ import type { PromptContent, PromptReply } from '../../common/ipc.ts';
 import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { PromptContext } from '../../common/prompts.ts';
-import { bringForward, openPage } from '../page-window.ts';
+import { bringForward } from '../focus.ts';
+import { openPage } from '../page-window.ts';
 import { whileOpen } from './open-prompt.ts';
 
 const WINDOWS = {

@@ -161,6 +161,19 @@ test('where no signature is checked, the download is opened in the browser inste
   expect(feed.requests).toHaveLength(1);
 });
 
+test('Settings turns the check off', async () => {
+  const { desktop, at } = await appWithFeed({ version: '1.0.0', language: 'fr' });
+  const page = await (await desktop.launchAppAt(at('app'))).firstWindow();
+  await page.getByRole('button', { name: 'Réglages' }).click();
+  const check = page.getByLabel('Rechercher les mises à jour');
+  expect(await check.isChecked()).toBe(true);
+  if (process.env['SCREENSHOTS'])
+    await page.screenshot({ path: join(process.env['SCREENSHOTS'], 'settings-fr.png') });
+  await check.click();
+  const stored = () => JSON.parse(readFileSync(join(desktop.profile, 'preferences.json'), 'utf8'));
+  await expect.poll(stored).toMatchObject({ checkForUpdates: false });
+});
+
 test('an older version and a dead feed say nothing, and a feed is asked once a day unless that is turned off', async () => {
   const { desktop, trackily, feed, start, told, stopFeed } = await appWithFeed({ version: '0.9.0' });
   const lastCheck = join(desktop.profile, 'electron', 'last-update-check');

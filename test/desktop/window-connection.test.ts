@@ -44,7 +44,7 @@ test('Cloudflare Access is named, its headers get past it, and the address can t
   expect(await inKeychain()).not.toContain(secret.value);
 });
 
-test('a password or a client certificate in front is named, and a cancelled check stores nothing', async () => {
+test('a password or a client certificate in front is named, and a cancelled or closed check stores nothing', async () => {
   const { fingerprint, ...tls } = makeCertificate();
   const { page, button, see, submit, run } = await openWindow();
   await submit(await startTracker({ front: basicAuth }));
@@ -61,6 +61,11 @@ test('a password or a client certificate in front is named, and a cancelled chec
   await button('Check and save').waitFor();
   expect([slow.received('tools/list')[0].aborted, (await run('state')).instances]).toEqual([true, []]);
   expect(await page.getByRole('alert').count()).toBe(0);
+
+  await submit(slow);
+  await expect.poll(() => slow.received('tools/list')).toHaveLength(2);
+  await page.close();
+  await expect.poll(() => slow.received('tools/list')[1].aborted).toBe(true);
 });
 
 test('a second tracker can be cancelled, is noticed if it is the first again, and takes any name', async () => {

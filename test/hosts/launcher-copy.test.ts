@@ -1,9 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { computer, named, problemOf, save } from './computer.ts';
+
+vi.mock('node:fs/promises', { spy: true });
 
 const CLAUDE = 'claude-desktop';
 
@@ -62,6 +65,18 @@ test.each([
   await open().start();
   expect(readFileSync(join(bin, name), 'utf8')).toBe('node 22');
   expect(readdirSync(bin)).toEqual(['launcher.cjs', name]);
+});
+
+test('the first Connect waits for a virus scanner that holds the fresh node.exe', async () => {
+  const { open, home, installation, servers } = computer('win32');
+  installation.node = { path: save(join(home, 'app', 'node.exe'), 'node 1'), shipped: true };
+  const held = Object.assign(new Error('held'), { code: 'EPERM' });
+  vi.mocked(rename).mockClear().mockRejectedValueOnce(held).mockRejectedValueOnce(held);
+  await open().connect(CLAUDE, named('trackily'));
+  expect([readFileSync(servers().trackily.command, 'utf8'), vi.mocked(rename).mock.calls.length]).toEqual([
+    'node 1',
+    3,
+  ]);
 });
 
 test('no entry is written if the launcher cannot be copied', async () => {

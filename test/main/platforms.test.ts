@@ -4,23 +4,31 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { blockedSandbox } from '../../bridge/cli/electron-binary.ts';
 import { locate } from '../../bridge/hosts/known-hosts.ts';
+import { checkTarget } from '../../bridge/instance/check.ts';
 import { retryWhileBusy } from '../../bridge/store/retry-while-busy.ts';
 import { connectionMessage } from '../../bridge/upstream/connector.ts';
 import { withMarkedIndents } from '../../common/approval-text.ts';
-import { unexpired } from '../../main/certificates.ts';
 import { SystemKeychain } from '../../main/keychain.ts';
 import { windowsLoginItem } from '../../main/login-file.ts';
 import { downloadLink, notesText, readFeed } from '../../main/updates/feed.ts';
 import { startBridge } from '../support/bridge.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { startTracker } from '../support/tracker.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
 
 const failure = (code: string) => Object.assign(new Error(code), { code });
 
-test('an expired authority is left out', async () => {
-  const [valid, expired] = [2, 0].map((days) => makeCertificate({ isAuthority: true, days }).cert);
-  await sleep(1000);
-  expect(unexpired([expired, valid])).toEqual([valid]);
+test('a slow read of the system’s certificates uses none of the time allowed for connecting', async () => {
+  const authority = makeCertificate({ isAuthority: true });
+  const server = await startTracker({ tls: makeCertificate({ issuer: authority }) });
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  const tenTimesShorter = vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => timeout(ms / 10));
+  onTestFinished(() => tenTimesShorter.mockRestore());
+  const network = {
+    certificateAuthorities: () => sleep(1100, [authority.cert]),
+    proxyFor: async () => undefined,
+  };
+  expect((await checkTarget(server, network)).list.tools.size).toBe(3);
 });
 
 test('a Windows login item has bare arguments, is restored if missing, and stays off if it was turned off', () => {

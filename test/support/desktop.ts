@@ -104,9 +104,13 @@ export class Desktop extends DesktopSession {
 
   /** The app under Playwright, which reaches pages but not native dialogs. */
   launchApp(...args: string[]) {
+    return this.launchAppAt(resolve('.'), ...args);
+  }
+
+  launchAppAt(folder: string, ...args: string[]) {
     return _electron.launch({
       executablePath: electronBinary(),
-      args: [...sandboxArguments(), resolve('.'), ...args],
+      args: [...sandboxArguments(), folder, ...args],
       env: this.env,
       colorScheme: null,
     });
