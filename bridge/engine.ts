@@ -153,7 +153,8 @@ export async function startEngine(platform: Platform): Promise<Engine> {
     },
     resume(): void {
       for (const { upstream, changes } of instances.all()) {
-        upstream.connection?.http.dropIdleConnections();
+        // After sleep, idle connections are often dead.
+        upstream.connection?.http.pool.dropIdle();
         changes.stop();
         changes.start();
       }

@@ -5,4 +5,3 @@ import Dispatcher from 'undici/lib/dispatcher/dispatcher.js';
 Object.assign(Dispatcher.prototype, methods);
 
 export { default as Client } from 'undici/lib/dispatcher/client.js';
-export { default as Pool } from 'undici/lib/dispatcher/pool.js';

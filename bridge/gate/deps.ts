@@ -3,11 +3,13 @@ import type { ContextDeps } from '../history/call-context.ts';
 import type { ReportDeps } from '../history/call-report.ts';
 import type { Catalogue } from '../upstream/catalogue.ts';
 import type { Requester } from '../upstream/handshake.ts';
+import type { Upstream } from '../upstream/upstream.ts';
 import type { JsonObject } from '../wire/json.ts';
 import type { PromptQueue } from './prompt-queue.ts';
 
 /** What the gate of one instance works with. */
 export interface GateDeps extends ElicitationDeps, ContextDeps, ReportDeps {
+  readonly upstream: Upstream;
   readonly catalogue: Catalogue;
   readonly prompts: PromptQueue;
   /** Calls whose reply may hold a token that is not known yet. What the server says meanwhile waits for them. */

@@ -22,7 +22,7 @@ export type Naming = (list: ToolList, name: string) => string;
 const READ_CATALOGUE_MS = 60 * 60_000;
 const CHANGE_CATALOGUE_MS = 60_000;
 const UNKNOWN_TOOL_CATALOGUE_MS = 1000;
-const PREVIEWS_AT_ONCE = 5;
+const PREVIEWS_AT_ONCE = 12;
 
 const isUnknown = ({ step }: GatedCall): boolean =>
   step.kind === 'done' && step.result.outcome === 'outcome-unknown';
@@ -48,6 +48,11 @@ export class Gate {
       return this.run(caller, calls, 'dialog');
     });
     return result as CallResult;
+  }
+
+  /** A model's change mostly follows another of its calls. Fetching the list now spares the person that wait. */
+  expectChange(): void {
+    if (!this.deps.paused()) this.deps.catalogue.refreshAhead(CHANGE_CATALOGUE_MS / 2);
   }
 
   /** For a watch. Whatever is not a read that runs unasked is refused. */
@@ -84,6 +89,9 @@ export class Gate {
     batch?: string,
   ): Promise<GatedCall[]> {
     const { deps } = this;
+    // A change's look-up and its preview leave together, and one often follows a read.
+    if (!deps.paused() && caller.kind !== 'watch')
+      deps.upstream.openAhead(2 * Math.min(calls.length, PREVIEWS_AT_ONCE));
     let fault: UpstreamError | undefined;
     let list = deps.paused() ? deps.catalogue.known : this.recentList(calls, naming);
     try {
@@ -164,7 +172,9 @@ export class Gate {
       caller.waiting(!calls.some((call) => call.mayHaveRun));
       const deadline = Math.min(...shown.map(({ step }) => (step.kind === 'ask' ? step.deadline : Infinity)));
       const label = { instance: deps.name, actions: shown.map(({ context }) => context.label()) };
-      const answer = await deps.prompts.approve(build, { signal: caller.signal, deadline }, label);
+      const answer = await deps.upstream.keepOpenDuring(
+        deps.prompts.approve(build, { signal: caller.signal, deadline }, label),
+      );
       await refreshing;
       if (answer.kind !== 'answered') return this.refuseUnanswered(caller, asking(), answer);
 
@@ -174,6 +184,7 @@ export class Gate {
       await Promise.all(approved.map((call) => call.approve()));
       if (grant && prompt?.grantOffer && approved[0]?.step.kind === 'ready' && !deps.paused())
         approved[0].context.grant();
+      if (approved.some(({ step }) => step.kind === 'ready')) await deps.upstream.proveConnection();
     }
   }
 

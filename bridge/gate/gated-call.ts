@@ -17,7 +17,7 @@ import { paramsOf, type CheckedCall } from './checked-call.ts';
 import type { Caller, GateDeps } from './deps.ts';
 import { verdictOn } from './policy.ts';
 import { provesNotRun, reasonFor, refusal, withNote, type CallResult } from './results.ts';
-import { sendToolRequest, type ToolReply } from './send.ts';
+import { sendToolRequest, type ToolReply, type ToolRequest } from './send.ts';
 
 export type Step =
   | { kind: 'new' }
@@ -160,10 +160,10 @@ export class GatedCall {
       await caller.sending();
     }
     const params = paramsOf(call, confirmation);
-    const request = {
+    const request: ToolRequest = {
       call,
       params,
-      isRead,
+      effect: isRead ? 'read' : this.step.kind === 'new' ? 'preview' : 'change',
       announcesToken,
       redeemed: confirmation.token,
       caller,

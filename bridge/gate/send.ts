@@ -2,6 +2,7 @@ import { findChallenge, type Finding } from '../classify/challenge.ts';
 import { isForAnotherTool } from '../classify/confirm-step.ts';
 import type { FoundToken } from '../classify/tokens.ts';
 import type { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
+import type { Effect } from '../upstream/connection-pool.ts';
 import type { SendOptions, ToolCaller } from '../upstream/upstream.ts';
 import type { JsonObject } from '../wire/json.ts';
 import { isDistinctive, type Redactor } from '../wire/redactor.ts';
@@ -13,7 +14,7 @@ import { NotificationBuffer } from './notification-buffer.ts';
 export interface ToolRequest {
   call: CheckedCall;
   params: JsonObject;
-  isRead: boolean;
+  effect: Effect;
   announcesToken: boolean;
   redeemed?: FoundToken;
   caller: Caller;
@@ -52,13 +53,14 @@ async function send(
   params: JsonObject,
   given: Partial<SendOptions>,
 ): Promise<Reply> {
-  const { call, caller, isRead } = request;
+  const { call, caller, effect } = request;
+  const isRead = effect === 'read';
   const options: SendOptions = {
     ...given,
     signal: caller.signal,
     requester: caller.requester,
     mirrored: call.tool?.mirrored,
-    changes: !isRead,
+    effect,
     finishOnceSent: !isRead,
     beforeSend: request.check,
     mayResend: (delivered) => isRead || !delivered,
@@ -79,7 +81,8 @@ export function sendToolRequest(
   callTool: ToolCaller,
   request: ToolRequest,
 ): Promise<ToolReply> {
-  const { call, params, caller, isRead, announcesToken, redeemed } = request;
+  const { call, params, caller, announcesToken, redeemed } = request;
+  const isRead = request.effect === 'read';
   const buffer = isRead ? undefined : new NotificationBuffer(caller);
   const { onProgress, onNotification } = buffer ?? caller;
   const list = deps.catalogue.known;

@@ -30,6 +30,8 @@ interface Lane {
   series: ActivitySeries;
   /** Lines not yet written, in batches of about one file. */
   waiting: string[];
+  /** Calls that wait to be sent. Those that arrive together share one write, and one wait for the disk. */
+  unsent: { lines: Map<string, string>; saved: Promise<void> } | undefined;
 }
 
 function isUnsettled({ outcome }: ActivityEntry): boolean {
@@ -56,6 +58,7 @@ export class ActivityLog {
     const lane = (name: string): Lane => ({
       series: new ActivitySeries(join(options.profile, 'activity'), name, options.onDamage),
       waiting: [],
+      unsent: undefined,
     });
     this.lanes = { reads: lane('reads'), changes: lane('changes'), approvals: lane('approvals') };
     this.search = new ActivitySearch(Object.values(this.lanes).map(({ series }) => series));
@@ -110,14 +113,20 @@ export class ActivityLog {
   /** Resolves once the entry would survive a power cut. If it rejects, the call must not be sent. */
   async recordBeforeSending(entry: ActivityEntry): Promise<void> {
     if (this.closed) throw new Error('The activity log is closed.');
-    const line = lineOf({ ...entry, outcome: 'running' });
     const lane = this.laneOf(entry);
-    await this.exclusive(async () => {
-      await this.drain(lane);
-      await this.append(lane, line, true);
-      this.unsettled.set(entry.id, { lane, line });
-    });
-    this.options.changed();
+    const lines = lane.unsent?.lines ?? new Map<string, string>();
+    lines.set(entry.id, lineOf({ ...entry, outcome: 'running' }));
+    lane.unsent ??= {
+      lines,
+      saved: this.exclusive(async () => {
+        lane.unsent = undefined;
+        await this.drain(lane);
+        await this.append(lane, [...lines.values()].join(''), true);
+        for (const [id, line] of lines) this.unsettled.set(id, { lane, line });
+        this.options.changed();
+      }),
+    };
+    await lane.unsent.saved;
   }
 
   /** Newest first. `after` is the last entry of the page before, so that calls which arrive meanwhile repeat no row. */

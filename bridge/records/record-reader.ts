@@ -106,8 +106,7 @@ export class RecordReader {
   /** Never rejects. An aborted read is `slow`. */
   async read(ref: Pick<RecordRef, 'kind' | 'id'>, signal: AbortSignal): Promise<Reading> {
     if (!this.deps.saved.description?.capabilities['resources']) return unavailable('notOffered');
-    const refreshed = this.refreshTemplates();
-    if (!this.knownTemplates().has(ref.kind)) await refreshed;
+    if (!this.knownTemplates().has(ref.kind)) await this.refreshTemplates();
     const uri = this.knownTemplates()
       .get(ref.kind)
       ?.replace('{}', () => encodeURIComponent(ref.id.toWellFormed()));
@@ -122,6 +121,9 @@ export class RecordReader {
       if (!(error instanceof UpstreamError)) return unavailable('slow');
       const { code } = error.report;
       return unavailable(code === 'forbidden' ? code : code === 'answer-too-large' ? 'tooLarge' : 'failed');
+    } finally {
+      // Only now, so that it takes no connection from a look-up or a preview.
+      void this.refreshTemplates();
     }
   }
 

@@ -5,7 +5,6 @@ import type { ToolInstance } from '../tools/bridge-tool.ts';
 import type { Change, ChangeStream } from '../upstream/change-stream.ts';
 import type { ResultCache } from '../upstream/result-cache.ts';
 import type { SavedServer } from '../upstream/saved-server.ts';
-import type { Upstream } from '../upstream/upstream.ts';
 import type { JsonObject } from '../wire/json.ts';
 import type { HostToolList } from '../tools/tool-list.ts';
 
@@ -23,7 +22,6 @@ export interface ClientSession {
 /** An instance, as the sessions that share it see it. */
 export interface SessionDeps extends GateDeps, ToolInstance {
   readonly log: ToolInstance['log'];
-  readonly upstream: Upstream;
 
   readonly cache: ResultCache;
   readonly saved: SavedServer;

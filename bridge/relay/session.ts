@@ -148,6 +148,7 @@ export class Session implements ClientSession {
     const caller = callerOf(deps, client, exchange, meta['progressToken']);
     if (method !== 'tools/call')
       return isRead(method) || isForwardable(method) ? forward(deps, caller, method, onward) : notFound();
+
     return callTool(
       deps,
       {
@@ -158,7 +159,7 @@ export class Session implements ClientSession {
         ownDefinitions: () => bridgeToolDefinitions(deps.rulebook, instanceInWords(deps)),
       },
       onward,
-    );
+    ).finally(() => deps.gate.expectChange());
   }
 
   private setLogLevel(client: Client, { level }: JsonObject): Reply {

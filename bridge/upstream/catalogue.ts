@@ -84,6 +84,7 @@ export class Catalogue {
   private fetching: Promise<ToolList> | undefined;
   private unclaimed = false;
   private generation = 0;
+  private triedAheadAt = 0;
   private refetch: NodeJS.Timeout | undefined;
   private refetchedAt = 0;
   private refetchesInBurst = 0;
@@ -117,6 +118,13 @@ export class Catalogue {
   prefetch(): void {
     if (this.within(0)) return;
     this.unclaimed = true;
+    this.refresh().catch(() => undefined);
+  }
+
+  /** Fetches a list that is older than this, with no one waiting. A failure counts as a fetch. */
+  refreshAhead(milliseconds: number): void {
+    if (this.within(milliseconds) || Date.now() - this.triedAheadAt < milliseconds) return;
+    this.triedAheadAt = Date.now();
     this.refresh().catch(() => undefined);
   }
 

@@ -2,7 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
-import { Client, type buildConnector } from 'undici';
+import { Client } from 'undici';
 import { bareHost, reachOf, type Endpoint } from './address.ts';
 import { certificateDemand } from './front-door.ts';
 import type { Network } from './network.ts';
@@ -65,12 +65,11 @@ export class Connector {
     this.port = Number(this.url.port || (this.url.protocol === 'https:' ? 443 : 80));
   }
 
-  readonly connect: buildConnector.connector = (_options, callback) => {
-    (this.url.protocol === 'https:' ? this.secure() : this.plain()).then(
-      (socket) => callback(null, socket),
-      (error: unknown) => callback(this.explain(error), null),
-    );
-  };
+  connect(): Promise<Socket> {
+    return (this.url.protocol === 'https:' ? this.secure() : this.plain()).catch((error: unknown) => {
+      throw this.explain(error);
+    });
+  }
 
   /** Connects only to the addresses that were checked, so a name cannot move in between. */
   private async plain(): Promise<Socket> {

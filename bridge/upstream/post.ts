@@ -5,7 +5,8 @@ import { JsonError, JsonLimitError, parseRaw, parseJson, tryParseJson } from '..
 import type { Reply } from '../wire/rpc.ts';
 import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
 import { frontDoorRefusal } from './front-door.ts';
-import type { HttpAnswer, HttpClient, HttpRequest, StreamEvent } from './http.ts';
+import type { HttpClient } from './http.ts';
+import type { HttpAnswer, HttpRequest, StreamEvent } from './transfer.ts';
 
 /** What the server made of one message. */
 export interface Posted {
@@ -17,7 +18,7 @@ export interface Posted {
 
 export interface PostOptions extends Pick<
   HttpRequest,
-  'headers' | 'changes' | 'silenceMs' | 'signal' | 'finishOnceSent' | 'beforeSend'
+  'headers' | 'effect' | 'silenceMs' | 'signal' | 'finishOnceSent' | 'beforeSend'
 > {
   /** Requests and notifications that the server sends before its reply, fully parsed. */
   onMessage?: (message: JsonObject) => void;
@@ -111,7 +112,7 @@ export async function postOneWay(
 
 /** Sends one request, once, and reads its reply from a JSON body or an event stream. */
 export async function post(http: HttpClient, request: JsonObject, options: PostOptions): Promise<Posted> {
-  const { changes, silenceMs, signal, finishOnceSent, beforeSend } = options;
+  const { effect, silenceMs, signal, finishOnceSent, beforeSend } = options;
   let reply: Reply | undefined;
   let lastEventId: string | undefined;
   let resumeMs = DEFAULT_RESUME_MS;
@@ -138,7 +139,7 @@ export async function post(http: HttpClient, request: JsonObject, options: PostO
       method: 'POST',
       headers,
       body,
-      changes,
+      effect,
       silenceMs,
       signal,
       finishOnceSent,

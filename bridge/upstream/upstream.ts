@@ -23,7 +23,7 @@ export interface RequestOptions extends MessageHandlers {
 }
 
 export interface SendOptions
-  extends RequestOptions, Pick<PostOptions, 'changes' | 'finishOnceSent' | 'beforeSend'> {
+  extends RequestOptions, Pick<PostOptions, 'effect' | 'finishOnceSent' | 'beforeSend'> {
   mirrored?: MirroredArgument[];
   /** Consulted before every further attempt. `delivered`: the server may have acted on the last one. */
   mayResend(delivered: boolean): boolean;
@@ -58,6 +58,9 @@ const FIRST_RETRY_MS = 150;
 const LONGEST_RETRY_WAIT_MS = 10_000;
 const RECHECK_AFTER_MS = 60_000;
 const PROBE_SILENCE_MS = 8000;
+const PROOF_MS = 1000;
+const KEEP_OPEN_MS = 2000;
+const PINGS = { legacy: 'ping', modern: 'server/discover' } as const;
 
 /** One instance's MCP connection, in whichever era it speaks. Every client shares it. */
 export class Upstream extends EventEmitter<UpstreamEvents> {
@@ -96,9 +99,9 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   /** Joins a handshake under way. `keep` stays in use if the server turns out to be as it was. */
   reopen(keep?: Connection): Promise<Connection> {
     if (this.opening) return this.opening;
-    const leg = (this.http ??= this.target().then((target) => new HttpClient(target, this.network)));
-    leg.catch(() => this.http === leg && (this.http = undefined));
-    const opening: Promise<Connection> = leg
+    const client = (this.http ??= this.target().then((target) => new HttpClient(target, this.network)));
+    client.catch(() => this.http === client && (this.http = undefined));
+    const opening: Promise<Connection> = client
       .then((http) => handshake(http, this.nextId, keep))
       .then(
         (connection) => (this.opening === opening ? this.adopt(connection) : this.open()),
@@ -132,8 +135,35 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   /** One harmless exchange, for the `contact` event that it brings. */
   async probe(): Promise<void> {
     if (!this.connection) return void (await this.reopen());
-    const method = this.connection.server.era === 'modern' ? 'server/discover' : 'ping';
-    await this.read(method, {}, { silenceMs: PROBE_SILENCE_MS, retries: 0 });
+    await this.read(PINGS[this.connection.server.era], {}, { silenceMs: PROBE_SILENCE_MS, retries: 0 });
+  }
+
+  /** So that `count` requests can leave together, without waiting for a handshake. */
+  openAhead(count: number): void {
+    if (this.connection) this.connection.http.pool.openAhead(count);
+    else
+      this.opening?.then(
+        ({ http }) => http.pool.openAhead(count),
+        () => undefined,
+      );
+  }
+
+  /** Keeps a connection open until `wait` is over, whenever the server closes it. */
+  keepOpenDuring<Value>(wait: Promise<Value>): Promise<Value> {
+    const timer = setInterval(() => this.openAhead(1), KEEP_OPEN_MS).unref();
+    return wait.finally(() => clearInterval(timer));
+  }
+
+  /** Before a change, which leaves only on a connection that has just answered or just opened. */
+  async proveConnection(): Promise<void> {
+    const { connection } = this;
+    if (!connection?.http.pool.isWorthProving) return;
+    await this.send(
+      connection,
+      PINGS[connection.server.era],
+      {},
+      { signal: AbortSignal.timeout(PROOF_MS) },
+    ).catch(() => undefined);
   }
 
   /** Rejects with an `UpstreamError`, or with the signal's reason. */
@@ -148,7 +178,11 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     options: Omit<SendOptions, 'mayResend'>,
   ): Promise<Reply> {
     return (
-      await this.request(method, params, { ...options, changes: true, mayResend: (delivered) => !delivered })
+      await this.request(method, params, {
+        ...options,
+        effect: 'change',
+        mayResend: (delivered) => !delivered,
+      })
     ).reply;
   }
 
@@ -168,8 +202,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
           throw error;
         }
         // One dead kept-alive connection suggests that its neighbours are too.
-        if (error.report.code === 'connection-lost' && attempt > 0)
-          this.connection?.http.dropIdleConnections();
+        if (error.report.code === 'connection-lost') this.connection?.http.pool.dropIdle();
         const wait = Math.max(backoff(attempt, FIRST_RETRY_MS, LONGEST_RETRY_WAIT_MS), retryAfterMs);
         await sleep(wait, undefined, { signal: options.signal });
       }
@@ -218,7 +251,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     params: JsonObject,
     options: Omit<SendOptions, 'mayResend'>,
   ): Promise<Posted> {
-    const { signal, changes, finishOnceSent, beforeSend, onProgress, requester = {} } = options;
+    const { signal, effect = 'read', finishOnceSent, beforeSend, onProgress, requester = {} } = options;
     const modern = connection.server.era === 'modern';
     if (!modern && requester.logLevel) await this.wantLogs(connection, requester.logLevel);
     const id = this.nextId();
@@ -235,7 +268,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
             ? { ...connection.headers, ...mirroredHeaders(method, params, options.mirrored) }
             : connection.headers,
           resumeWith: modern ? undefined : connection.headers,
-          changes,
+          effect,
           beforeSend,
           silenceMs: options.silenceMs ?? SILENCE_MS,
           signal,
@@ -245,7 +278,8 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
       );
     } catch (error) {
       // Closing the response cancels in the modern era only. A slow change is left to finish.
-      const cancels = error instanceof UpstreamError ? error.facts.abandoned && !changes : signal?.aborted;
+      const cancels =
+        error instanceof UpstreamError ? error.facts.abandoned && effect === 'read' : signal?.aborted;
       if (!modern && cancels) tell(connection, notification('notifications/cancelled', { requestId: id }));
       throw error;
     } finally {
@@ -271,7 +305,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
 
   /** Forgets the token and the connection, so that the next request asks for the target again. */
   reset(): void {
-    this.connection?.http.dropIdleConnections();
+    this.connection?.http.pool.dropIdle();
     [this.connection, this.http, this.opening] = [undefined, undefined, undefined];
   }
 
@@ -287,6 +321,6 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
       await connection.http.send(farewell).catch(() => undefined);
     }
     // Not awaited: a locked keychain may never give the token.
-    http?.then((leg) => leg.destroy()).catch(() => undefined);
+    http?.then((client) => client.pool.destroy()).catch(() => undefined);
   }
 }
