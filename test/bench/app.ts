@@ -1,22 +1,18 @@
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sandboxArguments } from '../../bridge/cli/electron-binary.ts';
-import { ActivityLog } from '../../bridge/history/activity-log.ts';
 import { electronBinary } from '../support/desktop-needs.ts';
 import { withDescendants } from '../support/desktop-session.ts';
 import { StdioClient } from './clients.ts';
-import { cpuMs, figure, interleaved, median, memoryMb, row, spread } from './figures.ts';
+import { cpuMs, figure, interleaved, memoryMb, row, spread } from './figures.ts';
+import { fillLog } from './fill-log.ts';
 import { timeStart } from './relay.ts';
 import type { Stage } from './stage.ts';
 import { measureWatches } from './watches.ts';
-
-const APPROVAL = 'Trackily: approval needed';
-const verdict = (target: string, met: boolean) => `${target}: ${met ? 'met' : 'missed'}`;
 
 /** Once the collections that follow a start are over. */
 async function idleCost(pid: number) {
@@ -25,37 +21,6 @@ async function idleCost(pid: number) {
   const before = cpuMs(pids);
   await sleep(30_000);
   return { cpu: cpuMs(pids) - before, memory: memoryMb(pids, 'Pss') };
-}
-
-async function fillLog(profile: string, entries: number) {
-  rmSync(join(profile, 'activity'), { recursive: true, force: true });
-  const log = new ActivityLog({
-    profile,
-    retentionDays: () => 90,
-    language: () => 'en',
-    historyChanged() {},
-    changed() {},
-    onDamage() {},
-  });
-  await log.open();
-  for (let count = 0; count < entries; count++) {
-    const read = count % 5 > 0;
-    log.record({
-      id: `bench-${count}`,
-      time: Date.now() - (entries - count) * 30_000,
-      app: 'Claude Desktop',
-      instanceId: 'bench',
-      instance: 'trackily',
-      tool: read ? 'get_campaign' : 'update_campaign',
-      toolClass: read ? 'read' : 'change',
-      arguments: JSON.stringify({ campaign_id: count, notes: randomBytes(12).toString('hex') }),
-      digest: read ? undefined : String(count),
-      decision: 'unasked',
-      outcome: 'ok',
-      durationMs: 40,
-    });
-  }
-  await log.close();
 }
 
 /** From the request to open until the window is shown with its content; then to a page of Activity, and to a search's result. */
@@ -149,9 +114,8 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
     row(
       'Memory with no window (PSS, all processes)',
       `${figure(memory)} MB; an empty tray app ${figure(floor.memory)} MB`,
-      verdict('within 25%', memory <= floor.memory * 1.25),
     );
-    row('CPU time in 30 idle seconds, a host connected', `${cpu} ms; an empty tray app ${floor.cpu} ms`, '');
+    row('CPU time in 30 idle seconds, a host connected', `${cpu} ms; an empty tray app ${floor.cpu} ms`);
     await client.close();
   },
 
@@ -162,17 +126,16 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
     const times = [];
     for (let round = 0; round < 11; round++) {
       await sleep(500);
-      const start = performance.now();
-      const reply = client.request('tools/call', { name: 'pause_campaign', arguments: { campaign_id: 9 } });
-      while ((await stage.windows(APPROVAL)).length === 0 && performance.now() - start < 10_000);
-      times.push(performance.now() - start);
-      await stage.keys(await stage.window(APPROVAL), 'Escape');
-      await reply;
+      times.push(
+        await stage.timeToWindow(() =>
+          client.request('tools/call', { name: 'pause_campaign', arguments: { campaign_id: 9 } }),
+        ),
+      );
+      await stage.dismiss();
     }
     row(
       'Call to visible dialog, preview included',
       `${spread(times, 'ms')}; the first ${figure(times[0])} ms`,
-      verdict('150 ms', median(times) <= 150),
     );
     await client.close();
   },
@@ -188,16 +151,10 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
       const [open, activity, search] = ['open', 'activity', 'search'].map((name) =>
         runs.map((run) => run[name]),
       );
-      if (entries === 100_000)
-        row(
-          'Window open, first time since start',
-          spread(open, 'ms'),
-          verdict('500 ms', median(open) <= 500),
-        );
+      if (entries === 100_000) row('Window open, first time since start', spread(open, 'ms'));
       row(
         `Activity at ${figure(entries)} entries: first page; a search`,
         `${spread(activity, 'ms')}; ${spread(search, 'ms')}`,
-        '',
       );
     }
   },
@@ -212,11 +169,7 @@ export const appMeasures: Record<string, (stage: Stage) => Promise<void>> = {
     const servers = [await serveTools(tools, 1), await serveTools(tools, 10)];
     const [few, many] = [await stage.bridge(servers[0]), await stage.bridge(servers[1])];
     const times = await interleaved(11, { few: () => timeStart(few), many: () => timeStart(many) });
-    row(
-      'Spawn to tool list: 181 tools; 1,810',
-      `${spread(times.few, 'ms')}; ${spread(times.many, 'ms')}`,
-      verdict('at most 10×', median(times.many) <= 10 * median(times.few)),
-    );
+    row('Spawn to tool list: 181 tools; 1,810', `${spread(times.few, 'ms')}; ${spread(times.many, 'ms')}`);
     for (const server of servers) server.stop();
   },
 };

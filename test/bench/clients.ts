@@ -77,7 +77,7 @@ export class DirectClient implements BenchClient {
   }
 
   async request(method: string, params = {}) {
-    const modern = this.server.era === 'modern';
+    const modern = this.server.era !== 'legacy';
     const headers = {
       authorization: `Bearer ${this.server.token}`,
       'content-type': 'application/json',

@@ -43,7 +43,6 @@ export async function measureContext(stage: Stage, server: Server, bridge: Comma
       '',
       '',
       ratio,
-      '',
     );
   }
 }

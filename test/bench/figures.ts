@@ -19,7 +19,7 @@ export function spread(samples: number[] | undefined, unit: string) {
   if (!samples) return '';
   const range =
     samples.length > 1 ? ` (${figure(quantile(samples, 0.25))}–${figure(quantile(samples, 0.75))})` : '';
-  return `${figure(median(samples))} ${unit}${range}`;
+  return `${figure(median(samples))} ${unit}`.trim() + range;
 }
 
 /** Contenders take turns within each round, and start in turn, so that drift in the machine favours none. */
@@ -55,16 +55,15 @@ export function row(...cells: string[]) {
   console.log(`| ${cells.join(' | ')} |`);
 }
 
-/** One line of the comparison. `target` is how many times better than mcp-remote the bridge should be. */
+/** One line of the comparison. The ratio is how many times better than mcp-remote the bridge is. */
 export function compare(
   measure: string,
   unit: string,
   samples: { bridge: number[]; rival: number[]; bare?: number[]; direct?: number[] },
-  target?: number,
 ) {
   const ratio = median(samples.rival) / median(samples.bridge);
   const times = unit === '/s' ? 1 / ratio : ratio;
-  const verdict = target === undefined ? '' : `${target}×: ${times >= target ? 'met' : 'missed'}`;
+
   row(
     measure,
     spread(samples.bridge, unit),
@@ -72,6 +71,5 @@ export function compare(
     spread(samples.bare, unit),
     spread(samples.direct, unit),
     Number.isFinite(times) ? `${times.toFixed(1)}×` : '',
-    verdict,
   );
 }

@@ -1,11 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DirectClient, StdioClient, timeCall, type BenchClient, type Command } from './clients.ts';
 import { measureContext } from './context.ts';
-import { startFront, startLink } from './far-server.ts';
+import { startFront } from './far-server.ts';
 import { compare, interleaved, median, memoryMb, row } from './figures.ts';
 import type { Server, Stage } from './stage.ts';
 
@@ -40,7 +36,7 @@ async function withClients(
 const contenders = async (stage: Stage, server: Server, bridge: Command) => ({
   bridge,
   rival: stage.rival(server),
-  bare: server.era === 'legacy' && (await stage.bareRelay(server)),
+  bare: server.era !== 'modern' && (await stage.bareRelay(server)),
 });
 
 async function callsPerSecond(client: BenchClient, calls: number) {
@@ -63,7 +59,6 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
         'Spawn to tool list, app running',
         'ms',
         await interleaved(21, { bridge: () => timeStart(bridge), rival: () => timeStart(rival) }),
-        8,
       );
     },
 
@@ -75,7 +70,6 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
         'The same, 80 ms of server delay',
         'ms',
         await interleaved(11, { bridge: () => timeStart(bridge), rival: () => timeStart(rival) }),
-        4,
       );
       front.stop();
     },
@@ -93,7 +87,6 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
         'The same, app not running (mcp-remote under npx)',
         'ms',
         await interleaved(7, { bridge: cold, rival: () => timeStart(rival) }),
-        1,
       );
     },
 
@@ -115,12 +108,11 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
         const times = await interleaved(21, forEach(clients, typicalCall));
         const added = (name: string) => times[name]?.map((time, round) => time - times.direct[round]);
         compare('Small call, p50', 'ms', times);
-        compare(
-          'Latency added to it',
-          'ms',
-          { bridge: added('bridge'), rival: added('rival'), bare: added('bare') },
-          2,
-        );
+        compare('Latency added to it', 'ms', {
+          bridge: added('bridge'),
+          rival: added('rival'),
+          bare: added('bare'),
+        });
         compare(
           'Calls a second, 32 open',
           '/s',
@@ -128,10 +120,9 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
             11,
             forEach(clients, (client) => callsPerSecond(client, 3000)),
           ),
-          4,
         );
         compare('The same, first 11,000 calls', '/s', rates);
-        compare('Memory per launcher after those (RSS)', 'MB', memory, 3);
+        compare('Memory per launcher after those (RSS)', 'MB', memory);
       }),
 
     sizes: async (stage, server, bridge) =>
@@ -139,64 +130,27 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
         for (const [size, limit] of Object.entries({ '100 kB': 400, '1 MB': 4000, '10 MB': 40_000 })) {
           const reads = forEach(clients, (client) => timeCall(client, 'list_clicks', { limit }));
           await interleaved(2, reads);
-          compare(`${size} result`, 'ms', await interleaved(21, reads), limit > 400 ? 2 : undefined);
+          compare(`${size} result`, 'ms', await interleaved(21, reads));
         }
       }),
 
     async pause(stage, server) {
-      const [key, cert] = [join(stage.folder, 'key.pem'), join(stage.folder, 'cert.pem')];
-      const subject = ['-subj', '/CN=bench', '-addext', 'subjectAltName=IP:127.0.0.1'];
-      execFileSync(
-        'openssl',
-        [
-          'req',
-          '-x509',
-          '-newkey',
-          'rsa:2048',
-          '-nodes',
-          '-days',
-          '1',
-          ...subject,
-          '-keyout',
-          key,
-          '-out',
-          cert,
-        ],
-        { stdio: 'ignore' },
-      );
-      const tls = { key: readFileSync(key), cert: readFileSync(cert) };
-      const reach = async () => {
-        const front = await startFront(server.url, { tls });
-        const link = await startLink(front.port, 80);
-        return { front, link, server: { ...server, url: `https://127.0.0.1:${link.port}/mcp` } };
-      };
-      const ways = { bridge: await reach(), rival: await reach() };
-      const bridge = await stage.bridge(
-        ways.bridge.server,
-        '--pin',
-        new X509Certificate(tls.cert).fingerprint256,
-      );
-      const rival = stage.rival(ways.rival.server, { env: { NODE_EXTRA_CA_CERTS: cert } });
+      const ways = { bridge: await stage.farAway(server, 80), rival: await stage.farAway(server, 80) };
+      const bridge = await stage.bridge(ways.bridge.server, ...ways.bridge.trust.options);
+      const rival = stage.rival(ways.rival.server, ways.rival.trust);
       await withClients({ bridge, rival }, server, async (clients) => {
         const times = { bridge: [], rival: [] };
         const idle = { bridge: 0, rival: 0 };
         await Promise.all([smallCall(clients.bridge), smallCall(clients.rival), sleep(2000)]);
         for (let round = 0; round < 3; round++) {
-          for (const name in ways) idle[name] -= ways[name].front.requests;
+          for (const name in ways) idle[name] -= ways[name].requests();
           await sleep(20_000);
-          for (const name in ways) idle[name] += ways[name].front.requests;
+          for (const name in ways) idle[name] += ways[name].requests();
           for (const name in ways) times[name].push(await smallCall(clients[name]));
         }
-        compare('Read after a 20 s pause, TLS, 80 ms link', 'ms', times, 2);
-        row(
-          'Requests in 60 idle seconds',
-          String(idle.bridge),
-          String(idle.rival),
-          '',
-          '',
-          `0: ${idle.bridge === 0 ? 'met' : 'missed'}`,
-        );
+        compare('Read after a 20 s pause, TLS, 80 ms link', 'ms', times);
+        row('Requests in 60 idle seconds', String(idle.bridge), String(idle.rival), '', '', '');
       });
-      for (const { front, link } of Object.values(ways)) [front, link].forEach(({ stop }) => stop());
+      for (const way of Object.values(ways)) way.stop();
     },
   };

@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -7,9 +8,13 @@ import { electronBinary } from '../support/desktop-needs.ts';
 import { until } from '../support/desktop-session.ts';
 import { Desktop } from '../support/desktop.ts';
 import type { Command } from './clients.ts';
+import { startFront, startLink } from './far-server.ts';
+
+export const APPROVAL = 'Trackily: approval needed';
 
 export interface Server {
-  era: 'legacy' | 'modern';
+  /** `lean` speaks the modern era, from memory. */
+  era: 'legacy' | 'modern' | 'lean';
   url: string;
   token: string;
 }
@@ -20,6 +25,13 @@ export class Stage extends Desktop {
   private instances = 0;
 
   async startServer(era: Server['era']): Promise<Server> {
+    if (era === 'lean') {
+      const { url, token } = await this.startServer('modern');
+      const lean = this.spawn(process.execPath, [resolve('test/bench/lean-server.cjs'), url], {
+        stdio: 'pipe',
+      });
+      return { era, token, url: (await once(createInterface(lean.stdout), 'line'))[0] };
+    }
     const child = this.spawn(process.execPath, [resolve('dist/simulator.cjs'), '--era', era, '--no-record'], {
       stdio: 'pipe',
     });
@@ -48,6 +60,46 @@ export class Stage extends Desktop {
     return attempt.kind === 'linked' && attempt.socket.destroy();
   }
 
+  /** Milliseconds from `act` until the window manager has one more window. Polling would take a core from the app. */
+  async timeToWindow(act: () => unknown) {
+    const spy = this.spawn('xprop', ['-root', '-spy', '_NET_CLIENT_LIST'], { stdio: 'pipe' });
+    const lines = createInterface(spy.stdout)[Symbol.asyncIterator]();
+    const count = async () => (await lines.next()).value.split('0x').length;
+    const before = await count();
+    const start = performance.now();
+    act();
+    while ((await count()) <= before);
+    const time = performance.now() - start;
+    spy.kill();
+    return time;
+  }
+
+  /** Closes the prompt that is open. */
+  async dismiss(title = APPROVAL) {
+    await this.keys(await this.window(title), 'Escape');
+    await this.windowGone(title);
+  }
+
+  /** The server behind TLS, as nginx gives it, at the end of a slow link. */
+  async farAway(server: Server, roundTripMs: number) {
+    const [key, cert] = [join(this.folder, 'key.pem'), join(this.folder, 'cert.pem')];
+    const request =
+      'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=bench -addext subjectAltName=IP:127.0.0.1';
+    if (!existsSync(cert)) await this.run('openssl', ...request.split(' '), '-keyout', key, '-out', cert);
+    const tls = { key: readFileSync(key), cert: readFileSync(cert) };
+    const front = await startFront(server.url, { tls });
+    const link = await startLink(front.port, roundTripMs);
+    return {
+      server: { ...server, url: `https://127.0.0.1:${link.port}/mcp` },
+      trust: {
+        options: ['--pin', new X509Certificate(tls.cert).fingerprint256],
+        env: { NODE_EXTRA_CA_CERTS: cert },
+      },
+      requests: () => front.requests,
+      stop: () => [front, link].forEach(({ stop }) => stop()),
+    };
+  }
+
   /** Adds the server through the command line, and gives the entry that Claude Desktop would run. */
   async bridge({ url, token }: Server, ...options: string[]): Promise<Command> {
     const name = `bench-${++this.instances}`;
@@ -63,7 +115,7 @@ export class Stage extends Desktop {
     return JSON.parse(readFileSync(config, 'utf8')).mcpServers[name];
   }
 
-  /** Shows how much of the cost is the two processes themselves. It speaks the legacy era only. */
+  /** Shows how much of the cost is the two processes themselves. It translates nothing, so the SDK's modern server refuses it. */
   async bareRelay({ url, token }: Server): Promise<Command> {
     const [script, socket] = [
       resolve('test/bench/bare-relay.cjs'),
@@ -84,7 +136,7 @@ export class Stage extends Desktop {
       '--transport',
       'http-only',
       '--silent',
-      ...(era === 'modern' ? ['--protocol', 'auto'] : []),
+      ...(era === 'legacy' ? [] : ['--protocol', 'auto']),
     ];
     const args = [url, '--header', `Authorization: Bearer ${token}`, ...flags];
     const base = { HOME: this.home, PATH: this.env['PATH'], ...env };

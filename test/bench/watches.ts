@@ -83,7 +83,6 @@ export async function measureWatches(stage: Stage) {
         `${figure(median(memory))} MB (RSS)`,
         `${figure(statSync(join(stage.profile, 'watches.json')).size / 1000)} kB stored`,
       ].join('; '),
-      '',
     );
   }
   await trackily.stop();

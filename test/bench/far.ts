@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { StdioClient, timeCall } from './clients.ts';
+import { row, spread } from './figures.ts';
+import { APPROVAL, type Server, type Stage } from './stage.ts';
+
+const ROUNDS = 5;
+const PAUSE_MS = 5000;
+const READING_MS = 2000;
+
+/** A Tier-2 call and a checklist over TLS. The app starts afresh for each round, so that no round leaves connections to the next. */
+export async function measureFar(stage: Stage, era: Server['era']) {
+  await stage.startApp();
+  const near = await stage.startServer(era);
+  for (const roundTripMs of [80, 200]) {
+    const { server, trust, stop } = await stage.farAway(near, roundTripMs);
+    const bridge = await stage.bridge(server, ...trust.options);
+    const trips = { dialog: [], approved: [], checklist: [] };
+    for (let round = 0; round < ROUNDS; round++) {
+      await stage.stopApp();
+      await stage.startApp();
+      const client = new StdioClient(bridge);
+      await client.open();
+      await timeCall(client, 'list_campaigns', { limit: 1 });
+      await sleep(PAUSE_MS);
+
+      let reply;
+      const budget = (id: number) => ({
+        name: 'set_campaign_budget',
+        arguments: { campaign_id: id, daily_budget: 100 + round + roundTripMs },
+      });
+      trips.dialog.push(await stage.timeToWindow(() => (reply = client.request('tools/call', budget(2)))));
+      await sleep(READING_MS);
+      await stage.keys(await stage.window(APPROVAL), 'Tab');
+      const start = performance.now();
+      stage.spawn('xdotool', ['key', 'Return']);
+      const answered = await reply;
+      if (answered.reply.result.isError) throw new Error(`Not approved: ${JSON.stringify(answered.reply)}`);
+      trips.approved.push(answered.at - start);
+      await sleep(PAUSE_MS);
+
+      const calls = Array.from({ length: 25 }, (_, at) =>
+        at < 24 ? budget(at + 1) : { name: 'delete_offer', arguments: { offer_id: 1 } },
+      );
+      trips.checklist.push(
+        await stage.timeToWindow(() =>
+          client.request('tools/call', { name: 'trackily_batch', arguments: { calls } }),
+        ),
+      );
+      await stage.dismiss();
+      await client.close();
+    }
+    row(
+      `${era}, ${roundTripMs} ms`,
+      ...Object.values(trips).map((times) =>
+        spread(
+          times.map((time) => time / roundTripMs),
+          '',
+        ),
+      ),
+    );
+    stop();
+  }
+}
