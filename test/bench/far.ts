@@ -7,10 +7,18 @@ const ROUNDS = 5;
 const PAUSE_MS = 5000;
 const READING_MS = 2000;
 
+const pause = (id: number) => ({ name: 'pause_campaign', arguments: { campaign_id: id } });
+const CHECKLIST = Array.from({ length: 25 }, (_, at) =>
+  at < 22
+    ? { name: 'delete_campaign', arguments: { campaign_id: at + 1 } }
+    : { name: 'delete_offer', arguments: { offer_id: at - 21 } },
+);
+
 /** A Tier-2 call and a checklist over TLS. The app starts afresh for each round, so that no round leaves connections to the next. */
 export async function measureFar(stage: Stage, era: Server['era']) {
   await stage.startApp();
   const near = await stage.startServer(era);
+  let paused = 0;
   for (const roundTripMs of [80, 200]) {
     const { server, trust, stop } = await stage.farAway(near, roundTripMs);
     const bridge = await stage.bridge(server, ...trust.options);
@@ -24,11 +32,10 @@ export async function measureFar(stage: Stage, era: Server['era']) {
       await sleep(PAUSE_MS);
 
       let reply;
-      const budget = (id: number) => ({
-        name: 'set_campaign_budget',
-        arguments: { campaign_id: id, daily_budget: 100 + round + roundTripMs },
-      });
-      trips.dialog.push(await stage.timeToWindow(() => (reply = client.request('tools/call', budget(2)))));
+
+      trips.dialog.push(
+        await stage.timeToWindow(() => (reply = client.request('tools/call', pause(++paused)))),
+      );
       await sleep(READING_MS);
       await stage.keys(await stage.window(APPROVAL), 'Tab');
       const start = performance.now();
@@ -38,12 +45,9 @@ export async function measureFar(stage: Stage, era: Server['era']) {
       trips.approved.push(answered.at - start);
       await sleep(PAUSE_MS);
 
-      const calls = Array.from({ length: 25 }, (_, at) =>
-        at < 24 ? budget(at + 1) : { name: 'delete_offer', arguments: { offer_id: 1 } },
-      );
       trips.checklist.push(
         await stage.timeToWindow(() =>
-          client.request('tools/call', { name: 'trackily_batch', arguments: { calls } }),
+          client.request('tools/call', { name: 'trackily_batch', arguments: { calls: CHECKLIST } }),
         ),
       );
       await stage.dismiss();
