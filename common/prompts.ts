@@ -119,6 +119,8 @@ export interface PromptContext {
 export interface Person {
   approve(prompt: ApprovalPrompt, context: PromptContext): Promise<Approval>;
   ask(prompt: QuestionPrompt, context: PromptContext): Promise<Answer>;
+  /** A checklist is being prepared, so its window can start meanwhile. */
+  expectChecklist?(): void;
   /** Opens an accepted link in the system's browser. */
   openLink(url: string): Promise<void>;
 }

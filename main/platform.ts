@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog, shell } from 'electron';
 import type { Platform } from '../bridge/platform.ts';
 import type { Destination } from '../common/ipc.ts';
@@ -10,11 +11,15 @@ import { notificationFailure, showNotification } from './notifications.ts';
 import { askApproval } from './prompts/approval.ts';
 import { stayingAwake } from './prompts/native-dialog.ts';
 import { raisePrompt } from './prompts/open-prompt.ts';
+import { openChecklistAhead } from './prompts/prompt-window.ts';
 import { askQuestion } from './prompts/question.ts';
 import { removeProfileLater } from './remove-profile-later.ts';
 import { setStartAtLogin } from './start-at-login.ts';
 import { systemNetwork } from './system-network.ts';
 import { destinationOf } from './tray-menu.ts';
+
+/** A notification holds this thread for a moment, and the dialog that it announces must not wait for that. */
+const AFTER_DIALOG_MS = 100;
 
 interface Display {
   /** Resolves once Electron can show things, which is later than the engine starts. */
@@ -38,13 +43,16 @@ export function desktopPlatform(running: RunningApp, display: Display): Platform
     person: {
       approve: async (prompt, context) => askApproval(prompt, context, await display.language()),
       ask: async (prompt, context) => askQuestion(prompt, context, await display.language()),
+      expectChecklist: () => void app.whenReady().then(openChecklistAhead),
       openLink: (url) => shell.openExternal(url),
     },
     notifier: {
-      notify: async (alert) =>
+      async notify(alert) {
+        await sleep(AFTER_DIALOG_MS);
         showNotification(alert, await display.language(), () => {
           if (alert.kind !== 'approval-waiting' || !raisePrompt()) display.open(destinationOf(alert));
-        }),
+        });
+      },
     },
     network: systemNetwork,
     installation,

@@ -22,7 +22,6 @@ export type Naming = (list: ToolList, name: string) => string;
 const READ_CATALOGUE_MS = 60 * 60_000;
 const CHANGE_CATALOGUE_MS = 60_000;
 const UNKNOWN_TOOL_CATALOGUE_MS = 1000;
-const PREVIEWS_AT_ONCE = 12;
 
 const isUnknown = ({ step }: GatedCall): boolean =>
   step.kind === 'done' && step.result.outcome === 'outcome-unknown';
@@ -64,6 +63,7 @@ export class Gate {
   async batch(caller: Caller, given: ToolCall[], naming?: Naming): Promise<CallResult[]> {
     const calls = await this.open(caller, given, naming, randomUUID());
     refuseRepeats(calls);
+    if (calls.some(({ call }) => call.callClass !== 'read')) this.deps.prompts.expectChecklist();
     return this.busyWith(calls, () => prepareInWaves(calls).then(() => this.run(caller, calls, 'checklist')));
   }
 
@@ -90,8 +90,7 @@ export class Gate {
   ): Promise<GatedCall[]> {
     const { deps } = this;
     // A change's look-up and its preview leave together, and one often follows a read.
-    if (!deps.paused() && caller.kind !== 'watch')
-      deps.upstream.openAhead(2 * Math.min(calls.length, PREVIEWS_AT_ONCE));
+    if (!deps.paused() && caller.kind !== 'watch') deps.upstream.openAhead(2 * calls.length);
     let fault: UpstreamError | undefined;
     let list = deps.paused() ? deps.catalogue.known : this.recentList(calls, naming);
     try {
@@ -260,7 +259,7 @@ async function prepareInWaves(calls: GatedCall[]): Promise<void> {
         previewed.has(each.call.name) || each === left.find(({ call }) => call.name === each.call.name),
     );
     await Promise.all(
-      wave.slice(0, PREVIEWS_AT_ONCE).map(async (each) => {
+      wave.map(async (each) => {
         if ((await each.prepare(true)).kind !== 'done') previewed.add(each.call.name);
       }),
     );

@@ -81,6 +81,10 @@ export class PromptQueue {
     return this.person.openLink(prompt.question.url).then(() => outcome, couldNotShow);
   }
 
+  expectChecklist(): void {
+    if (this.size === 0) this.person.expectChecklist?.();
+  }
+
   dismissAll(): void {
     for (const entry of this.waiting) entry.end({ kind: 'dismissed' });
   }

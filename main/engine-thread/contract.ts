@@ -25,6 +25,7 @@ export type MainFunctions = Pick<Keychain, keyof Keychain> &
   Required<Omit<Shell, 'locales'>> & {
     approve(prompt: ApprovalPrompt, showing: Showing): Promise<Approval>;
     ask(prompt: QuestionPrompt, showing: Showing): Promise<Answer>;
+    expectChecklist(): void;
     openLink(url: string): Promise<void>;
     closePrompt(id: number): void;
     changed(topic: Topic): void;

@@ -47,6 +47,7 @@ const engine = startEngine({
   person: {
     approve: (prompt, context) => show(context, (showing) => main('approve', prompt, showing)),
     ask: (prompt, context) => show(context, (showing) => main('ask', prompt, showing)),
+    expectChecklist: () => void main('expectChecklist'),
     openLink: (url) => main('openLink', url),
   },
   notifier: { notify: (alert) => void main('notify', alert).catch(console.error) },

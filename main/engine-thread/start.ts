@@ -50,6 +50,7 @@ export async function startEngineThread(
     notify: (alert) => notifier.notify(alert),
     approve: (prompt, showing) => show(showing, (context) => person.approve(prompt, context)),
     ask: (prompt, showing) => show(showing, (context) => person.ask(prompt, context)),
+    expectChecklist: () => person.expectChecklist?.(),
     openLink: (url) => person.openLink(url),
     closePrompt: (id) => prompts.get(id)?.abort(),
     changed: (topic) => listeners.forEach((listener) => listener(topic)),

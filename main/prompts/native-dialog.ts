@@ -36,7 +36,7 @@ const MAC_TEXT_WIDTH = 440;
 
 /** A Linux app with nothing else to do notices a dialog's answer up to 30 s late. */
 export async function stayingAwake<Value>(dialogAnswer: Promise<Value>): Promise<Value> {
-  const timer = setInterval(() => undefined, 50);
+  const timer = setInterval(() => undefined, 10);
   return dialogAnswer.finally(() => clearInterval(timer));
 }
 

@@ -84,7 +84,7 @@ export class Stage extends Desktop {
   async farAway(server: Server, roundTripMs: number) {
     const [key, cert] = [join(this.folder, 'key.pem'), join(this.folder, 'cert.pem')];
     const request =
-      'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=bench -addext subjectAltName=IP:127.0.0.1';
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=bench -addext subjectAltName=IP:127.0.0.1';
     if (!existsSync(cert)) await this.run('openssl', ...request.split(' '), '-keyout', key, '-out', cert);
     const tls = { key: readFileSync(key), cert: readFileSync(cert) };
     const front = await startFront(server.url, { tls });
