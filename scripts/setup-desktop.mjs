@@ -1,11 +1,11 @@
 // Installs what the app and its desktop tests need: an Electron and, on Debian, a desktop to run it in.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { cpSync, existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { installCondaPackage } from './conda-package.mjs';
+import { hasMicromamba, withCondaPackage } from './conda-package.mjs';
 import { installDebianPackages } from './debian-packages.mjs';
+import { CACHE, runSetup } from './setup.mjs';
 
 const DEBIAN_PACKAGES =
   `xvfb xdotool openbox trayer dunst gnome-keyring libsecret-tools dbus dbus-x11 imagemagick
@@ -19,45 +19,35 @@ const CONDA_PACKAGE = {
   sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
 };
 
-const CACHED_ELECTRON = join(homedir(), '.cache', 'trackily-bridge', 'electron');
+const CACHED_ELECTRON = join(CACHE, 'electron');
 
 function downloadOfficialElectron() {
   const installer = fileURLToPath(import.meta.resolve('electron/install.js'));
   return spawnSync(process.execPath, [installer], { timeout: 600_000 }).status === 0;
 }
 
-function installCondaElectron() {
-  mkdirSync(dirname(CACHED_ELECTRON), { recursive: true });
-  const work = mkdtempSync(`${CACHED_ELECTRON}-`);
-  try {
-    const prefix = installCondaPackage(work, CONDA_PACKAGE);
-    const copy = join(work, 'electron');
-    cpSync(join(prefix, 'usr/pgadmin4/bin'), copy, { recursive: true, verbatimSymlinks: true });
-    rmSync(join(copy, 'resources/app'), { recursive: true });
-    renameSync(join(copy, 'pgadmin4'), join(copy, 'electron'));
-    rmSync(join(copy, 'libGLESv2.so'));
-    symlinkSync('libGLESv2.so.2', join(copy, 'libGLESv2.so'));
-    renameSync(copy, CACHED_ELECTRON);
-  } finally {
-    rmSync(work, { recursive: true, force: true });
-  }
+function takeElectronFrom(prefix) {
+  const copy = join(prefix, 'electron');
+  cpSync(join(prefix, 'usr/pgadmin4/bin'), copy, { recursive: true, verbatimSymlinks: true });
+  rmSync(join(copy, 'resources/app'), { recursive: true });
+  renameSync(join(copy, 'pgadmin4'), join(copy, 'electron'));
+  rmSync(join(copy, 'libGLESv2.so'));
+  symlinkSync('libGLESv2.so.2', join(copy, 'libGLESv2.so'));
+  renameSync(copy, CACHED_ELECTRON);
 }
 
 function installElectron() {
   if (existsSync(CACHED_ELECTRON)) return `Electron is in ${CACHED_ELECTRON}.`;
   if (downloadOfficialElectron()) return 'The official Electron is installed.';
-  if (process.platform !== 'linux' || spawnSync('micromamba', ['--version']).status !== 0) {
+  if (process.platform !== 'linux' || !hasMicromamba()) {
     throw new Error('Electron could not be downloaded. Run "npx install-electron" to see why.');
   }
   console.log('The official Electron could not be downloaded: taking the one on conda-forge.');
-  installCondaElectron();
+  withCondaPackage(CONDA_PACKAGE, takeElectronFrom);
   return `Electron is in ${CACHED_ELECTRON}.`;
 }
 
-try {
+runSetup(() => {
   if (existsSync('/etc/debian_version')) installDebianPackages(DEBIAN_PACKAGES);
-  console.log(installElectron());
-} catch (error) {
-  console.error(error.message);
-  process.exitCode = 1;
-}
+  return installElectron();
+});

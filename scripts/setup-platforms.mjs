@@ -1,12 +1,10 @@
 // Installs what stands in for other platforms in tests: Wine with a Windows Node, and a Wayland compositor.
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { installCondaPackage } from './conda-package.mjs';
+import { createCondaEnvironment, withCondaPackage } from './conda-package.mjs';
 import { installDebianPackages } from './debian-packages.mjs';
+import { CACHE, runSetup } from './setup.mjs';
 
-const CACHE = join(homedir(), '.cache', 'trackily-bridge');
 const WINDOWS_NODE = {
   spec: 'nodejs=22.22.2',
   platform: 'win-64',
@@ -14,29 +12,19 @@ const WINDOWS_NODE = {
 };
 
 function installWindowsNode() {
-  if (existsSync(join(CACHE, 'node.exe'))) return;
-  mkdirSync(CACHE, { recursive: true });
-  const work = mkdtempSync(join(CACHE, 'node-'));
-  try {
-    renameSync(join(installCondaPackage(work, WINDOWS_NODE), 'node.exe'), join(CACHE, 'node.exe'));
-  } finally {
-    rmSync(work, { recursive: true, force: true });
-  }
+  const node = join(CACHE, 'node.exe');
+  if (!existsSync(node))
+    withCondaPackage(WINDOWS_NODE, (prefix) => renameSync(join(prefix, 'node.exe'), node));
 }
 
 function installActionlint() {
   const prefix = join(CACHE, 'actionlint');
-  if (existsSync(join(prefix, 'bin', 'actionlint'))) return;
-  const channel = ['--override-channels', '-c', 'conda-forge'];
-  execFileSync('micromamba', ['create', '-y', '-p', prefix, ...channel, 'actionlint'], { stdio: 'inherit' });
+  if (!existsSync(join(prefix, 'bin', 'actionlint'))) createCondaEnvironment(prefix, ['actionlint']);
 }
 
-try {
+runSetup(() => {
   installDebianPackages(['wine', 'wine64', 'weston'], ['--no-install-recommends']);
   installWindowsNode();
   installActionlint();
-  console.log('Wine, a Windows Node, weston and actionlint are installed.');
-} catch (error) {
-  console.error(error.message);
-  process.exitCode = 1;
-}
+  return 'Wine, a Windows Node, weston and actionlint are installed.';
+});

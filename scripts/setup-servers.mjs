@@ -1,13 +1,14 @@
 // Installs the real programs that tests put around the bridge: Debian's nginx, the Python MCP SDK and Claude Code.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { createCondaEnvironment } from './conda-package.mjs';
 import { installDebianPackages } from './debian-packages.mjs';
+import { CACHE, runSetup } from './setup.mjs';
 
-const PYTHON_PREFIX = join(homedir(), '.cache', 'trackily-bridge', 'python-sdk');
+const PYTHON_PREFIX = join(CACHE, 'python-sdk');
 const CONDA_PACKAGES = ['python=3.13', 'mcp=1.28.1'];
 
-const CLAUDE_CODE_PREFIX = join(homedir(), '.cache', 'trackily-bridge', 'claude-code');
+const CLAUDE_CODE_PREFIX = join(CACHE, 'claude-code');
 const CLAUDE_CODE_VERSION = '2.1.358';
 
 /** Outside the project, since it weighs 300 MB and one test needs it. */
@@ -22,20 +23,12 @@ function installClaudeCode() {
 
 function installPythonSdk() {
   if (spawnSync(join(PYTHON_PREFIX, 'bin', 'python'), ['-c', 'import mcp']).status === 0) return;
-  if (spawnSync('micromamba', ['--version']).status !== 0)
-    throw new Error('The Python SDK comes from conda-forge: install micromamba first.');
-  const channel = ['--override-channels', '-c', 'conda-forge'];
-  execFileSync('micromamba', ['create', '-y', '-p', PYTHON_PREFIX, ...channel, ...CONDA_PACKAGES], {
-    stdio: 'inherit',
-  });
+  createCondaEnvironment(PYTHON_PREFIX, CONDA_PACKAGES);
 }
 
-try {
+runSetup(() => {
   installDebianPackages(['nginx']);
   installPythonSdk();
   installClaudeCode();
-  console.log('nginx, the Python SDK and Claude Code are installed.');
-} catch (error) {
-  console.error(error.message);
-  process.exitCode = 1;
-}
+  return 'nginx, the Python SDK and Claude Code are installed.';
+});
