@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { approvalText } from '../../common/approval-text.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
-import { readingClock } from '../gate/rig.ts';
+import { approverFor } from '../gate/rig.ts';
 import { startBridge } from '../support/bridge.ts';
 import { textOf } from '../support/raw-client.ts';
 
@@ -13,7 +13,6 @@ export async function startOn(starting?, language = 'en') {
   const { id: instanceId } = await bridge.add(server);
   await bridge.run('preferences.set', { language });
   const { person } = bridge;
-  const read = readingClock();
   const rig = {
     server,
     bridge,
@@ -21,13 +20,7 @@ export async function startOn(starting?, language = 'en') {
     instanceId,
     client: await bridge.connect('legacy', { name: 'claude-ai' }),
     call: (name, args) => rig.client.call(name, args),
-    approve(pick = (prompt) => prompt.calls.map((_, position) => position)) {
-      person.onApproval = async (prompt, context) => {
-        const positions = await pick(prompt, context);
-        read();
-        return positions;
-      };
-    },
+    approve: approverFor(person),
     /** The last native dialog, without the line that says who asks, and with plain spaces. */
     dialog() {
       const prompt = person.approvals.at(-1);

@@ -13,13 +13,22 @@ export const TOOLS = {
   change: tool('update_campaign'),
 };
 
-/** Moves on the clock by which haste is judged, so that no test waits half a second for each approval. */
-export function readingClock() {
+/**
+ * Gives a function that makes the person approve the calls that `pick` chooses, or all of them. Each approval moves
+ * `performance.now` on, so that it counts as read without the test waiting half a second.
+ */
+export function approverFor(person) {
   const now = Object.getPrototypeOf(performance).now.bind(performance);
   let skipped = 0;
   const spy = vi.spyOn(performance, 'now').mockImplementation(() => now() + skipped);
   onTestFinished(() => spy.mockRestore());
-  return () => void (skipped += 600);
+  return (pick = (prompt) => prompt.calls.map((_, position) => position)) => {
+    person.onApproval = async (prompt, context) => {
+      const positions = await pick(prompt, context);
+      skipped += 600;
+      return positions;
+    };
+  };
 }
 
 /**
@@ -40,7 +49,6 @@ export async function startGate({
   const bridge = await startBridge();
   const { id: instanceId } = await bridge.add(server);
   const { person } = bridge;
-  const read = readingClock();
   const live = new Set();
 
   const gate = {
@@ -66,13 +74,7 @@ export async function startGate({
       gate.ran.push({ name: params.name, id: params.arguments.id });
       return text({ done: true });
     },
-    approve(pick = (prompt) => prompt.calls.map((_, position) => position)) {
-      person.onApproval = async (prompt, context) => {
-        const positions = await pick(prompt, context);
-        read();
-        return positions;
-      };
-    },
+    approve: approverFor(person),
     /** Leaves prompts open. Each entry's `click` approves it, even after the engine has closed it. */
     hold() {
       const open = [];
