@@ -13,7 +13,7 @@ export async function setStartAtLogin(
   changed('state');
 }
 
-/** Only the first connection does, so that a person who turned it off afterwards is not overruled. */
+/** Only the first connection turns on start at login, so that a person who turns it off later is not overruled. */
 export function connectStartsAtLogin({ hosts, settings }: AppServices): boolean {
   return !hosts.everConnected() && !settings.preferences.startAtLogin;
 }

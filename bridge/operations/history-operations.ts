@@ -10,7 +10,7 @@ import type { AppServices } from './services.ts';
 
 type HistoryOperations = Pick<
   Operations,
-  'activity.query' | 'activity.undo' | 'missed.review' | 'missed.dismiss'
+  'activity.query' | 'activity.undo' | 'activity.export' | 'missed.review' | 'missed.dismiss'
 >;
 
 /** An instance that was removed has none, so its changes offer no Undo. */
@@ -34,8 +34,8 @@ export function lastChange(services: AppServices): AppState['lastChange'] {
 }
 
 export function historyOperations(services: AppServices): HistoryOperations {
-  const { log, missed, instances, language } = services;
-  /** A second click while the first is before the person joins it, instead of queuing a second dialog. */
+  const { log, missed, instances, platform, language } = services;
+  /** While a dialog is open, a second click shares its result instead of queuing another. */
   const underWay = new Map<string, Promise<ActionResult>>();
   const once = (id: string, work: () => Promise<ActionResult>): Promise<ActionResult> => {
     const result = underWay.get(id) ?? work().finally(() => underWay.delete(id));
@@ -58,6 +58,13 @@ export function historyOperations(services: AppServices): HistoryOperations {
         const instance = instances.get(entry.instanceId);
         return undoThroughGate(instance, instance.personAsCaller(), id, language());
       }),
+    async 'activity.export'({ filter, format }) {
+      const path = await platform.shell.chooseFileToSave(
+        `trackily-activity-${new Date().toISOString().slice(0, 10)}.${format}`,
+      );
+      if (path !== null) await log.export(filter, format, path);
+      return path;
+    },
     'missed.dismiss': ({ id }) => missed.remove((request) => request.id === id),
     'missed.review': ({ id }) =>
       once(id, async () => {

@@ -10,7 +10,7 @@ import { connectHost } from './connect-host.ts';
 import type { AppServices } from './services.ts';
 
 /** Failures of an instance that the entry's token or headers may cure. */
-const OF_CREDENTIALS: ErrorCode[] = [
+const CREDENTIAL_FAILURES: ErrorCode[] = [
   'token-rejected',
   'forbidden',
   'sign-in-required',
@@ -28,7 +28,7 @@ async function knownInstance(
   const known = twin ?? here[0];
   if (!known) return undefined;
   const own = await attempt(async () => checkTarget(await known.target(), network, signal));
-  if (!own.ok && OF_CREDENTIALS.includes(own.problem.code)) {
+  if (!own.ok && CREDENTIAL_FAILURES.includes(own.problem.code)) {
     const { url, allowHttp = target.allowHttp, pin = target.pin } = known.record;
     await instances.setTarget(
       known.id,

@@ -1,5 +1,4 @@
 import type { AppState } from '../../common/app-state.ts';
-
 import type { Operations } from '../../common/operations.ts';
 import { version } from '../../package.json';
 import type { InstanceRecord } from '../store/instance-list.ts';
@@ -38,7 +37,7 @@ function appState(services: AppServices): AppState {
 
 /** Everything that the window and the CLI can ask for, written once. */
 export function operationsOn(services: AppServices): Operations {
-  const { settings, platform, instances, hosts, log, alerts, changed } = services;
+  const { settings, instances, hosts, log, alerts, changed } = services;
   const recordOf = (instanceId: string): InstanceRecord => instances.get(instanceId).record;
   const checks = new Checks();
   return {
@@ -108,14 +107,6 @@ export function operationsOn(services: AppServices): Operations {
     'hosts.snippet': ({ instanceId }) => hosts.snippet(recordOf(instanceId)),
     'hosts.import': (input) => checks.run(input.checkId, (signal) => importEntry(services, input, signal)),
     'hosts.removeClearText': ({ host, entryName }) => hosts.removeClearText(host, entryName),
-
-    async 'activity.export'({ filter, format }) {
-      const path = await platform.shell.chooseFileToSave(
-        `trackily-activity-${new Date().toISOString().slice(0, 10)}.${format}`,
-      );
-      if (path !== null) await log.export(filter, format, path);
-      return path;
-    },
 
     ...watchOperations(services),
     ...historyOperations(services),

@@ -9,7 +9,7 @@ import type { AppServices } from './services.ts';
 const OURS =
   /^(?:instances|preferences|hosts|alerts|watches|missed)\.json(?:\.|$)|^(?:instances|run|bin|backups|activity|electron)$/;
 
-/** No instance names these any more: its record was set aside, or its address edited. */
+/** A token outlives its instance when the list of instances was damaged, or the address was edited by hand. */
 async function forgetStrayTokens({ profile, keychain }: Platform): Promise<void> {
   const accounts = await keychain.accounts().catch((error: unknown) => {
     if (reportOf(error).code === 'keychain-missing') return [];

@@ -42,7 +42,7 @@ export class Grants {
     this.changed();
   }
 
-  /** With no test, all of them. */
+  /** Ends all of them by default. */
   end(isEnded: (grant: GrantState) => boolean = () => true): void {
     const ended = this.grants.filter(isEnded);
     if (ended.length === 0) return;

@@ -13,7 +13,14 @@ import { mutex } from '../store/mutex.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';
 import { stringify } from '../wire/json.ts';
-import { fromStored, RULES_FORMAT, toStored, type Rules, type StoredRules } from './rules-file.ts';
+import {
+  emptyRules,
+  fromStored,
+  RULES_FORMAT,
+  toStored,
+  type Rules,
+  type StoredRules,
+} from './rules-file.ts';
 
 export interface AmountChange {
   /** The record and its field. */
@@ -57,7 +64,6 @@ export class Rulebook {
   private readonly file: StoredFile<StoredRules>;
   private readonly exclusive = mutex();
 
-  /** Rules that are missing for an existing instance were lost, just as damaged ones were. */
   constructor(
     path: string,
     isNew: boolean,
@@ -65,7 +71,7 @@ export class Rulebook {
     private readonly changed: () => void,
   ) {
     this.file = new StoredFile(path, RULES_FORMAT, onDamage);
-    this.state = fromStored(this.file.read() ?? (isNew ? {} : { mode: 'read-only', needsReview: true }));
+    this.state = fromStored(this.file.read() ?? emptyRules(isNew));
   }
 
   get mode(): Mode {
@@ -103,7 +109,10 @@ export class Rulebook {
     return this.state.rules.has(name) ? (this.state.limits.get(name) ?? null) : DEFAULT_LIMIT;
   }
 
-  /** The largest move in percent, from each amount now and from before the first unasked change of the last 24 hours. */
+  /**
+   * The largest move of any amount, in percent. Each is measured from its current value and from its oldest baseline
+   * of the last 24 hours, so that small steps cannot add up past a limit.
+   */
   largestMove(changes: AmountChange[]): number {
     const moves = changes.flatMap(({ key, before, after }) => {
       const first = this.state.baselines.find((each) => each.key === key && isRecent(each));

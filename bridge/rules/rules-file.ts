@@ -46,51 +46,32 @@ export interface Rules {
   seen: Map<string, { toolClass: ToolClass; accepted: string }>;
 }
 
-export function fromStored(stored: Partial<StoredRules>): Rules {
-  const {
-    mode = 'standard',
-    needsReview = false,
-    rules = [],
-    groups = [],
-    limits = [],
-    baselines = [],
-    askFirst = [],
-    redeemed = [],
-    seen = [],
-  } = stored;
+/** For a new instance, or for one whose file was lost, which is Read only until the person reviews it. */
+export function emptyRules(isNew: boolean): StoredRules {
+  const lists = { rules: [], groups: [], limits: [], baselines: [], askFirst: [], redeemed: [], seen: [] };
+  return { mode: isNew ? 'standard' : 'read-only', needsReview: !isNew, ...lists };
+}
+
+export function fromStored(stored: StoredRules): Rules {
   return {
-    mode,
-    needsReview,
-    rules: new Map(rules.map(({ tool, rule }) => [tool, rule])),
-    groups: new Map(groups.map(({ group, rule }) => [group, rule])),
-    limits: new Map(limits.map(({ tool, percent }) => [tool, percent])),
-    baselines,
-    askFirst: new Set(askFirst),
-    redeemed: new Map(redeemed.map(({ tool, digest }) => [tool, digest])),
-    seen: new Map(seen.map(({ tool, ...rest }) => [tool, rest])),
+    ...stored,
+    rules: new Map(stored.rules.map(({ tool, rule }) => [tool, rule])),
+    groups: new Map(stored.groups.map(({ group, rule }) => [group, rule])),
+    limits: new Map(stored.limits.map(({ tool, percent }) => [tool, percent])),
+    askFirst: new Set(stored.askFirst),
+    redeemed: new Map(stored.redeemed.map(({ tool, digest }) => [tool, digest])),
+    seen: new Map(stored.seen.map(({ tool, ...rest }) => [tool, rest])),
   };
 }
 
-export function toStored({
-  mode,
-  needsReview,
-  rules,
-  groups,
-  limits,
-  baselines,
-  askFirst,
-  redeemed,
-  seen,
-}: Rules): StoredRules {
+export function toStored(state: Rules): StoredRules {
   return {
-    mode,
-    needsReview,
-    rules: [...rules].map(([tool, rule]) => ({ tool, rule })),
-    groups: [...groups].map(([group, rule]) => ({ group, rule })),
-    limits: [...limits].map(([tool, percent]) => ({ tool, percent })),
-    baselines,
-    askFirst: [...askFirst],
-    redeemed: [...redeemed].map(([tool, digest]) => ({ tool, digest })),
-    seen: [...seen].map(([tool, rest]) => ({ tool, ...rest })),
+    ...state,
+    rules: [...state.rules].map(([tool, rule]) => ({ tool, rule })),
+    groups: [...state.groups].map(([group, rule]) => ({ group, rule })),
+    limits: [...state.limits].map(([tool, percent]) => ({ tool, percent })),
+    askFirst: [...state.askFirst],
+    redeemed: [...state.redeemed].map(([tool, digest]) => ({ tool, digest })),
+    seen: [...state.seen].map(([tool, rest]) => ({ tool, ...rest })),
   };
 }

@@ -2,28 +2,25 @@ import type { DoctorCheck, DoctorReport, LostList } from '../../../common/app-st
 import { attempt } from '../../../common/user-error.ts';
 import { listSizes } from '../../instance/views.ts';
 import type { Keychain } from '../../keychain.ts';
+import type { Platform } from '../../platform.ts';
 import type { AppServices } from '../services.ts';
-import { checkOf, doctorReport, fault, lostListCheck, passed } from './findings.ts';
+import { checkOf, doctorReport, fault, faultOf, lostListCheck, passed } from './findings.ts';
 import { hostChecks } from './host-checks.ts';
 import { instanceChecks } from './instance-checks.ts';
 import { spawnCheck } from './spawn-check.ts';
 
 async function beforeAnyInstance(keychain: Keychain, lost: LostList | undefined): Promise<DoctorCheck[]> {
   const read = await attempt(() => keychain.get('doctor'));
-  return [
-    checkOf(
-      'keychain',
-      [],
-      read.ok ? passed((say) => say.keychainAnswers) : fault(read.problem.code, read.problem.text),
-    ),
-    lost
-      ? lostListCheck(lost)
-      : checkOf(
-          'address',
-          [],
-          fault('no-instance', (say) => say.noInstance),
-        ),
-  ];
+  const answers = read.ok ? passed((say) => say.keychainAnswers) : faultOf(read.problem);
+  const noInstance = fault('no-instance', (say) => say.noInstance);
+  return [checkOf('keychain', [], answers), lost ? lostListCheck(lost) : checkOf('address', [], noInstance)];
+}
+
+async function notificationChecks({ shell }: Platform): Promise<DoctorCheck[]> {
+  const cause = await shell.notificationFailure?.();
+  if (cause === undefined) return [];
+  const refused = fault('notifications-failed', (say) => say.notificationsFailed(cause));
+  return [checkOf('notifications', [], refused)];
 }
 
 /** Checks each link between the hosts and Trackily. Changes nothing. */
@@ -51,25 +48,12 @@ export async function runDoctor({
   // A host that was set up by hand has no entry that we know of, so a live client counts too.
   const unused =
     all.length > 0 && !inUse && ofHosts.length > 0 && ofHosts.every(({ status }) => status === 'skipped');
-  const noHost = unused
-    ? [
-        checkOf(
-          'host-entry',
-          [],
-          fault('no-host', (say) => say.noHost),
-        ),
-      ]
-    : [];
-  const refusal = await platform.shell.notificationFailure?.();
-  const unseen =
-    refusal === undefined
-      ? []
-      : [
-          checkOf(
-            'notifications',
-            [],
-            fault('notifications-failed', (say) => say.notificationsFailed(refusal)),
-          ),
-        ];
-  return doctorReport([checkOf('app', [], app), ...unseen, ...ofInstances.flat(), ...ofHosts, ...noHost]);
+  const noHost = fault('no-host', (say) => say.noHost);
+  return doctorReport([
+    checkOf('app', [], app),
+    ...(await notificationChecks(platform)),
+    ...ofInstances.flat(),
+    ...ofHosts,
+    ...(unused ? [checkOf('host-entry', [], noHost)] : []),
+  ]);
 }

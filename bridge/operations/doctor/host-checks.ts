@@ -6,7 +6,7 @@ import { attempt } from '../../../common/user-error.ts';
 import type { HostConnections } from '../../hosts/host-connections.ts';
 import type { LaunchCommand } from '../../hosts/launcher-copy.ts';
 import type { InstanceRecord } from '../../store/instance-list.ts';
-import { checkOf, fault, passed, skipped, type Finding } from './findings.ts';
+import { checkOf, fault, faultOf, passed, skipped, type Finding } from './findings.ts';
 
 type TryEntry = (entry: LaunchCommand, instance: InstanceRecord) => Promise<Finding>;
 
@@ -24,7 +24,7 @@ async function entryChecks(
   const state = host.entries[instance.entryName];
   if (state === 'absent') return host.detected ? only(skipped((say) => say.notConnected(host.id))) : [];
   const entry = await attempt(() => hosts.readEntry(host.id, instance));
-  if (!entry.ok) return only(fault(entry.problem.code, entry.problem.text));
+  if (!entry.ok) return only(faultOf(entry.problem));
   if (!entry.value)
     return only(
       fault('host-entry-missing', host.problem?.text ?? ((say) => say.entryMissing(host.configPath))),
@@ -64,7 +64,7 @@ export async function hostChecks(
   const checks = (await hosts.list(instances)).map(async (host) => {
     const broken = host.problem?.code.startsWith('host-config-') ? host.problem : undefined;
     const faults = [
-      ...(broken ? [fault(broken.code, broken.text)] : []),
+      ...(broken ? [faultOf(broken)] : []),
       ...tooManyTools(host, instances, sizesOf),
       ...host.leftovers.map((name) =>
         fault('host-entry-left-over', (say) => say.leftOver(name, host.configPath)),

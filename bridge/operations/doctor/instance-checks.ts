@@ -1,4 +1,5 @@
 import type { DoctorCheck } from '../../../common/app-state.ts';
+import type { ErrorCode } from '../../../common/error-codes.ts';
 import { localize } from '../../../common/language.ts';
 import { doctorMessages } from '../../../common/messages/doctor.ts';
 import { visibleText } from '../../../common/plain-text.ts';
@@ -8,13 +9,13 @@ import type { Instance } from '../../instance/instance.ts';
 import { serverNameOf } from '../../instance/views.ts';
 import type { Endpoint } from '../../upstream/address.ts';
 import type { Network } from '../../upstream/network.ts';
-import { checkOf, fault, passed, skipped, type Finding } from './findings.ts';
+import { checkOf, fault, faultOf, passed, skipped, type Finding } from './findings.ts';
 
 const CHAIN = ['keychain', 'address', 'tls', 'token', 'protocol'] as const;
 type Findings = Partial<Record<(typeof CHAIN)[number], Finding>>;
 
 /** Where the chain broke, by the code of the failure. Any other came from a server that was reached. */
-const BROKEN_LINK: Record<string, 'address' | 'tls' | 'token'> = {
+const BROKEN_LINK: Partial<Record<ErrorCode, keyof Findings>> = {
   'address-not-found': 'address',
   'connection-failed': 'address',
   'proxy-failed': 'address',
@@ -29,6 +30,7 @@ const BROKEN_LINK: Record<string, 'address' | 'tls' | 'token'> = {
   'certificate-untrusted': 'tls',
   'token-rejected': 'token',
   forbidden: 'token',
+  'protocol-refused': 'protocol',
 };
 
 function reached({ url, pin }: Endpoint): Findings {
@@ -52,18 +54,13 @@ function working({ server, list }: Checked): Findings {
 function broken({ code, text }: ErrorReport): Findings {
   const link = BROKEN_LINK[code];
   if (link) return { [link]: fault(code, text) };
-  if (code === 'protocol-refused') return { protocol: fault(code, text) };
-  return {
-    protocol: fault(
-      code,
-      localize(doctorMessages, (say, language) => `${text[language]} ${say.seeServer}`),
-    ),
-  };
+  const withAdvice = localize(doctorMessages, (say, language) => `${text[language]} ${say.seeServer}`);
+  return { protocol: fault(code, withAdvice) };
 }
 
 async function examine(instance: Instance, network: Network): Promise<Findings> {
   const target = await attempt(() => instance.target());
-  if (!target.ok) return { keychain: fault(target.problem.code, target.problem.text) };
+  if (!target.ok) return { keychain: faultOf(target.problem) };
   const keychain = instance.record.demo
     ? skipped((say) => say.demoNeedsNone)
     : passed((say) => say.keychainHolds);
