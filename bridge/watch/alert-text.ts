@@ -73,7 +73,7 @@ export function mergedText(alerts: Alert[]): AlertText {
   });
 }
 
-export function gapText(from: number, to: number): AlertText {
+export function sleepText(from: number, to: number): AlertText {
   const sameDay = new Date(from).toDateString() === new Date(to).toDateString();
   const style = { timeStyle: 'short', hourCycle: 'h23', dateStyle: sameDay ? undefined : 'medium' } as const;
   return alertText((words, language) => {

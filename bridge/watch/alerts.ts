@@ -12,13 +12,13 @@ import { ThrottledFile } from './throttled-file.ts';
 
 const MUTE_MS = 3_600_000;
 const GATHER_MS = 300;
-/** For each shelf, so that a flood of one sort of alert pushes out no other. */
+/** For each category, so that a flood of one sort of alert cannot push the others out. */
 const HISTORY_LENGTH = 100;
-const MUTABLE: readonly AlertKind[] = ['watch', 'watch-trouble', 'resource-changed', 'sleep-gap'];
+const SILENCED_BY_MUTE: readonly AlertKind[] = ['watch', 'watch-trouble', 'resource-changed', 'sleep-gap'];
 
-function shelfOf({ kind, quiet }: Alert): 'quiet' | 'watch' | 'change' | 'safety' {
+function categoryOf({ kind, quiet }: Alert): 'quiet' | 'watch' | 'change' | 'safety' {
   if (quiet) return 'quiet';
-  return kind === 'watch' ? kind : MUTABLE.includes(kind) ? 'change' : 'safety';
+  return kind === 'watch' ? kind : SILENCED_BY_MUTE.includes(kind) ? 'change' : 'safety';
 }
 
 const localized = z.object({ en: z.string(), fr: z.string() });
@@ -70,7 +70,7 @@ export class Alerts {
   private stopped = false;
 
   constructor(private readonly options: AlertsOptions) {
-    // The listener may well report to this object, which does not exist yet.
+    // Deferred, because the listener reports to this object, which is still being constructed.
     const onDamage: DamageListener = (...paths) => queueMicrotask(() => options.onDamage(...paths));
     const file = new StoredFile(
       join(options.profile, 'alerts.json'),
@@ -81,7 +81,7 @@ export class Alerts {
     this.file = new ThrottledFile(file, () => this.state);
     const { notifier } = options;
     this.limits = { changes: new NotificationLimit(notifier), safety: new NotificationLimit(notifier) };
-    this.awaitMuteEnd();
+    this.scheduleUnmute();
   }
 
   report(event: BridgeEvent): void {
@@ -128,15 +128,15 @@ export class Alerts {
   raise(draft: NewAlert): void {
     if (this.stopped) return;
     const alert = { ...draft, id: randomUUID(), time: Date.now() };
-    const shelf = shelfOf(alert);
+    const category = categoryOf(alert);
     let alike = 1;
     const earlier = this.state.history.filter((other) => {
       if (other.kind === 'approval-waiting' && other.kind === alert.kind) return false;
-      return shelfOf(other) !== shelf || ++alike <= HISTORY_LENGTH;
+      return categoryOf(other) !== category || ++alike <= HISTORY_LENGTH;
     });
     this.state.history = [alert, ...earlier];
     this.save();
-    if (shelf === 'safety') this.limits.safety.show(alert);
+    if (category === 'safety') this.limits.safety.show(alert);
     else if (!alert.quiet && this.mutedUntil() === null) this.limits.changes.show(alert);
   }
 
@@ -153,7 +153,7 @@ export class Alerts {
   mute(muted: boolean): void {
     this.state.mutedUntil = muted ? Date.now() + MUTE_MS : null;
     if (muted) this.limits.changes.drop();
-    this.awaitMuteEnd();
+    this.scheduleUnmute();
     this.save();
   }
 
@@ -177,7 +177,7 @@ export class Alerts {
     clearTimeout(this.muteEnd);
     this.health.stop();
     this.limits.safety.drop();
-    // Their watches have noted them as said, and will not say them again after a restart.
+    // Shown now, because their watches count them as announced and will not repeat them after a restart.
     this.limits.changes.release();
     await this.file.close();
   }
@@ -210,7 +210,7 @@ export class Alerts {
   }
 
   /** So that the tray stops offering to unmute. */
-  private awaitMuteEnd(): void {
+  private scheduleUnmute(): void {
     clearTimeout(this.muteEnd);
     const until = this.mutedUntil();
     if (until === null) return;

@@ -46,11 +46,11 @@ export class Announcer {
   constructor(
     private readonly source: Pick<WatchSource, 'id' | 'name'>,
     private readonly alerts: Pick<Alerts, 'raise'>,
-    /** A watch has noted that it spoke, which must outlive the app. */
-    private readonly spoke: () => void,
+    /** Called after each alert about a watch, so that a restart does not repeat it. */
+    private readonly saveWatches: () => void,
   ) {}
 
-  /** With no watch, it is a change that needed no set-up. */
+  /** Without `watch`, the alert is an automatic one. */
   change(name: (words: Words) => string, lines: Lines, quiet: boolean, watch?: Watch): void {
     const text = this.text((words, language) => [
       plainName(name(words)),
@@ -58,7 +58,7 @@ export class Announcer {
     ]);
     const kind = watch ? 'watch' : 'resource-changed';
     this.alerts.raise({ kind, instanceId: this.source.id, watchId: watch?.id, quiet, ...text });
-    if (watch) this.spoke();
+    if (watch) this.saveWatches();
   }
 
   records(watch: RecordWatch, matches: Matches): void {
@@ -77,7 +77,7 @@ export class Announcer {
       ...upTo(RECORDS_IN_NOTIFICATION),
       details: matches.count > RECORDS_IN_NOTIFICATION ? upTo(RECORDS_IN_HISTORY).body : undefined,
     });
-    this.spoke();
+    this.saveWatches();
   }
 
   troubles(troubled: [Watch, Trouble][], quiet: boolean): void {
@@ -100,7 +100,7 @@ export class Announcer {
       ];
     });
     this.alerts.raise({ kind: 'watch-trouble', instanceId: this.source.id, quiet, ...text });
-    this.spoke();
+    this.saveWatches();
   }
 
   private text(write: (words: Words, language: Language) => [string, ...string[]]): AlertText {

@@ -2,7 +2,7 @@ import { changesBetween, isDrift, type Change } from './changes.ts';
 import type { Field } from './fields.ts';
 import { Throttle } from './throttle.ts';
 
-/** Between two alerts about a resource that keeps changing. What nobody asked for grows very quiet. */
+/** Between two alerts about a resource that keeps changing. They grow long, since nobody asked for these alerts. */
 const GAPS_SECONDS = [3, 5, 15, 60, 300, 900];
 
 /** From a push to the read that it prompts, on a busy server. */
@@ -22,14 +22,17 @@ interface AutomaticOwner {
   announce(changes: Change[], quiet: boolean): void;
 }
 
-/** Follows a resource that nobody asked to watch. A drift enters the history, and is announced once it adds up. */
-export class Automatic {
+/**
+ * Alerts about a resource that nobody asked to watch. A figure that moves a little (drift) only enters the history,
+ * until the moves add up. Any other change is news, and gets a notification.
+ */
+export class AutomaticAlerts {
   private latest: Field[] = [];
   /** The fields as they were at the last notification, and at the last entry in the history. */
-  private heard: Field[] | undefined;
+  private notified: Field[] | undefined;
   private logged: Field[] = [];
-  /** The change that is now news came after this. */
-  private calmAt = Date.now();
+  /** The earliest time at which the pending change can have happened. */
+  private newsSince = Date.now();
   private hasNews = false;
   private stopped = false;
   private readonly news = new Throttle(GAPS_SECONDS, () => void this.announceNews());
@@ -39,11 +42,13 @@ export class Automatic {
 
   observe(fields: Field[]): void {
     this.latest = fields;
-    if (!this.heard) this.heard = this.logged = fields;
+    if (!this.notified) this.notified = this.logged = fields;
     const hadNews = this.hasNews;
-    this.hasNews = !changesBetween(this.heard, fields).every(isDrift);
+    this.hasNews = !changesBetween(this.notified, fields).every(isDrift);
     if (!hadNews)
-      this.calmAt = this.hasNews ? Math.max(this.calmAt, Date.now() - LONGEST_READ_DELAY_MS) : Date.now();
+      this.newsSince = this.hasNews
+        ? Math.max(this.newsSince, Date.now() - LONGEST_READ_DELAY_MS)
+        : Date.now();
     if (this.hasNews) this.news.request();
     else if (changesBetween(this.logged, fields).length > 0) this.drift.request();
   }
@@ -63,17 +68,20 @@ export class Automatic {
 
   private async announceNews(): Promise<void> {
     const watched = await this.owner.watched();
-    const changes = changesBetween(this.heard ?? [], this.latest);
+    const changes = changesBetween(this.notified ?? [], this.latest);
     const news = changes.filter((change) => !isDrift(change));
     if (this.stopped || news.length === 0) return;
-    const quiet = isAccountedFor(news, watched, this.calmAt);
-    this.heard = this.logged = this.latest;
-    [this.calmAt, this.hasNews] = [Date.now(), false];
+    const quiet = isAccountedFor(news, watched, this.newsSince);
+    this.notified = this.logged = this.latest;
+    [this.newsSince, this.hasNews] = [Date.now(), false];
     this.owner.announce([...news, ...changes.filter(isDrift)], quiet);
   }
 }
 
-/** A watch speaks for its record, muted or not. Totals, and other rows' places in a ranking, follow from that record. */
+/**
+ * Whether the news only repeats what a watch covers, muted or not. A change to a watched record also moves the totals,
+ * and pushes other rows in or out of a ranking.
+ */
 function isAccountedFor(news: Change[], { names, changedAt }: Watched, since: number): boolean {
   const ofRows = news.filter(({ field }) => field.row !== '');
   const others = ofRows.filter(({ field }) => !names.has(field.row));

@@ -99,7 +99,7 @@ export function changeLines(changes: Change[], subject: string, words: Words, la
   }
   const lines = [...rows.values()].map((row) => {
     const { place, row: name } = (row[0] as Change).field;
-    // Only a whole row brings or takes the column that identifies it.
+    // If the field that names the row came or went, so did the whole row.
     const whole = row.find(({ field, before, after }) => !(before && after) && field.value === name);
     if (whole && name) {
       const text = `${whole.after ? words.appeared : words.disappeared}${place && ` (${plain(place)})`}`;

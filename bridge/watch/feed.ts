@@ -10,8 +10,8 @@ const WATCHED_GAPS_SECONDS = [0.5, 1, 1, 2, 2, 5, 5, 10];
 const COSTLY_GAPS_SECONDS = [...WATCHED_GAPS_SECONDS, 30, 60];
 /** Records that change together are found in one pass, and so make one notification. */
 const LIST_GATHER_MS = 1000;
-const OWED_RETRY_SECONDS = 1;
-/** A blip must be found to be over before the instance is announced as unreachable. */
+const DUE_RETRY_SECONDS = 1;
+/** Short enough to see a brief failure end before the instance is announced as unreachable. */
 const POLL_RETRY_SECONDS = 15;
 const MAX_BACKOFF_SECONDS = 300;
 /** A resource that nobody watches is not retried for ever: that would be polling. */
@@ -24,13 +24,13 @@ const JITTER = 0.1;
 interface FeedJob {
   /** Pushes only hint that a list has changed, so it is polled as well. */
   isList: boolean;
-  /** Reads, and tells those who follow. Rejects if it is worth trying again soon. */
+  /** Reads, and updates the watches. Rejects if it is worth trying again soon. */
   read(signal: AbortSignal): Promise<void>;
   failed(trouble: Trouble): void;
   stateChanged(): void;
 }
 
-/** Keeps one resource or one list fresh for all who follow it: on a push where there is one, else by polling. */
+/** Decides when one resource or one list is read, for all its watches: after a push if the server pushes, else by polling. */
 export class Feed {
   pushedAt = -Infinity;
   private intervalSeconds: number | undefined;
@@ -44,7 +44,7 @@ export class Feed {
   private failures = 0;
   private retryAfterSeconds = 0;
   /** A change may be waiting, so a failed read is retried soon whatever the interval. */
-  private owed = false;
+  private readDue = false;
   private reading = false;
   private again: 'soon' | 'now' | undefined;
   private paused = false;
@@ -90,7 +90,7 @@ export class Feed {
 
   /** However often it is called, one read is under way and one more is waiting at most. */
   check(): void {
-    this.owed = true;
+    this.readDue = true;
     if (this.paused) return;
     if (this.reading) this.again ??= 'soon';
     else this.throttle.request();
@@ -98,7 +98,7 @@ export class Feed {
 
   /** For a watch that the person has just made, however busy the server is. */
   checkNow(): void {
-    this.owed = true;
+    this.readDue = true;
     if (this.paused) return;
     if (this.reading) this.again = 'now';
     else void this.read();
@@ -106,7 +106,7 @@ export class Feed {
 
   /** Resolves once what has been pushed so far has been read, or has failed to be. */
   caughtUp(): Promise<void> {
-    const isBehind = this.owed && this.failures === 0 && !this.paused;
+    const isBehind = this.readDue && this.failures === 0 && !this.paused;
     return new Promise((resolve) => (isBehind ? this.waiters.push(resolve) : resolve()));
   }
 
@@ -134,10 +134,11 @@ export class Feed {
   /** While reads are failing, a push waits for the retry like everything else. */
   private pushed(): void {
     this.pushedAt = Date.now();
-    const retrying = this.pushing && this.owed && this.failures > 0 && this.secondsToNextRead() !== undefined;
+    const retrying =
+      this.pushing && this.readDue && this.failures > 0 && this.secondsToNextRead() !== undefined;
     if (retrying && !this.reading) return;
     if (!this.job.isList || this.paused) return this.check();
-    this.owed = true;
+    this.readDue = true;
     this.gathering ??= setTimeout(() => {
       this.gathering = undefined;
       this.check();
@@ -165,19 +166,19 @@ export class Feed {
     try {
       await this.job.read(signal);
       this.failures = 0;
-      this.owed = this.again !== undefined || this.gathering !== undefined;
+      this.readDue = this.again !== undefined || this.gathering !== undefined;
     } catch (error) {
       const { code, text } = reportOf(error);
       // Trying during Pause sends nothing, so there is no reason to slow down.
       this.failures = code === 'paused' ? 1 : this.failures + 1;
-      this.owed &&= code !== 'paused';
+      this.readDue &&= code !== 'paused';
       const asked = error instanceof UpstreamError ? (error.facts.retryAfterMs ?? 0) / 1000 : 0;
       this.retryAfterSeconds = Math.min(asked, LONGEST_RETRY_AFTER_SECONDS);
       if (!signal.aborted) this.job.failed({ sort: 'unread', text, lasting: asked > MAX_BACKOFF_SECONDS });
     }
     const { again } = this;
     [this.reading, this.again] = [false, undefined];
-    if (!this.owed || this.failures > 0) waiters.push(...this.waiters.splice(0));
+    if (!this.readDue || this.failures > 0) waiters.push(...this.waiters.splice(0));
     for (const resolve of waiters) resolve();
     if (signal.aborted) return;
     this.schedule();
@@ -201,7 +202,7 @@ export class Feed {
       return intervalSeconds && Math.max(intervalSeconds, trustsPushes ? DISTRUST_SILENCE_SECONDS : 0);
     }
     if (intervalSeconds === undefined && failures > UNWATCHED_RETRIES) return undefined;
-    const base = this.owed ? OWED_RETRY_SECONDS : Math.min(intervalSeconds ?? Infinity, POLL_RETRY_SECONDS);
+    const base = this.readDue ? DUE_RETRY_SECONDS : Math.min(intervalSeconds ?? Infinity, POLL_RETRY_SECONDS);
     const wait = backoff(failures, base, Math.max(MAX_BACKOFF_SECONDS, intervalSeconds ?? 0));
     return Math.max(wait, this.retryAfterSeconds / (1 - JITTER));
   }

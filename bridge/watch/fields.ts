@@ -26,6 +26,8 @@ const ID_KEY = /(^|[_ -])(id|uuid)$|[a-z]Id$/;
 export const CLOCK_TEXT =
   /\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?|\b\d\d?:\d\d:\d\d\b/g;
 
+export const decimalMark = z.enum(['.', ',']);
+
 export const storedField = z.object({
   path: z.string(),
   /** What leads to its row: "top campaigns". */
@@ -39,7 +41,7 @@ export const storedField = z.object({
   /** The likelier reading, where the value has two. */
   number: z.number().optional(),
   /** The decimal mark, where the value or those beside it show it. */
-  mark: z.enum(['.', ',']).optional(),
+  mark: decimalMark.optional(),
   /** Of the whole value, if that is not kept. */
   digest: z.string().optional(),
 });

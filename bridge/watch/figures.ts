@@ -31,6 +31,12 @@ export function decimalMarkOf(texts: Iterable<string>): DecimalMark | undefined 
   return shown.size === 1 ? [...shown][0] : undefined;
 }
 
+/** Within one column, a bare `12.5` does show the mark of the other values. */
+export function columnMarkOf(texts: string[]): DecimalMark | undefined {
+  const showsPoint = (text: string): boolean => MACHINE_NUMBER.test(text) && markShownBy(text) !== undefined;
+  return decimalMarkOf(texts) ?? (texts.some(showsPoint) ? '.' : undefined);
+}
+
 /**
  * What a text can be worth: nothing, one number, or two if nothing settles `1,500`. It is settled by the tracker's
  * known decimal mark, else by a field that counts things, else by the habit of its currency.

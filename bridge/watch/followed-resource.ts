@@ -1,5 +1,5 @@
 import type { Words } from './alert-text.ts';
-import { Automatic, type Watched } from './automatic.ts';
+import { AutomaticAlerts, type Watched } from './automatic.ts';
 import { changeLines } from './changes.ts';
 import { Feed } from './feed.ts';
 import { ownName, type Field } from './fields.ts';
@@ -18,7 +18,7 @@ interface AutomaticDeps {
 export class FollowedResource implements Following<ResourceWatch> {
   readonly feed: Feed;
   private readonly observers = new Map<ResourceWatch, Observer>();
-  private automatic: Automatic | undefined;
+  private automatic: AutomaticAlerts | undefined;
   /** What the resource last called itself, which is also the name of its row in a list. */
   private ownName: string | undefined;
 
@@ -56,11 +56,11 @@ export class FollowedResource implements Following<ResourceWatch> {
         observerFor(watch, (lines) => this.deps.announcer.change(name, lines, watch.muted, watch)),
       );
     }
-    const startsListening = watches.length === 0 && !this.automatic;
-    if (startsListening) this.automatic = this.listening();
-    else if (watches.length > 0) this.stopListening();
+    const becomesAutomatic = watches.length === 0 && !this.automatic;
+    if (becomesAutomatic) this.automatic = this.startAutomatic();
+    else if (watches.length > 0) this.stopAutomatic();
     feed.pollEvery(shortestInterval(watches));
-    if (startsListening && feed.pushing) feed.check();
+    if (becomesAutomatic && feed.pushing) feed.check();
     feed.listenTo([this.uri]);
     if (added.length > 0) feed.checkNow();
   }
@@ -72,7 +72,7 @@ export class FollowedResource implements Following<ResourceWatch> {
 
   stop(): void {
     this.feed.stop();
-    this.stopListening();
+    this.stopAutomatic();
     this.drop(() => true);
   }
 
@@ -92,10 +92,10 @@ export class FollowedResource implements Following<ResourceWatch> {
     }
   }
 
-  private listening(): Automatic {
+  private startAutomatic(): AutomaticAlerts {
     const { uri, automaticDeps } = this;
     const name = (words: Words): string => (uri === DASHBOARD_URI ? words.dashboard : (this.ownName ?? uri));
-    return new Automatic({
+    return new AutomaticAlerts({
       watched: async () => {
         const watched = await automaticDeps.watched();
         if (uri === DASHBOARD_URI) return watched;
@@ -105,13 +105,13 @@ export class FollowedResource implements Following<ResourceWatch> {
       announce: (changes, quiet) =>
         this.deps.announcer.change(
           name,
-          (...setting) => changeLines(changes, ...setting),
+          (...wording) => changeLines(changes, ...wording),
           quiet || automaticDeps.isMuted(),
         ),
     });
   }
 
-  private stopListening(): void {
+  private stopAutomatic(): void {
     this.automatic?.stop();
     this.automatic = undefined;
   }

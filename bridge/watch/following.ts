@@ -4,7 +4,7 @@ import type { Feed } from './feed.ts';
 import type { WatchSource } from './source.ts';
 import type { Troubles } from './troubles.ts';
 
-/** What an instance lends to each resource or list that it follows. */
+/** Shared by all the resources and lists that one instance follows. */
 export interface FollowingDeps {
   source: WatchSource;
   announcer: Announcer;

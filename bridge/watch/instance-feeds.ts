@@ -13,7 +13,7 @@ import type { WatchSource } from './source.ts';
 import type { Watch } from './stored-watches.ts';
 import { isBlinding, Troubles } from './troubles.ts';
 
-/** The pushes about one change arrive in no set order. */
+/** The pushes about one change arrive in any order, so the dashboard's waits this long for the record's. */
 const PUSHES_APART_MS = 300;
 
 interface Owner {
@@ -49,7 +49,7 @@ export class InstanceFeeds {
     this.lists = new RecordLists(source);
   }
 
-  /** Starts and stops feeds to match. */
+  /** Starts and stops feeds so that they serve exactly these watches, and the automatic alerts. */
   follow(watches: Watch[]): void {
     const { source, deps, owner } = this;
     const onResources = watches.filter((watch) => 'resource' in watch);
@@ -57,14 +57,14 @@ export class InstanceFeeds {
     const offered = source.canPush() ? [DASHBOARD_URI, ...source.clientSubscriptions()] : [];
     const automatic = { isMuted: owner.isAutomaticMuted, watched: () => this.watched() };
     this.hasWatches = watches.length > 0;
-    this.match(
+    this.reconcile(
       this.resources,
       onResources,
       ({ resource }) => resource.uri,
       offered,
       (uri) => new FollowedResource(uri, deps, automatic),
     );
-    this.match(
+    this.reconcile(
       this.kinds,
       onKinds,
       ({ kind }) => kind,
@@ -81,7 +81,7 @@ export class InstanceFeeds {
       'resource' in watch ? this.resources.get(watch.resource.uri) : this.kinds.get(watch.kind);
     const trouble = this.deps.troubles.of(watch);
     return {
-      ...restingState(watch),
+      ...storedState(watch),
       ...('kind' in watch && { counts: this.kinds.get(watch.kind)?.counts.get(watch) }),
       delivery: followed?.feed.pushing ? 'push' : 'polling',
       problem: trouble?.text,
@@ -107,7 +107,7 @@ export class InstanceFeeds {
     return [...this.resources.values(), ...this.kinds.values()];
   }
 
-  private match<Kind extends Watch, Followed extends Following<Kind>>(
+  private reconcile<Kind extends Watch, Followed extends Following<Kind>>(
     followed: Map<string, Followed>,
     watches: Kind[],
     keyOf: (watch: Kind) => string,
@@ -138,7 +138,7 @@ export class InstanceFeeds {
 }
 
 /** What is known of a watch without its feed. */
-export function restingState(watch: Watch): WatchState {
+export function storedState(watch: Watch): WatchState {
   const { id, instanceId, intervalSeconds, muted, checkedAt } = watch;
   const basics = { id, instanceId, intervalSeconds, muted, checkedAt, delivery: 'polling' } as const;
   if ('kind' in watch) {

@@ -57,7 +57,7 @@ export function inPlaceOf(earlier: Watch, edited: Watch): Watch {
   )
     return kept;
   const shape = ({ where }: typeof earlier): string[] => where.map(({ field, side }) => `${field} ${side}`);
-  // With other fields it is another question, and a winner that was announced as losing is news.
+  // If the first condition is gone, start afresh: a campaign once announced as losing may now be a winner.
   const isSameQuestion = shape(kept).includes(shape(earlier)[0] ?? '');
   return { ...kept, told: isSameQuestion ? earlier.told : [] };
 }

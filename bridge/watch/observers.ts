@@ -7,8 +7,7 @@ import { resourceField, type Field } from './fields.ts';
 import { figureText, isBeyond, markShownBy, readingsOf } from './figures.ts';
 import { coolingLeft, type ResourceWatch } from './stored-watches.ts';
 import { Throttle } from './throttle.ts';
-import { unclearFigure, type Trouble } from './troubles.ts';
-import { sentence } from './watch-words.ts';
+import { missingField, unclearFigure, type Trouble } from './troubles.ts';
 
 /** Between two alerts about one resource, while it keeps changing. */
 const GAPS_SECONDS = [3, 5, 15, 30, 60];
@@ -31,7 +30,7 @@ export function observerFor(watch: ResourceWatch, announce: (lines: Lines) => vo
     : new AnyChange(watch, announce);
 }
 
-/** Says what differs from the last time that it spoke, so a burst is one alert that ends on the last state. */
+/** Compares with the state at its last alert, so that a burst of changes makes one alert that ends on the last state. */
 class AnyChange implements Observer {
   private latest: Field[] = [];
   private readonly throttle: Throttle;
@@ -43,7 +42,7 @@ class AnyChange implements Observer {
     this.throttle = new Throttle(GAPS_SECONDS, () => {
       const changes = changesBetween(watch.seen, this.latest);
       watch.seen = this.latest;
-      if (changes.length > 0) announce((...setting) => changeLines(changes, ...setting));
+      if (changes.length > 0) announce((...wording) => changeLines(changes, ...wording));
     });
   }
 
@@ -81,11 +80,7 @@ class Threshold implements Observer {
     const field = at(limit.path) ?? at(state.field.path) ?? absentFrom(alike, watch.seen)[0];
     watch.seen = alike;
     const { label } = resourceField(field ?? state.field);
-    if (field?.number === undefined)
-      return {
-        sort: 'field',
-        text: sentence((words, language) => words.fieldGone(pathLabel(label, language))),
-      };
+    if (field?.number === undefined) return missingField((language) => pathLabel(label, language));
 
     // `0,950` yesterday settles `1,050` today.
     state.mark = markShownBy(field.value) ?? markShownBy(state.field.value) ?? state.mark;

@@ -1,16 +1,15 @@
 import * as z from 'zod';
 import { recordWatchSettings, resourceWatchSettings } from '../../common/watch-operations.ts';
 import type { FileFormat } from '../store/stored-file.ts';
-import { storedField } from './fields.ts';
+import { decimalMark, storedField } from './fields.ts';
 
 const COOL_DOWN_MS = 15 * 60_000;
 
-const decimalMark = z.enum(['.', ',']);
 const common = {
   id: z.string(),
   muted: z.boolean(),
   checkedAt: z.number().optional(),
-  /** The sorts of trouble that the person has heard of since it last saw everything, and when they last did. */
+  /** The sorts of trouble announced since its last complete read, and when the last one was. */
   troubles: z.object({ told: z.array(z.string()), toldAt: z.number() }).optional(),
 };
 
@@ -65,6 +64,7 @@ function fromFormat1({ watches }: Record<string, unknown>): Record<string, unkno
 
 export const WATCHES_FORMAT: FileFormat<StoredWatches> = { schema, migrations: [fromFormat1] };
 
+/** Milliseconds until the cool-down that began at `since` ends. Zero or less once it has. */
 export function coolingLeft(since = -Infinity): number {
   return COOL_DOWN_MS - Math.abs(Date.now() - since);
 }

@@ -1,4 +1,4 @@
-import type { Localized } from '../../common/language.ts';
+import type { Language, Localized } from '../../common/language.ts';
 import { pathLabel, numberText } from '../../common/watch-text.ts';
 import { coolingLeft, type Watch } from './stored-watches.ts';
 import { plainName, sentence } from './watch-words.ts';
@@ -24,6 +24,10 @@ export function isBlinding({ sort }: Trouble): boolean {
   return sort === 'unread' || sort === 'field';
 }
 
+export function missingField(label: (language: Language) => string): Trouble {
+  return { sort: 'field', text: sentence((words, language) => words.fieldGone(label(language))) };
+}
+
 export function unclearFigure(label: string, text: string, [first = 0, second = 0]: number[]): Trouble {
   return {
     sort: 'unclear',
@@ -41,7 +45,7 @@ export function unclearFigure(label: string, text: string, [first = 0, second = 
 interface TroubleOwner {
   isDown(): boolean;
   hasAnnouncedOutage(): boolean;
-  /** Reads now for the watches that last saw well, since the same cause may stop them too. */
+  /** Reads the healthy watches now: if the same cause stops them too, one notification covers all. */
   recheckOthers(): void;
   announce(troubled: [Watch, Trouble][], quiet: boolean): void;
 }
@@ -82,7 +86,7 @@ export class Troubles {
     this.current.delete(watch);
   }
 
-  /** For sleep too: what failed before it gets its grace anew. */
+  /** Also called before sleep, so that each failure gets a new grace period on waking. */
   stop(): void {
     clearTimeout(this.gathering);
     this.gathering = undefined;

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-
 import type { WatchSettings } from '../../common/watch-operations.ts';
 import {
   DEFAULT_INTERVAL_SECONDS,
@@ -12,10 +11,10 @@ import {
 } from '../../common/watches.ts';
 import { instanceUnknown } from '../store/instance-error.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
-import { gapText } from './alert-text.ts';
+import { sleepText } from './alert-text.ts';
 import type { Alerts } from './alerts.ts';
 import { resourceField } from './fields.ts';
-import { InstanceFeeds, restingState } from './instance-feeds.ts';
+import { InstanceFeeds, storedState } from './instance-feeds.ts';
 import { areTwins, inPlaceOf, newWatch } from './new-watch.ts';
 import { questionAbout, resolveRule } from './records/proposal.ts';
 import type { RecordLists } from './records/record-lists.ts';
@@ -103,15 +102,15 @@ export class Watches {
 
   /** Adding the same watch again only changes its interval. */
   async add(settings: WatchSettings): Promise<WatchState> {
-    const made = await this.checked(settings);
+    const made = await this.create(settings);
     const watch = this.twinOf(settings) ?? made;
     if (watch === made) this.state.watches.push(made);
-    return this.keep(watch, settings);
+    return this.saveWithInterval(watch, settings);
   }
 
   async edit(watchId: string, settings: WatchSettings): Promise<WatchState> {
     const isOnlyInterval = this.twinOf(settings)?.id === watchId;
-    const made = isOnlyInterval ? undefined : await this.checked(settings);
+    const made = isOnlyInterval ? undefined : await this.create(settings);
     const earlier = this.state.watches.find(({ id }) => id === watchId);
     if (!earlier) throw watchError('usage', (words) => words.watchGone);
     const twin = this.twinOf(settings);
@@ -122,7 +121,7 @@ export class Watches {
       );
       this.refresh(earlier.instanceId);
     }
-    return this.keep(watch, settings);
+    return this.saveWithInterval(watch, settings);
   }
 
   async mute(watchId: string, muted: boolean): Promise<void> {
@@ -177,7 +176,7 @@ export class Watches {
     const missed = this.state.watches.some(
       (watch) => !watch.muted && watch.intervalSeconds * 1000 <= to - from,
     );
-    if (missed) this.options.alerts.raise({ kind: 'sleep-gap', ...gapText(from, to) });
+    if (missed) this.options.alerts.raise({ kind: 'sleep-gap', ...sleepText(from, to) });
     for (const feeds of this.instances.values()) feeds.setAsleep(false);
   }
 
@@ -206,7 +205,7 @@ export class Watches {
     };
   }
 
-  private async checked(settings: WatchSettings): Promise<Watch> {
+  private async create(settings: WatchSettings): Promise<Watch> {
     const watch = await newWatch(settings, this.feedsOf(settings.instanceId));
     // The instance may have been removed during the read.
     this.feedsOf(settings.instanceId);
@@ -217,7 +216,7 @@ export class Watches {
     return this.state.watches.find((watch) => areTwins(watch, settings));
   }
 
-  private async keep(watch: Watch, { intervalSeconds }: WatchSettings): Promise<WatchState> {
+  private async saveWithInterval(watch: Watch, { intervalSeconds }: WatchSettings): Promise<WatchState> {
     watch.intervalSeconds = intervalSeconds;
     await this.apply(watch.instanceId);
     return this.stateOf(watch);
@@ -236,6 +235,6 @@ export class Watches {
   }
 
   private stateOf(watch: Watch): WatchState {
-    return this.instances.get(watch.instanceId)?.stateOf(watch) ?? restingState(watch);
+    return this.instances.get(watch.instanceId)?.stateOf(watch) ?? storedState(watch);
   }
 }

@@ -17,7 +17,7 @@ const isActiveKey = keyTest('(?:is|only)?active|activeonly|actif');
 
 /** Reads one kind's records from a list tool, page by page. */
 export class ToolListReader {
-  /** Of the size that the tool accepted, so that later passes ask once. */
+  /** The position in `PAGE_SIZES` that the tool accepted, so that later passes ask once. */
   private sizeStep = 0;
 
   constructor(
@@ -36,7 +36,6 @@ export class ToolListReader {
       const cut = await this.walk(tool, {}, rows, signal);
       // Where the tracker cuts its list, the records that are still spending matter most.
       if (cut?.by === 'tracker' && activeKey) await this.walk(tool, { [activeKey]: true }, rows, signal);
-
       return { rows: [...rows.values()], gap: cut && gapText(cut, rows.size, this.kind) };
     } catch (failure) {
       if (rows.size === 0) throw failure;
@@ -86,7 +85,7 @@ export class ToolListReader {
       tried = JSON.stringify(pager.arguments);
       try {
         const roots = await ask(pager);
-        // Without pages, a size that a passing fault refused must not cut the list for good.
+        // If the tool cannot page, a smaller size cuts the list, so the larger one is tried again next time.
         if (pager.canPage) this.sizeStep = step;
         return { pager, roots };
       } catch (error) {

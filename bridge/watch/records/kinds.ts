@@ -2,8 +2,7 @@ import { FRENCH_THINGS } from '../../../common/messages/tracker-words.ts';
 import { READING } from '../../classify/verbs.ts';
 import { oneOf, singular, wordsOf } from '../../classify/vocabulary.ts';
 import type { Tool } from '../../upstream/catalogue.ts';
-import { listOf, objectOf, textOf } from '../../wire/json.ts';
-import { isPagingArgument } from './paging.ts';
+import { needsOnlyPaging } from './paging.ts';
 
 /** Trackily's protocol page gives each of these a resource, `trackily://KIND/ID`. */
 export const DOCUMENTED_KINDS = ['campaign', 'offer', 'landing', 'flow'];
@@ -40,12 +39,6 @@ export function recordAt(uri: string): { kind: string; start: string; id: string
 /** `trackily://campaigns` may hold the whole list of campaigns. */
 export function kindListedAt(uri: string): string {
   return kindNamed(uri.slice(uri.lastIndexOf('/')));
-}
-
-function needsOnlyPaging({ definition }: Tool): boolean {
-  return listOf(objectOf(definition['inputSchema'])['required']).every((key) =>
-    isPagingArgument(textOf(key)),
-  );
 }
 
 /** The tool that lists each kind: `list_campaigns`, `campaigns.list`, or else such as `get_campaigns`. */

@@ -6,7 +6,7 @@ import { readFromResources, readOneByOne } from './from-resources.ts';
 import { ToolListReader } from './from-tool.ts';
 import { listTools } from './kinds.ts';
 import { fieldsIn, type RecordList } from './record-list.ts';
-import type { Row } from './rows.ts';
+import { pausedLast, type Row } from './rows.ts';
 
 const SAMPLE_SIZE = 3;
 
@@ -51,10 +51,7 @@ export class ListReader {
   /** A list may give names alone, and leave the figures to each record's own resource. */
   private async withDetails(listed: RecordList, lacking: Lacking, signal: AbortSignal): Promise<RecordList> {
     const { source, kind } = this;
-    const runningFirst = listed.rows.toSorted(
-      (a, b) => Number(a.paused ?? false) - Number(b.paused ?? false),
-    );
-    const records = await this.addressesOf(runningFirst);
+    const records = await this.addressesOf(listed.rows.toSorted(pausedLast));
     const sample = await unlessRefused(readOneByOne(source, kind, records.slice(0, SAMPLE_SIZE), signal));
     const fields = fieldsIn(listed);
     if (!sample || lacking([...fields, ...fieldsIn(sample)]) >= lacking(fields)) return listed;

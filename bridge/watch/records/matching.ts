@@ -2,10 +2,10 @@ import type { Language, Localized } from '../../../common/language.ts';
 import { fieldLabel, numberText } from '../../../common/watch-text.ts';
 import type { Matches, RecordCondition, RecordRule } from '../../../common/watches.ts';
 import { isBeyond, readingsOf, type DecimalMark } from '../figures.ts';
-import { unclearFigure, type Trouble } from '../troubles.ts';
+import { missingField, unclearFigure, type Trouble } from '../troubles.ts';
 import { plainName, sentence } from '../watch-words.ts';
 import { columnsOf, type RecordList } from './record-list.ts';
-import type { Row } from './rows.ts';
+import { pausedLast, type Row } from './rows.ts';
 
 const MAX_DESCRIBED = 200;
 
@@ -14,7 +14,7 @@ export interface Judgement {
   /** Running records first, then the furthest past the last limit. */
   matching: Row[];
   notMatching: Row[];
-  /** For each condition, to settle a later list that does not show it. */
+  /** The decimal mark of each condition's field, kept for a later list whose values do not show it. */
   marks: (DecimalMark | null)[];
   trouble?: Trouble;
 }
@@ -49,15 +49,10 @@ export function judge(rule: RecordRule, list: RecordList, earlierMarks: Judgemen
         open.readings,
       );
     } else if (!columns.fields.has(open.condition.field)) {
-      trouble ??= {
-        sort: 'field',
-        text: sentence((words, language) => words.fieldGone(fieldLabel(open.condition.field, language))),
-      };
+      trouble ??= missingField((language) => fieldLabel(open.condition.field, language));
     }
   }
-  matching.sort(
-    (a, b) => Number(a.row.paused ?? false) - Number(b.row.paused ?? false) || b.distance - a.distance,
-  );
+  matching.sort((a, b) => pausedLast(a.row, b.row) || b.distance - a.distance);
   if (list.gap && trouble?.sort !== 'field')
     trouble = { sort: list.failure ? 'unread' : 'partial', text: list.gap };
   return { matching: matching.map(({ row }) => row), notMatching, marks, trouble };
@@ -95,7 +90,7 @@ function leafOf(field: string): string {
 /** Records that would read the same get their id. */
 export function describeMatches(rows: Row[], list: RecordList, where: RecordCondition[]): Matches {
   const uses = new Map<string, number>();
-  for (const { name } of list.rows) uses.set(plainName(name), (uses.get(plainName(name)) ?? 0) + 1);
+  for (const name of list.rows.map((row) => plainName(row.name))) uses.set(name, (uses.get(name) ?? 0) + 1);
   const records = rows.slice(0, MAX_DESCRIBED).map((row) => {
     const name = plainName(row.name);
     return {

@@ -1,7 +1,7 @@
 import type { Localized } from '../../../common/language.ts';
 import { nounOf } from '../../../common/watch-text.ts';
 import { sentence } from '../watch-words.ts';
-import { decimalMarkOf, markShownBy, type DecimalMark } from '../figures.ts';
+import { columnMarkOf, decimalMarkOf, type DecimalMark } from '../figures.ts';
 import type { Row } from './rows.ts';
 
 export const MAX_RECORDS = 10_000;
@@ -49,11 +49,8 @@ export function columnsOf({ rows }: RecordList): Columns {
       if (typeof value === 'string') texts.get(field)?.push(value);
     }
   }
-  const markOf = (values: string[]): DecimalMark | undefined =>
-    decimalMarkOf(values) ??
-    (values.some((value) => /^-?\d+\.\d+$/.test(value) && markShownBy(value)) ? '.' : undefined);
   const columns = {
-    fields: new Map([...texts].map(([field, values]) => [field, markOf(values)])),
+    fields: new Map([...texts].map(([field, values]) => [field, columnMarkOf(values)])),
     mark: decimalMarkOf([...texts.values()].flat()),
   };
   known.set(rows, columns);

@@ -7,12 +7,12 @@ import type { RecordList } from './record-list.ts';
 /** A list that reorders while it is being read can skip a record, so one absence proves nothing. */
 const FORGET_ABSENT_MS = 60 * 60_000;
 
-export interface RecordNews {
+interface RecordNews {
   /** The records to announce. */
   fresh?: Matches;
   counts: Pick<Matches, 'total' | 'count'>;
   trouble?: Trouble;
-  /** Whether the watch's state differs from what it was. */
+  /** A record was forgotten, so it may be announced again. */
   changed: boolean;
 }
 

@@ -15,6 +15,10 @@ export interface Row {
   figures: Map<string, number | string>;
 }
 
+export function pausedLast(one: Row, other: Row): number {
+  return Number(one.paused ?? false) - Number(other.paused ?? false);
+}
+
 type KeyRole = 'id' | 'name' | 'reference' | 'active' | 'paused' | 'status' | 'figure' | 'secret' | 'other';
 
 const MAX_DEPTH = 3;
