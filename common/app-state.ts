@@ -119,7 +119,7 @@ export interface AppState {
 }
 
 export interface DoctorCheck {
-  /** Which link of the chain: `keychain`, `address`, `tls`, `token`, `protocol`, `host-entry`, `spawn`. */
+  /** Which link of the chain, such as `keychain` or `tls`: a key of `links` in the doctor's messages. */
   link: string;
   title: Localized;
   status: 'ok' | 'fault' | 'skipped';

@@ -38,6 +38,15 @@ export function warningsOf({ warnings, repeat }: CallSummary, language: Language
   return repeat ? [promptMessages[language][repeat.kind](clockTime(repeat.time)), ...warnings] : warnings;
 }
 
+/** What changes in the record, its figures, and what could not be looked up. */
+export function recordLinesOf({ changes, figures, notes }: CallSummary): Line[] {
+  return [
+    ...changes,
+    ...(figures ? [figures] : []),
+    ...notes.map((value) => ({ depth: 0, label: '', value })),
+  ];
+}
+
 /** Prose from a server keeps its paragraphs, but no other control character. */
 export function proseLines(text: string): Line[] {
   return text.split(/\r?\n/).map((value) => ({ depth: 0, label: '', value: visibleText(value) }));
@@ -114,12 +123,7 @@ export function approvalText(origin: PromptOrigin, call: CallSummary, setting: D
   const words = promptMessages[language];
   const warnings = warningsOf(call, language);
   const shownWarnings = rows === Infinity ? warnings : warnings.slice(0, MAX_WARNINGS);
-  const notes = call.notes.map((value) => ({ depth: 0, label: '', value }));
-  const parts = [
-    [...call.changes, ...(call.figures ? [call.figures] : []), ...notes],
-    call.preview,
-    call.otherArguments,
-  ];
+  const parts = [recordLinesOf(call), call.preview, call.otherArguments];
   // Each part keeps its share of the room if it needs it, so that none can push another out of sight.
   const shares = parts.map(
     (lines) => fit(lines, Math.floor(rows / parts.length), language, '   ').rows.length,

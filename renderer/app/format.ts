@@ -1,6 +1,6 @@
 import type { ResourceField } from '../../common/watches.ts';
 import type { Language } from '../../common/language.ts';
-import { searchFor, visibleText } from '../../common/plain-text.ts';
+import { visibleText } from '../../common/plain-text.ts';
 
 /** The time alone for today, with the day otherwise. */
 export function formatMoment(time: number, language: Language): string {
@@ -31,9 +31,4 @@ export function formatSeconds(seconds: number, language: Language): string {
     formatUnit(seconds % 60, 'second', language),
   ];
   return seconds < 60 ? rest : seconds % 60 === 0 ? minutes : `${minutes} ${rest}`;
-}
-
-/** Whether every word typed is in the text: "delete camp" finds `delete_campaign`. */
-export function matchesSearch(text: string, search: string): boolean {
-  return searchFor(search)(text);
 }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { warningsOf } from '../../common/approval-text.ts';
+import { recordLinesOf, warningsOf } from '../../common/approval-text.ts';
 import type { PromptPage } from '../../common/ipc.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { Line } from '../../common/prompts.ts';
@@ -17,13 +17,9 @@ export function Approval({ page }: { page: Extract<PromptPage, { kind: 'approval
   const [call] = prompt.calls;
   if (prompt.layout === 'checklist' || !call) return <Checklist page={page} />;
   const words = promptMessages[language];
-  const notes = call.notes.map((value) => ({ depth: 0, label: '', value }));
   // The shorter comes first, so that it is not buried.
   const parts = [
-    {
-      heading: words.columns.change,
-      lines: [...call.changes, ...(call.figures ? [call.figures] : []), ...notes],
-    },
+    { heading: words.columns.change, lines: recordLinesOf(call) },
     { heading: words.preview, lines: call.preview },
     { heading: words.arguments, lines: call.arguments },
     { heading: words.wholeReply, lines: call.wholeReply ?? [] },

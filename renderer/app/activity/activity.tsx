@@ -6,7 +6,7 @@ import { windowMessages } from '../../../common/messages/window.ts';
 import { useLanguage, useMessages } from '../context.ts';
 import { useAction, useQuery } from '../engine.ts';
 import { startOfDay } from '../format.ts';
-import { useGatedAction, type GatedAction } from '../parts/action-result.tsx';
+import { useGatedAction, type GatedAction } from '../parts/gated-action.tsx';
 import { BusyButton } from '../parts/controls.tsx';
 import { Notice, Pending, ProblemNotice } from '../parts/notice.tsx';
 import { EmptyState, NoMatch, Page } from '../parts/page.tsx';
@@ -40,20 +40,20 @@ function Days({ rows, action }: { rows: ActivityRow[]; action: GatedAction }): V
 export function Activity(): VNode {
   const words = useMessages(activityMessages);
   const shared = useMessages(windowMessages);
-  // `turned` holds the last row of each page before this one.
-  const [{ view, turned }, show] = useState({
+  // `pageEnds` holds the last row of each page before this one.
+  const [{ view, pageEnds }, show] = useState({
     view: { kind: 'changes' } as View,
-    turned: [] as { id: string; time: number }[],
+    pageEnds: [] as { id: string; time: number }[],
   });
   const filter = filterOf(view);
-  const query = useQuery('activity.query', { filter, after: turned.at(-1), limit: PAGE_SIZE }, [
+  const query = useQuery('activity.query', { filter, after: pageEnds.at(-1), limit: PAGE_SIZE }, [
     'activity',
     'tools',
   ]);
   const [action, gated] = [useAction(), useGatedAction()];
   const [exported, setExported] = useState<string | null>(null);
   const { total = 0, start = 0, entries = [] } = query.value ?? {};
-  const setView = (next: View): void => show({ view: next, turned: [] });
+  const setView = (next: View): void => show({ view: next, pageEnds: [] });
   const isFiltered = Object.values({ ...view, kind: undefined }).some(Boolean);
   const last = entries.at(-1);
 
@@ -85,22 +85,22 @@ export function Activity(): VNode {
             actions={<button onClick={() => setView({ ...view, period: 'all' })}>{words.showAllDays}</button>}
           />
         ))}
-      {last && <Days key={turned.length} rows={entries} action={gated} />}
+      {last && <Days key={pageEnds.length} rows={entries} action={gated} />}
       {last && (
         <div class="line">
           <span class="muted grow">{words.range(start + 1, start + entries.length, total)}</span>
-          {turned.length > 0 && <button onClick={() => setView(view)}>{words.newest}</button>}
+          {pageEnds.length > 0 && <button onClick={() => setView(view)}>{words.newest}</button>}
           {total > PAGE_SIZE && (
             <>
               <BusyButton
-                busy={turned.length === 0}
-                onClick={() => show({ view, turned: turned.slice(0, -1) })}
+                busy={pageEnds.length === 0}
+                onClick={() => show({ view, pageEnds: pageEnds.slice(0, -1) })}
               >
                 {words.newer}
               </BusyButton>
               <BusyButton
                 busy={query.loading || start + entries.length >= total}
-                onClick={() => show({ view, turned: [...turned, { id: last.id, time: last.time }] })}
+                onClick={() => show({ view, pageEnds: [...pageEnds, { id: last.id, time: last.time }] })}
               >
                 {words.older}
               </BusyButton>

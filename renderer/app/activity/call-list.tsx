@@ -7,23 +7,27 @@ import { historyMessages } from '../../../common/messages/history.ts';
 import { activityMessages } from '../../../common/messages/window-activity.ts';
 import { visibleText } from '../../../common/plain-text.ts';
 import { useApp, useMessages } from '../context.ts';
-import type { GatedAction } from '../parts/action-result.tsx';
+import type { GatedAction } from '../parts/gated-action.tsx';
 import { BusyButton } from '../parts/controls.tsx';
 import { argumentsLine } from './arguments-text.ts';
 import { CallDetails, OutcomeBadge } from './call-details.tsx';
 
-/** Neighbours that share a key. */
-export function runsOf(
-  rows: ActivityRow[],
-  keyOf: (row: ActivityRow) => string,
-): [ActivityRow, ...ActivityRow[]][] {
-  const runs: [ActivityRow, ...ActivityRow[]][] = [];
+type Run = [ActivityRow, ...ActivityRow[]];
+
+/** Groups neighbouring rows that share a key. */
+export function runsOf(rows: ActivityRow[], keyOf: (row: ActivityRow) => string): Run[] {
+  const runs: Run[] = [];
   for (const row of rows) {
     const last = runs.at(-1);
     if (last && keyOf(last[0]) === keyOf(row)) last.push(row);
     else runs.push([row]);
   }
   return runs;
+}
+
+/** A call that is in no batch is alone in its run. */
+export function batchesOf(rows: ActivityRow[]): Run[] {
+  return runsOf(rows, ({ batch, id }) => batch ?? id);
 }
 
 function Row({ row, action, onOpen }: { row: ActivityRow; action: GatedAction; onOpen(): void }): VNode {
@@ -51,7 +55,7 @@ function Row({ row, action, onOpen }: { row: ActivityRow; action: GatedAction; o
       {(row.outcome !== 'ok' || row.undone) && <OutcomeBadge entry={row} />}
       {row.canUndo && (
         <BusyButton
-          busy={action.pendingId !== undefined}
+          busy={action.busy}
           aria-label={words.undoOf(row.sentence)}
           onClick={() => action.run('activity.undo', row.id)}
         >
@@ -80,7 +84,7 @@ export function CallList({
   return (
     <>
       <ul class="card calls">
-        {runsOf(rows, ({ batch, id }) => batch ?? id).map((run) => {
+        {batchesOf(rows).map((run) => {
           const [{ batch }] = run;
           if (run.length === 1 || !batch) return item(run[0]);
           return (
@@ -88,10 +92,7 @@ export function CallList({
               <div class="line">
                 <strong class="grow">{words.batch(run.length)}</strong>
                 {run.some(({ canUndo }) => canUndo) && (
-                  <BusyButton
-                    busy={action.pendingId !== undefined}
-                    onClick={() => action.run('activity.undo', batch)}
-                  >
+                  <BusyButton busy={action.busy} onClick={() => action.run('activity.undo', batch)}>
                     {words.undoBatch}
                   </BusyButton>
                 )}

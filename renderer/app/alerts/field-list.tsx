@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { alertScreenMessages } from '../../../common/messages/window-alerts.ts';
+import { searchFor } from '../../../common/plain-text.ts';
 import { pathLabel } from '../../../common/watch-text.ts';
 import { useLanguage, useMessages } from '../context.ts';
 import { useQuery } from '../engine.ts';
-import { formatFieldValue, matchesSearch } from '../format.ts';
+import { formatFieldValue } from '../format.ts';
 import { SearchInput } from '../parts/controls.tsx';
 import { Pending } from '../parts/notice.tsx';
 
@@ -23,10 +24,9 @@ export function FieldList({ instanceId, uri, path, onChoose }: FieldListProps): 
   const query = useQuery('watches.fields', { instanceId, uri });
   const [search, setSearch] = useState('');
   const title = onChoose ? words.chooseField : words.currentFields;
+  const isFound = searchFor(search);
   const fields = query.value?.filter(
-    (field) =>
-      (field.numeric || !onChoose) &&
-      matchesSearch(`${field.label} ${pathLabel(field.label, language)}`, search),
+    (field) => (field.numeric || !onChoose) && isFound(`${field.label} ${pathLabel(field.label, language)}`),
   );
   const Row = onChoose ? 'label' : 'p';
   return (

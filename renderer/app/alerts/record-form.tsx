@@ -10,8 +10,6 @@ import { Notice, Pending } from '../parts/notice.tsx';
 import { limitText, readLimit } from './limit.ts';
 import { MatchList } from './match-list.tsx';
 
-export type RecordChoice = RecordRule;
-
 /** A condition as it is being typed. */
 type Draft = Omit<RecordCondition, 'limit'> & { text: string };
 
@@ -20,7 +18,7 @@ interface RecordFormProps {
   kind: string;
   watch?: RecordRule;
   submitted: boolean;
-  onChoice(choice: RecordChoice | undefined): void;
+  onChoice(choice: RecordRule | undefined): void;
 }
 
 /** The conditions of a watch on every record of a kind, and the records that meet them now. */

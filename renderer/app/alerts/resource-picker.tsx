@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { alertScreenMessages } from '../../../common/messages/window-alerts.ts';
+import { searchFor } from '../../../common/plain-text.ts';
 import { nounOf } from '../../../common/watch-text.ts';
 import type { WatchableResource } from '../../../common/watches.ts';
 import { useLanguage, useMessages } from '../context.ts';
-import { matchesSearch } from '../format.ts';
 import { SearchInput } from '../parts/controls.tsx';
 
 const SHOWN_IN_GROUP = 100;
@@ -19,10 +19,11 @@ export function ResourcePicker({ resources, onChoose }: ResourcePickerProps): VN
   const words = useMessages(alertScreenMessages);
   const language = useLanguage();
   const [search, setSearch] = useState('');
+  const isFound = searchFor(search);
   const groups = new Map<string, WatchableResource[]>();
   for (const resource of resources) {
     const heading = resource.kind ? nounOf(resource.kind, language).many : words.general;
-    if (!matchesSearch(`${heading} ${resource.name}`, search)) continue;
+    if (!isFound(`${heading} ${resource.name}`)) continue;
     if (!groups.has(heading)) groups.set(heading, []);
     groups.get(heading)?.push(resource);
   }

@@ -4,7 +4,7 @@ import { watchMessages } from '../../../common/messages/watches.ts';
 import { alertScreenMessages } from '../../../common/messages/window-alerts.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
 import { nounOf } from '../../../common/watch-text.ts';
-import { DEFAULT_INTERVAL_SECONDS, type WatchState } from '../../../common/watches.ts';
+import { DEFAULT_INTERVAL_SECONDS, type RecordRule, type WatchState } from '../../../common/watches.ts';
 import { useLanguage, useMessages } from '../context.ts';
 import { useAction, useQuery } from '../engine.ts';
 import { formatSeconds } from '../format.ts';
@@ -12,7 +12,7 @@ import { Field, Select } from '../parts/controls.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 import { useInstanceChoice } from '../parts/instance-choice.tsx';
 import { Pending, ProblemNotice } from '../parts/notice.tsx';
-import { RecordForm, type RecordChoice } from './record-form.tsx';
+import { RecordForm } from './record-form.tsx';
 import { ResourceForm, type ResourceChoice } from './resource-form.tsx';
 
 const INTERVALS = [60, 300, 900, 1800, 3600];
@@ -33,7 +33,7 @@ export function WatchDialog({ watch, onClose }: { watch?: WatchState; onClose():
   const [intervalSeconds, setIntervalSeconds] = useState(watch?.intervalSeconds ?? DEFAULT_INTERVAL_SECONDS);
   const [submitted, setSubmitted] = useState(false);
   // Whichever form is shown keeps it up to date. Undefined while that form is incomplete.
-  const choice = useRef<RecordChoice | ResourceChoice | undefined>(undefined);
+  const choice = useRef<RecordRule | ResourceChoice | undefined>(undefined);
 
   const offered = kinds.loading ? [] : (kinds.value ?? []).toSpliced(1, 0, ONE_RESOURCE);
   const scopes = ownScope === undefined || offered.includes(ownScope) ? offered : [ownScope, ...offered];

@@ -5,11 +5,11 @@ import type { Language, Localized } from '../../../common/language.ts';
 import { historyMessages } from '../../../common/messages/history.ts';
 import { homeMessages } from '../../../common/messages/window-home.ts';
 import { visibleText } from '../../../common/plain-text.ts';
-import { CallList, runsOf } from '../activity/call-list.tsx';
+import { batchesOf, CallList } from '../activity/call-list.tsx';
 import { useApp, useMessages } from '../context.ts';
 import { useAction, useQuery } from '../engine.ts';
 import { formatMoment, startOfDay } from '../format.ts';
-import { useGatedAction, type GatedAction } from '../parts/action-result.tsx';
+import { useGatedAction, type GatedAction } from '../parts/gated-action.tsx';
 import { BusyButton } from '../parts/controls.tsx';
 import { Notice } from '../parts/notice.tsx';
 import { Caption, Section } from '../parts/page.tsx';
@@ -43,11 +43,7 @@ function Requests({ gated }: { gated: GatedAction }): VNode {
                 <button class="link" onClick={() => action.run('missed.dismiss', { id })}>
                   {words.dismiss}
                 </button>
-                <BusyButton
-                  class="primary"
-                  busy={gated.pendingId !== undefined}
-                  onClick={() => gated.run('missed.review', id)}
-                >
+                <BusyButton class="primary" busy={gated.busy} onClick={() => gated.run('missed.review', id)}>
                   {words.review}
                 </BusyButton>
               </li>
@@ -82,7 +78,7 @@ export function Home(): VNode {
   const gated = useGatedAction();
   const filter = { kind: 'changes', effect: 'changed', since: startOfDay(0) } as const;
   const today = useQuery('activity.query', { filter, limit: 100 }, ['activity', 'tools']).value;
-  const changes = runsOf(today?.entries ?? [], ({ batch, id }) => batch ?? id)
+  const changes = batchesOf(today?.entries ?? [])
     .slice(0, CHANGES_SHOWN)
     .flat();
   const alerts = stillTrue(useQuery('alerts.list', {}, ['alerts']).value ?? [], 0).slice(0, ALERTS_SHOWN);

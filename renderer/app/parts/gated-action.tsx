@@ -7,8 +7,7 @@ import { Notice, ProblemNotice } from './notice.tsx';
 const TONES = { done: 'success', 'not-done': 'neutral', 'needs-attention': 'warning' } as const;
 
 export interface GatedAction {
-  /** The change or request that is before the person. */
-  pendingId?: string;
+  busy: boolean;
   run(operation: 'activity.undo' | 'missed.review', id: string): void;
   /** How the last one ended. */
   notice: VNode;
@@ -17,13 +16,13 @@ export interface GatedAction {
 /** An undo or a review: both go through the gate, and end with a sentence for the person. */
 export function useGatedAction(): GatedAction {
   const action = useAction();
-  const [{ pendingId, result }, setState] = useState<{ pendingId?: string; result?: ActionResult }>({});
+  const [result, setResult] = useState<ActionResult>();
   return {
-    pendingId,
+    busy: action.busy,
     async run(operation, id) {
-      setState({ pendingId: id });
+      setResult(undefined);
       const ended = await action.run(operation, { id });
-      setState({ result: ended.ok ? ended.value : undefined });
+      if (ended.ok) setResult(ended.value);
     },
     notice: result ? (
       <Notice tone={TONES[result.status]}>{result.text}</Notice>

@@ -41,7 +41,7 @@ export function Setup({ onFinish }: { onFinish(): void }): VNode {
       {lostList && <LostListNotice lost={lostList} onRestored={() => setRestored(true)} />}
       <ImportOffers hosts={hosts} onImported={setEdit} />
       {edit && <OldTokenNotice edit={edit} />}
-      <ol class="card steps">
+      <ol class="card">
         <Step number={1} title={words.stepInstance} progress={instance ? 'done' : 'current'}>
           {instance ? <InstanceSummary instance={instance} /> : <CredentialsForm first={first} />}
         </Step>

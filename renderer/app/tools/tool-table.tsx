@@ -105,7 +105,7 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
     void action.run('tools.setRule', { instanceId, tools: targets.map((tool) => tool.name), rule, limit });
   }
 
-  /** The ticks are spent, so that the next button cannot reach tools that have since left the screen and come back. */
+  /** Clears the ticks, so that the next click cannot edit a tool that a filter hid and has shown again. */
   function setRuleOfSelected(rule: ToolRule): void {
     setRule(selected, rule);
     setTicked([]);

@@ -3,10 +3,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { toolMessages } from '../../../common/messages/window-tools.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
+import { searchFor } from '../../../common/plain-text.ts';
 import type { ToolClass, Treatment } from '../../../common/rules.ts';
 import { useMessages } from '../context.ts';
 import { useQuery } from '../engine.ts';
-import { matchesSearch } from '../format.ts';
 import { Filter, SearchInput } from '../parts/controls.tsx';
 import { useInstanceChoice } from '../parts/instance-choice.tsx';
 import { Pending } from '../parts/notice.tsx';
@@ -21,11 +21,12 @@ function InstanceTools({ instanceId, picker }: { instanceId: string; picker: VNo
   const tools = query.value ?? [];
   const exposed = tools.filter((tool) => tool.treatment !== 'blocked');
   const tokens = exposed.reduce((sum, tool) => sum + tool.tokens, 0);
+  const isFound = searchFor(filter.search ?? '');
   const shown = tools.filter(
     (tool) =>
       tool.toolClass === (filter.toolClass ?? tool.toolClass) &&
       tool.treatment === (filter.treatment ?? tool.treatment) &&
-      matchesSearch(`${tool.name} ${tool.description} ${tool.keywords}`, filter.search ?? ''),
+      isFound(`${tool.name} ${tool.description} ${tool.keywords}`),
   );
 
   return (
