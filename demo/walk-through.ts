@@ -76,7 +76,8 @@ export async function walkThrough(
   const typo = { campaign_id: best.id, daily_budget: best.daily_budget * 12 };
   await destructiveCall(say.mistypes(best.name), 'no', 'set_campaign_budget', typo);
 
-  const leaked = trackily.issuedTokens.filter((token) => JSON.stringify(received).includes(token));
+  const seenByModel = JSON.stringify(received);
+  const leaked = trackily.issuedTokens.filter((token) => seenByModel.includes(token));
   tell(`\n${say.summary}`);
   tell(
     `${executed(trackily.executions)}\n${say.tokens(trackily.issuedTokens.length, leaked.length)}`,

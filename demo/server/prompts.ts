@@ -111,7 +111,7 @@ export function complete(data: Data, { ref, argument }: Partial<CompleteRequest[
   const entity = ref.type === 'ref/resource' ? entityOfTemplate(ref.uri) : undefined;
   const choices = entity
     ? rowsOf(data, entity).map(({ id }) => id)
-    : parameters[argument.name]?.choices?.(data);
+    : parameters[argument.name]?.choices(data);
   const values = [...new Set(choices?.map(String))].filter((value) => value.startsWith(argument.value));
   return { completion: { values: values.slice(0, 100), total: values.length, hasMore: values.length > 100 } };
 }

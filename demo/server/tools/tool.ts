@@ -4,7 +4,7 @@ import type { Data } from '../data.ts';
 
 export type Arguments = Record<string, unknown>;
 
-/** What the protocol era lends to a running tool. The legacy era lends nothing. */
+/** What a running tool can use in the modern era. In the legacy era it is empty. */
 export interface Call {
   signal?: AbortSignal;
   report?: (done: number, total: number, message: string) => Promise<void>;
