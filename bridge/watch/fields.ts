@@ -82,13 +82,16 @@ function keyColumns(rows: JsonObject[]): string[] {
   return choices.find((keys) => keys.length > 0 && distinct(keys)) ?? [];
 }
 
+function rowAt(at: Position, rowKey: string, name: string): Position {
+  const place = joined(at.place, at.row, at.name);
+  return { steps: [...at.steps, rowKey], place, row: shortName(name, MAX_VALUE_LENGTH), rowKey, name: '' };
+}
+
 function* rowFields(rows: JsonObject[], at: Position): Generator<Field> {
   const columns = keyColumns(rows);
   for (const [index, row] of rows.entries()) {
     const rowKey = shortName(columns.map((key) => scalarText(row[key])).join(' / ') || `#${index + 1}`, 200);
-    const place = joined(at.place, at.row, at.name);
-    const name = shortName(nameOf(row) ?? rowKey, MAX_VALUE_LENGTH);
-    yield* fieldsIn(row, { steps: [...at.steps, rowKey], place, row: name, rowKey, name: '' });
+    yield* fieldsIn(row, rowAt(at, rowKey, nameOf(row) ?? rowKey));
   }
 }
 
@@ -115,8 +118,7 @@ function* fieldsIn(value: Json | undefined, at: Position): Generator<Field> {
     // A map of rows by id is a list too.
     for (const [key, inner] of Object.entries(value)) {
       const name = /^\d+$/.test(key) && isObject(inner) && nameOf(inner);
-      const row = name && { place: joined(at.place, at.row, at.name), row: name, rowKey: key, name: '' };
-      yield* fieldsIn(inner, { ...member(at, key), ...row });
+      yield* fieldsIn(inner, name ? rowAt(at, shorten(key, MAX_VALUE_LENGTH), name) : member(at, key));
     }
   } else if (!Array.isArray(value)) {
     yield leaf(at, scalarText(value) ?? '—', numberOf(value) !== undefined);

@@ -94,6 +94,12 @@ test('two long names that differ only at the end stay distinct', () => {
   ]);
 });
 
+test('a long name in a map of rows is shortened, as in a list', () => {
+  const long = { ...vpn, name: 'x'.repeat(10_000) };
+  expect(JSON.stringify(fields({ 2: long })).length).toBeLessThan(2000);
+  expect(said({ 1: nutra }, { 1: nutra, 2: long })).toEqual([expect.stringMatching(/x: now listed$/)]);
+});
+
 test.each([
   ['a field of a row', [nutra, vpn], [vpn, { ...nutra, roi: -4 }], ['FR Nutra: roi 12 → −4']],
   [
