@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { upstreamError } from '../../bridge/upstream/upstream-error.ts';
+import { clockTime } from '../../common/approval-text.ts';
 import { MINUTE, pass, SECOND, useFakeClock } from './fake-clock.ts';
 import { CAMPAIGN, DASHBOARD, nutra, scriptedSource, start } from './scripted-source.ts';
 
@@ -303,10 +304,13 @@ test('watches that cannot see say so in one notification, once, and keep the tim
   await first.add(undefined, DASHBOARD, 3600);
   await pass(10 * MINUTE);
   const lastSeen = first.watches.list()[0].checkedAt;
+  expect(Date.now() - lastSeen).toBeLessThanOrEqual(66 * SECOND);
   source.refusal = upstreamError('protocol-refused', () => 'Not found');
   await pass(3 * 60 * MINUTE);
   expect(first.alerts.list()).toMatchObject([{ title: { en: 'trackily: 2 watches cannot see' } }]);
-  expect(first.shown).toEqual([expect.stringMatching(/^FR Nutra: Not found. Last figures: 14:(09|10)\./)]);
+  expect(first.shown).toEqual([
+    expect.stringContaining(`FR Nutra: Not found. Last figures: ${clockTime(lastSeen)}.`),
+  ]);
   await first.stop();
 
   const second = start(source, first.profile);
