@@ -26,6 +26,8 @@ const ID_KEY = /(^|[_ -])(id|uuid)$|[a-z]Id$/;
 export const CLOCK_TEXT =
   /\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?|\b\d\d?:\d\d:\d\d\b/g;
 
+export const decimalMark = z.enum(['.', ',']);
+
 export const storedField = z.object({
   path: z.string(),
   /** What leads to its row: "top campaigns". */
@@ -39,7 +41,7 @@ export const storedField = z.object({
   /** The likelier reading, where the value has two. */
   number: z.number().optional(),
   /** The decimal mark, where the value or those beside it show it. */
-  mark: z.enum(['.', ',']).optional(),
+  mark: decimalMark.optional(),
   /** Of the whole value, if that is not kept. */
   digest: z.string().optional(),
 });
@@ -80,13 +82,16 @@ function keyColumns(rows: JsonObject[]): string[] {
   return choices.find((keys) => keys.length > 0 && distinct(keys)) ?? [];
 }
 
+function rowAt(at: Position, rowKey: string, name: string): Position {
+  const place = joined(at.place, at.row, at.name);
+  return { steps: [...at.steps, rowKey], place, row: shortName(name, MAX_VALUE_LENGTH), rowKey, name: '' };
+}
+
 function* rowFields(rows: JsonObject[], at: Position): Generator<Field> {
   const columns = keyColumns(rows);
   for (const [index, row] of rows.entries()) {
     const rowKey = shortName(columns.map((key) => scalarText(row[key])).join(' / ') || `#${index + 1}`, 200);
-    const place = joined(at.place, at.row, at.name);
-    const name = shortName(nameOf(row) ?? rowKey, MAX_VALUE_LENGTH);
-    yield* fieldsIn(row, { steps: [...at.steps, rowKey], place, row: name, rowKey, name: '' });
+    yield* fieldsIn(row, rowAt(at, rowKey, nameOf(row) ?? rowKey));
   }
 }
 
@@ -113,8 +118,7 @@ function* fieldsIn(value: Json | undefined, at: Position): Generator<Field> {
     // A map of rows by id is a list too.
     for (const [key, inner] of Object.entries(value)) {
       const name = /^\d+$/.test(key) && isObject(inner) && nameOf(inner);
-      const row = name && { place: joined(at.place, at.row, at.name), row: name, rowKey: key, name: '' };
-      yield* fieldsIn(inner, { ...member(at, key), ...row });
+      yield* fieldsIn(inner, name ? rowAt(at, shorten(key, MAX_VALUE_LENGTH), name) : member(at, key));
     }
   } else if (!Array.isArray(value)) {
     yield leaf(at, scalarText(value) ?? '—', numberOf(value) !== undefined);
