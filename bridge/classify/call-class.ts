@@ -33,13 +33,18 @@ const NOT_AN_AMOUNT = oneOf(
 const LONGEST_WORDED = 200;
 
 /** Also looks into JSON that was sent as a string. */
-export function leavesOf(value: Json | undefined, key = '', inList = false): Leaf[] {
+export function leavesOf(value: Json | undefined, key = '', inList = false, leaves: Leaf[] = []): Leaf[] {
   const decoded = decodeJsonText(value ?? null);
-  if (Array.isArray(decoded)) return decoded.flatMap((element) => leavesOf(element, key, true));
-  if (!isObject(decoded)) return [{ key, value: decoded, inList }];
-  // The key of a nested object counts too, as in `{"delete": {"id": 1}}`.
-  const own = key === '' ? [] : [{ key, value: true, inList, isHolder: true }];
-  return [...own, ...Object.entries(decoded).flatMap(([name, member]) => leavesOf(member, name))];
+  if (Array.isArray(decoded)) {
+    for (const element of decoded) leavesOf(element, key, true, leaves);
+  } else if (isObject(decoded)) {
+    // The key of a nested object counts too, as in `{"delete": {"id": 1}}`.
+    if (key !== '') leaves.push({ key, value: true, inList, isHolder: true });
+    for (const name of Object.keys(decoded)) leavesOf(decoded[name], name, false, leaves);
+  } else {
+    leaves.push({ key, value: decoded, inList });
+  }
+  return leaves;
 }
 
 /** The words of a leaf that say what is done: its key's, and its value's if that selects an action or a field. */

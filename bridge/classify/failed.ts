@@ -1,10 +1,16 @@
-import { isObject, jsonPieces, objectOf, textOf, type Json } from '../wire/json.ts';
+import { isObject, RawJson, objectOf, textOf, type Json } from '../wire/json.ts';
 import { isErrorReply, type Reply } from '../wire/rpc.ts';
 import { rootsOf } from './reply-parts.ts';
 
 /** A read's result can be megabytes of rows, and a report of failure never is. */
 const LARGEST_FAILED_READ = 4096;
 const MAY_SAY_FAILED = /(?:success|ok)\\*"\s*:\s*false|erre?[ou]r\\*"/;
+
+function maySayFailed(member: Json | undefined): boolean {
+  if (member instanceof RawJson)
+    return member.bytes.length <= LARGEST_FAILED_READ && member.mayHold(MAY_SAY_FAILED);
+  return typeof member === 'object';
+}
 
 function saysFailed(root: Json): boolean {
   if (!isObject(root)) return false;
@@ -19,10 +25,6 @@ function saysFailed(root: Json): boolean {
 /** Whether a reply says in its structure that the call failed. Wording does not count. */
 export function hasFailed(reply: Reply, isRead = false): boolean {
   if (!reply.result || isErrorReply(reply)) return true;
-  if (isRead) {
-    const pieces = jsonPieces(reply.result);
-    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-    if (length > LARGEST_FAILED_READ || !MAY_SAY_FAILED.test(pieces.join(''))) return false;
-  }
+  if (isRead && !Object.values(reply.result).some(maySayFailed)) return false;
   return rootsOf(reply, true).roots.some(saysFailed);
 }

@@ -7,6 +7,7 @@ import { stakesOf, type Stakes } from '../classify/call-class.ts';
 import { isShownAsBefore, labelOf, summaryOf, type DescribedCall } from '../describe/call-summary.ts';
 import { undoWarnings } from '../describe/warnings.ts';
 import type { RecordReader } from '../records/record-reader.ts';
+import { recordsNamedBy } from '../records/references.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import type { Redactor } from '../wire/redactor.ts';
 import { changesOf } from './record-changes.ts';
@@ -29,7 +30,7 @@ export interface KnownCall extends DescribedCall {
   undoes?: { id: string; changes: Difference[] };
 }
 
-const NOTHING = { name: '', arguments: {} };
+const NO_STAKES = stakesOf('', {});
 /** Nobody waits for the reading after a change. */
 const READ_AFTER_MS = 10_000;
 
@@ -46,14 +47,16 @@ export class CallContext {
     private readonly call: KnownCall,
   ) {
     // A read pays for none of this.
-    const given = call.callClass === 'read' ? NOTHING : call;
-    this.records = new NamedRecords(deps.records, given, caller);
-    this.stakes = stakesOf(given.name, given.arguments);
+    const isRead = call.callClass === 'read';
+    const refs = isRead ? [] : recordsNamedBy(call.name, call.arguments, deps.records.kinds());
+    this.records = new NamedRecords(deps.records, call, refs, caller);
+    this.stakes = isRead ? NO_STAKES : stakesOf(call.name, call.arguments);
     this.grantee = { instanceId: deps.id, app: caller.app, tool: call.name };
   }
 
   /** An amount with nothing to compare it with is past every limit. */
   allowances(): { isWithinLimit: boolean; isGranted: boolean } {
+    if (this.call.callClass === 'read') return { isWithinLimit: false, isGranted: false };
     const { rulebook, grants } = this.deps;
     const changes = this.records.amountChanges(this.stakes);
     const move = changes ? rulebook.largestMove(changes) : Infinity;

@@ -50,7 +50,7 @@ export function linkToApp(
       if (!greeted) socket.destroy();
     });
     const hello = { version: LINK_VERSION, key: link.clientKey, instance, tools };
-    writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(hello)}\n`]);
+    writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(hello)}\n`], true);
   });
 }
 

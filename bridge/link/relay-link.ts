@@ -6,7 +6,6 @@ import { Session } from '../relay/session.ts';
 import { jsonPieces, objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
-import { OpenTable } from '../wire/open-table.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
 import { FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
@@ -43,7 +42,7 @@ export function relayLink(
   deps: SessionDeps,
   toolList: ToolListChoice = 'auto',
 ): FrameHandler {
-  const open = new OpenTable<Pending>();
+  const open = new Map<number, Pending>();
   const isBehind = (): boolean => socket.writableLength > BEHIND_BYTES;
 
   const send = (kind: FrameKind, number: number, message?: JsonObject): void => {
@@ -91,7 +90,7 @@ export function relayLink(
   deps.closed.addEventListener('abort', hangUp);
   socket.once('close', () => {
     deps.closed.removeEventListener('abort', hangUp);
-    for (const number of open.numbers()) cancel(number);
+    for (const number of open.keys()) cancel(number);
     session.close();
   });
 

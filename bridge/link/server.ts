@@ -81,7 +81,7 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
         ? welcome(socket, instance, toolListChoice(hello['tools']))
         : { refusal: OTHER_VERSION };
     const reply = { version: LINK_VERSION, key: appKey, ...served, handle: undefined };
-    writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(reply)}\n`]);
+    writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(reply)}\n`], true);
     if ('refusal' in served) return void socket.end();
     socket.setTimeout(0);
     return served.handle;

@@ -6,7 +6,7 @@ import type { JsonObject } from '../wire/json.ts';
 import { differences, isActive, isSameValue, pathOf, type Difference, type Field } from './fields.ts';
 import { amountsOf, detailsOf, pairsOf, type ArgumentPair } from './pairs.ts';
 import { unavailable, type PendingChange, type Reading, type RecordReader } from './record-reader.ts';
-import { keyOf, recordsNamedBy, type RecordRef } from './references.ts';
+import { keyOf, type RecordRef } from './references.ts';
 
 export interface LookedUp {
   ref: RecordRef;
@@ -31,7 +31,6 @@ export function wouldChange(toolName: string, { reading, pairs }: LookedUp): boo
 
 /** The records that one call names, as they were when last read. */
 export class NamedRecords {
-  readonly refs: RecordRef[];
   readonly subjects: RecordRef[];
   lookedUp: LookedUp[] = [];
   /** The last change to each subject that our reading takes account of. */
@@ -42,10 +41,10 @@ export class NamedRecords {
   constructor(
     private readonly reader: RecordReader,
     private readonly call: { name: string; arguments: JsonObject },
+    private readonly refs: RecordRef[],
     private readonly owner: object,
   ) {
-    this.refs = recordsNamedBy(call.name, call.arguments, reader.kinds());
-    this.subjects = this.refs.filter(({ isSubject }) => isSubject);
+    this.subjects = refs.filter(({ isSubject }) => isSubject);
   }
 
   /** Another call has changed a subject since it was read, or is about to. */

@@ -1,5 +1,4 @@
 import { objectOf, stringify, type JsonObject } from '../wire/json.ts';
-import { OpenTable } from '../wire/open-table.ts';
 import { ERROR, errorReply, isRequestId, replyMessage, type Reply } from '../wire/rpc.ts';
 import type { Connection } from './handshake.ts';
 import { postOneWay } from './post.ts';
@@ -26,7 +25,7 @@ export function tell(connection: Connection, message: JsonObject): void {
 /** Takes a server's own requests and notifications, from any of its streams, to the request that each is about. */
 export class ServerMessages {
   /** By the id of our request, which is also its progress token. */
-  private readonly handlers = new OpenTable<MessageHandlers>();
+  private readonly handlers = new Map<unknown, MessageHandlers>();
   private readonly questions = new Map<OpenQuestion, string>();
 
   begin(id: number, handlers: MessageHandlers): void {
@@ -69,7 +68,7 @@ export class ServerMessages {
 
   /** Many servers ask on their own stream. With one call open, the question is about it, and must end with it. */
   private onlyAsker(): number | undefined {
-    const askers = this.handlers.numbers().filter((id) => this.handlers.get(id)?.onQuestion);
-    return askers.length === 1 ? askers[0] : undefined;
+    const askers = [...this.handlers].filter(([, { onQuestion }]) => onQuestion);
+    return askers.length === 1 ? Number(askers[0]?.[0]) : undefined;
   }
 }

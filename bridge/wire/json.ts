@@ -16,22 +16,28 @@ const LONGEST_MATCH_BYTES = 128;
 /** Valid JSON that was not parsed, because relaying it needs no more than its bytes. */
 export class RawJson {
   #escapesAscii: boolean | undefined;
+  /** Most values fit in it, and each is searched several times. */
+  #firstWindow: string | undefined;
 
   constructor(readonly bytes: Buffer) {}
 
   /** False only if parsing could not bring out a match. For patterns that match short runs of ASCII. */
   mayHold(pattern: RegExp): boolean {
-    this.#escapesAscii ??= this.bytes.includes('u00') && this.matches(ASCII_ESCAPE);
+    this.#escapesAscii ??=
+      (this.bytes.length <= WINDOW_BYTES || this.bytes.includes('u00')) && this.matches(ASCII_ESCAPE);
     return this.#escapesAscii || this.matches(pattern);
   }
 
   /** A window at a time, since making a 10 MB string costs more than scanning it. */
   private matches(pattern: RegExp): boolean {
-    for (let start = 0; start < this.bytes.length; start += WINDOW_BYTES) {
-      if (pattern.test(this.bytes.toString('latin1', start, start + WINDOW_BYTES + LONGEST_MATCH_BYTES)))
-        return true;
-    }
+    if (pattern.test((this.#firstWindow ??= this.window(0)))) return true;
+    for (let start = WINDOW_BYTES; start < this.bytes.length; start += WINDOW_BYTES)
+      if (pattern.test(this.window(start))) return true;
     return false;
+  }
+
+  private window(start: number): string {
+    return this.bytes.toString('latin1', start, start + WINDOW_BYTES + LONGEST_MATCH_BYTES);
   }
 }
 

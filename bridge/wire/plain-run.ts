@@ -2,9 +2,9 @@ const QUOTE = 0x22;
 const LOW_BITS = 0x7f7f7f7f;
 const HIGH_BITS = 0x80808080 | 0;
 
-/** The high bit of each byte of `word` that is zero. */
-function zeroBytes(word: number): number {
-  return ~(((word & LOW_BITS) + LOW_BITS) | 0 | word) & HIGH_BITS;
+/** The high bit of each byte is set unless that byte of `word` equals that of `bytes`, which must be ASCII. */
+function differs(word: number, bytes: number): number {
+  return (((word & LOW_BITS) ^ bytes) + LOW_BITS) | word;
 }
 
 /**
@@ -16,11 +16,10 @@ export function skipPlainText(view: DataView, from: number): number {
   let at = from;
   for (const last = view.byteLength - 5; at <= last; at += 4) {
     const word = view.getInt32(at, true);
-    const backslashes = zeroBytes(word ^ 0x5c5c5c5c);
-    const quotesNext = zeroBytes(view.getInt32(at + 1, true) ^ 0x22222222);
-    const controls = zeroBytes(word & 0xe0e0e0e0);
+    const printable = ((word & LOW_BITS) + 0x60606060) | word;
     // Every backslash must have a quote after it, and every quote a backslash before it.
-    if (((backslashes ^ quotesNext) | controls) !== 0) break;
+    const unpaired = differs(word, 0x5c5c5c5c) ^ differs(view.getInt32(at + 1, true), 0x22222222);
+    if (((unpaired | ~printable) & HIGH_BITS) !== 0) break;
   }
   // A quote here was checked in the last step, with its backslash.
   return at > from && view.getUint8(at) === QUOTE ? at - 1 : at;

@@ -11,6 +11,7 @@ if (role === 'launcher') {
   const relay = (socket, body) => {
     const chunks = [];
     const onResponseEnd = () => {
+      if (chunks.length === 0) return;
       socket.cork();
       setImmediate(() => socket.uncork());
       for (const chunk of [...chunks, '\n']) socket.write(chunk);

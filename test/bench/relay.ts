@@ -54,12 +54,11 @@ export const relayMeasures: Record<string, (stage: Stage, server: Server, bridge
     context: measureContext,
 
     async start(stage, server, bridge) {
-      const rival = stage.rival(server);
-      compare(
-        'Spawn to tool list, app running',
-        'ms',
-        await interleaved(21, { bridge: () => timeStart(bridge), rival: () => timeStart(rival) }),
+      const commands = Object.entries(await contenders(stage, server, bridge)).filter(
+        ([, command]) => command,
       );
+      const starts = Object.fromEntries(commands.map(([name, command]) => [name, () => timeStart(command)]));
+      compare('Spawn to tool list, app running', 'ms', await interleaved(21, starts));
     },
 
     async 'start-delayed'(stage, server) {
