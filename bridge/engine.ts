@@ -5,6 +5,7 @@ import { languageOf, localize, type Language } from '../common/language.ts';
 import { promptMessages } from '../common/messages/prompts.ts';
 import type { Topic } from '../common/operations.ts';
 import { attempt } from '../common/user-error.ts';
+import { numberText } from './describe/values.ts';
 import type { Report } from './events.ts';
 import { MissedRequests } from './history/missed-requests.ts';
 import { RecentRuns } from './history/recent-runs.ts';
@@ -14,7 +15,7 @@ import { Instances } from './instance/instances.ts';
 import type { Services } from './instance/services.ts';
 import { commandLink } from './link/command-link.ts';
 import { relayLink } from './link/relay-link.ts';
-import { serveLink, type Welcome } from './link/server.ts';
+import { serveLink, type ChooseHandler } from './link/server.ts';
 import { recordStart, startHasChanged } from './link/start-record.ts';
 import { operationsOn } from './operations/operations.ts';
 import { PromptQueue } from './gate/prompt-queue.ts';
@@ -30,6 +31,7 @@ import { Watches } from './watch/watches.ts';
 /** How long a quit waits to learn the outcome of changes that are on their way. */
 const LAST_REPLIES_MS = 3000;
 const IDLE_POLL_MS = 200;
+const AFTER_START_MS = 1000;
 
 export async function startEngine(platform: Platform): Promise<Engine> {
   const { profile, person, notifier, installation } = platform;
@@ -116,7 +118,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
   const stop: Engine['stop'] = (options) => (stopping ??= shutDown(options));
   const operations = operationsOn({ ...services, instances, hosts, alerts, stop });
 
-  const welcome: Welcome = (socket, name, tools) => {
+  const chooseHandler: ChooseHandler = (socket, name, tools) => {
     if (name === undefined) return { handle: commandLink(socket, operations) };
     const instance = instances.reachedBy(name);
     if (instance) return { handle: relayLink(socket, instance, tools), instanceId: instance.id };
@@ -132,8 +134,10 @@ export async function startEngine(platform: Platform): Promise<Engine> {
   // Only then, so that an item which the person turned off in the system's settings stays off.
   if (settings.preferences.startAtLogin && startHasChanged(profile, installation))
     await attempt(() => platform.shell.setStartAtLogin(true));
-  const [link] = await Promise.all([serveLink(profile, welcome), recordStart(profile, installation)]);
+  const [link] = await Promise.all([serveLink(profile, chooseHandler), recordStart(profile, installation)]);
   void hosts.start();
+  // The first number takes 20 ms to format, which the first dialog would otherwise wait for.
+  setTimeout(() => numberText(0, language()), AFTER_START_MS).unref();
 
   return {
     operations,

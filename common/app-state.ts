@@ -37,7 +37,6 @@ export interface InstanceState {
   health: Health;
   problem?: Localized;
   serverName: string;
-  protocolVersion: string;
   mode: Mode;
   /** The stored rules were damaged: the instance is Read only until a mode is chosen. */
   rulesNeedReview: boolean;

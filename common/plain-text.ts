@@ -15,6 +15,11 @@ export function shorten(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`;
 }
 
+/** For a server's own words: half of an echoed token would no longer be recognised and hidden. */
+export function shortenBetweenWords(text: string, length: number): string {
+  return text.length > length ? text.slice(0, length).replace(/\S*$/, '…') : text;
+}
+
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** Keeps Arabic or Hebrew from reversing the figures beside it, as in "50 → 800". */

@@ -38,3 +38,8 @@ export async function attempt<Value>(work: () => Value | Promise<Value>): Promis
     return { ok: false, problem: reportOf(error) };
   }
 }
+
+/** The system's name for a failure, such as EACCES. */
+export function causeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? String(error);
+}

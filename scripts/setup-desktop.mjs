@@ -8,7 +8,7 @@ import { installDebianPackages } from './debian-packages.mjs';
 import { CACHE, runSetup } from './setup.mjs';
 
 const DEBIAN_PACKAGES =
-  `xvfb xdotool openbox trayer dunst gnome-keyring libsecret-tools dbus dbus-x11 imagemagick
+  `xvfb xdotool x11-utils openbox trayer dunst gnome-keyring libsecret-tools dbus dbus-x11 imagemagick
   libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4 libxss1 libxtst6 fonts-dejavu-core p7zip-full`.split(
     /\s+/,
   );

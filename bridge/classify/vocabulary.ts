@@ -1,4 +1,4 @@
-import { isObject, objectOf, type Json, type JsonObject } from '../wire/json.ts';
+import { isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 
 const LONGEST_KNOWN_KEY = 100;
 const REMEMBERED_KEYS = 512;
@@ -106,6 +106,10 @@ export function hasKey(
 
 export function propertiesOf(definition: JsonObject): JsonObject {
   return objectOf(objectOf(definition['inputSchema'])['properties']);
+}
+
+export function requiredBy(definition: JsonObject): string[] {
+  return listOf(objectOf(definition['inputSchema'])['required']).map(textOf);
 }
 
 /** `delete_campaign` as "Delete campaign". Other scripts and symbols are kept as they are. */

@@ -1,4 +1,4 @@
-import { shorten } from '../../common/plain-text.ts';
+import { shorten, shortenBetweenWords } from '../../common/plain-text.ts';
 import { hasFailed } from '../classify/failed.ts';
 import { maskSecrets } from '../classify/secrets.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
@@ -22,8 +22,6 @@ function said(reply: Reply | BridgeError): string {
 
 /** Why a call failed: the message alone, never the rest of a result. */
 export function failureText(reply: Reply | BridgeError): string | undefined {
-  const text = said(reply);
-  // Cut between words: half of a token would no longer be recognised and hidden.
-  const start = text.length > REASON_LENGTH ? text.slice(0, REASON_LENGTH).replace(/\S*$/, '…') : text;
+  const start = shortenBetweenWords(said(reply), REASON_LENGTH);
   return shorten(textOf(maskSecrets(start)), REASON_LENGTH) || undefined;
 }

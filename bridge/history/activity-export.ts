@@ -3,7 +3,7 @@ import type { ActivityEntry } from '../../common/activity.ts';
 import { localize } from '../../common/language.ts';
 import { activityMessages } from '../../common/messages/activity.ts';
 import { shorten, visibleText } from '../../common/plain-text.ts';
-import { UserError } from '../../common/user-error.ts';
+import { causeOf, UserError } from '../../common/user-error.ts';
 import { lineOf } from './activity-line.ts';
 
 const ENTRIES_PER_WRITE = 1000;
@@ -74,8 +74,8 @@ export function writeExport(entries: ActivityEntry[], format: ExportFormat, path
         .join('');
     }
   }
-  return writeFile(path, chunks(), { encoding, mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
-    const text = localize(activityMessages, (say) => say.exportFailed(path, error.code ?? error.message));
+  return writeFile(path, chunks(), { encoding, mode: 0o600 }).catch((error: unknown) => {
+    const text = localize(activityMessages, (say) => say.exportFailed(path, causeOf(error)));
     throw new UserError('export-failed', text);
   });
 }

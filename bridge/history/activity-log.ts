@@ -11,7 +11,7 @@ import type { DamageListener } from '../store/stored-file.ts';
 import { mutex } from '../store/mutex.ts';
 
 const WRITE_DELAY_MS = 100;
-const MAX_UNMADE = 16;
+const MAX_DEFERRED = 16;
 const RECENT_MS = 10 * 60_000;
 /** Per series. It is reached only when the disk is full or stalled. */
 const MAX_WAITING_LENGTH = 48 * 1024 * 1024;
@@ -50,7 +50,7 @@ export class ActivityLog {
   private readonly unsettled = new Map<string, { lane: Lane; line: string }>();
   private readonly exclusive = mutex();
   private timer: NodeJS.Timeout | undefined;
-  private readonly unmade: (() => ActivityEntry)[] = [];
+  private readonly deferred: (() => ActivityEntry)[] = [];
   private pruneDue = false;
   private closed = false;
 
@@ -102,12 +102,12 @@ export class ActivityLog {
   /** For a read, whose line nothing depends on: it is made with the others of its batch, off its reply's way. */
   recordLater(entry: () => ActivityEntry): void {
     if (this.closed) return;
-    if (this.unmade.push(entry) >= MAX_UNMADE) this.makeEntries();
+    if (this.deferred.push(entry) >= MAX_DEFERRED) this.enqueueDeferred();
     this.timer ??= setTimeout(() => void this.flush(), WRITE_DELAY_MS);
   }
 
-  private makeEntries(): void {
-    for (const entry of this.unmade.splice(0)) this.enqueue(this.lanes.reads, lineOf(entry()));
+  private enqueueDeferred(): void {
+    for (const entry of this.deferred.splice(0)) this.enqueue(this.lanes.reads, lineOf(entry()));
   }
 
   /** Resolves once the entry would survive a power cut. If it rejects, the call must not be sent. */
@@ -206,7 +206,7 @@ export class ActivityLog {
   private flush(): Promise<unknown> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.makeEntries();
+    this.enqueueDeferred();
     const lanes = Object.values(this.lanes).reverse();
     return Promise.allSettled(lanes.map((lane) => this.exclusive(() => this.drain(lane))));
   }

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ActivityEntry, Effect } from '../../common/activity.ts';
 import type { Language } from '../../common/language.ts';
 import type { ActivityFilter } from '../../common/operations.ts';
@@ -83,7 +83,7 @@ export class ActivitySearch {
     const found: ActivityEntry[] = [];
     for (let start = 0; start < newestFirst.length; start += ENTRIES_PER_TURN) {
       found.push(...newestFirst.slice(start, start + ENTRIES_PER_TURN).filter(matches));
-      await breathe();
+      await nextTurn();
     }
     return found;
   }
@@ -108,7 +108,7 @@ export class ActivitySearch {
     const latest = new Map<string, ActivityEntry>();
     for (const { entries } of files.values()) {
       for (const entry of entries) latest.set(entry.id, entry);
-      await breathe();
+      await nextTurn();
     }
     return { files, newestFirst: [...latest.values()].sort(inOrder).reverse() };
   }

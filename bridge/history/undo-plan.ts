@@ -7,22 +7,14 @@ import {
   isLabelKey,
   isTokenKey,
   propertiesOf,
+  requiredBy,
   wordsOf,
 } from '../classify/vocabulary.ts';
 import { amountOf, keyOfField, type Difference, type Field } from '../records/fields.ts';
 import { pairsOf } from '../records/pairs.ts';
 import { nounsOf, recordsNamedBy, setsFields, type RecordRef } from '../records/references.ts';
 import type { Tool } from '../upstream/catalogue.ts';
-import {
-  isObject,
-  listOf,
-  numberOf,
-  objectOf,
-  stringify,
-  textOf,
-  type Json,
-  type JsonObject,
-} from '../wire/json.ts';
+import { isObject, numberOf, objectOf, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText, tryParseJson } from '../wire/parse-json.ts';
 import { HIDDEN } from '../wire/redactor.ts';
 
@@ -47,10 +39,6 @@ interface Original extends Reversal {
   id: Json;
 }
 
-const requiredBy = ({ definition }: Tool): string[] =>
-  listOf(objectOf(definition['inputSchema'])['required'])
-    .map(textOf)
-    .filter((key) => !isTokenKey(key) && !isFlagKey(key));
 const typesOf = ({ definition }: Tool, key: string): Json[] =>
   [objectOf(propertiesOf(definition)[key])['type'] ?? []].flat();
 
@@ -88,7 +76,9 @@ function completed(tool: Tool, given: JsonObject, original: Original): UndoCall 
   if (idKey === undefined) return undefined;
   const isList = typesOf(tool, idKey).includes('array') || /ids$/i.test(idKey);
   const args: JsonObject = { [idKey]: isList ? [id] : id, ...given };
-  for (const key of requiredBy(tool).filter((each) => !(each in args))) {
+  for (const key of requiredBy(tool.definition).filter(
+    (each) => !(each in args) && !isTokenKey(each) && !isFlagKey(each),
+  )) {
     const field = current?.find(
       (each) => each.path.length === 1 && bareKey(keyOfField(each)) === bareKey(key),
     );

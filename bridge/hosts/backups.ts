@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import type { HostId } from '../../common/hosts.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
 import type { Secret } from '../wire/redactor.ts';
-import { clearTextEntries, withoutTokens } from './clear-text.ts';
+import { clearTextEntries } from './clear-text.ts';
 import type { HostConfig } from './host-config.ts';
+import { withoutSecrets } from './secrets-in-text.ts';
 
 const KEPT_PER_HOST = 10;
 
@@ -22,7 +23,7 @@ export class Backups {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const earlier = this.pathsOf(config.host);
     const number = Number(earlier.at(-1)?.split('.').at(-2) ?? 0) + 1;
-    const text = withoutTokens(
+    const text = withoutSecrets(
       config.text,
       clearTextEntries(config).flatMap(({ secrets }) => secrets),
     );
@@ -34,7 +35,7 @@ export class Backups {
   async erase(host: HostId, secrets: readonly Secret[]): Promise<void> {
     for (const path of this.pathsOf(host)) {
       const text = await readFile(path, 'utf8');
-      const cleaned = withoutTokens(text, secrets);
+      const cleaned = withoutSecrets(text, secrets);
       if (cleaned !== text) await writeAtomically(path, cleaned);
     }
   }

@@ -1,10 +1,11 @@
 import { queryWithoutToken } from '../upstream/address.ts';
 import { isExtraHeader, secretsOf } from '../upstream/extra-headers.ts';
 import { listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
-import { afterName, type Secret } from '../wire/redactor.ts';
+import type { Secret } from '../wire/redactor.ts';
 import { digest, entryPath, type HostConfig } from './host-config.ts';
 import { hostError } from './host-error.ts';
 import type { MemberPath } from './json-edits.ts';
+import { TRACKILY_TOKEN, withoutSecrets } from './secrets-in-text.ts';
 
 /** An entry that reaches Trackily around the gate, with its token in the file. */
 export interface ClearTextEntry {
@@ -19,7 +20,6 @@ export interface ClearTextEntry {
   secrets: Secret[];
 }
 
-const TRACKILY_TOKEN = /tly_ap_[^\s"'&\\]+/g;
 const BEARER = /(?:\bBearer|--oauth2Bearer)[\s=]+["']?([^\s"']+)/i;
 const VARIABLE = /\$\{(?:env:)?(\w+)\}|\$(\w+)|%(\w+)%/g;
 const HEADER_OPTION = /^(?:--header|-H)$/;
@@ -58,31 +58,8 @@ export function clearTextEntry(config: HostConfig, label: string): ClearTextEntr
   return found;
 }
 
-/** Blanks anything shaped like a Trackily token, and each of `secrets` however JSON or a URL spells it. */
-export function withoutTokens(text: string, secrets: readonly Secret[]): string {
-  return [...secrets.map(spellingsOf), TRACKILY_TOKEN].reduce(
-    (rest, pattern) => rest.replace(pattern, 'TOKEN-REMOVED'),
-    text,
-  );
-}
-
-/** Where any of `secrets` is in the text, in order. */
-export function offsetsOf(text: string, secrets: readonly Secret[]): number[] {
-  return secrets
-    .flatMap((secret) => [...text.matchAll(spellingsOf(secret))].map(({ index }) => index))
-    .sort((a, b) => a - b);
-}
-
 export function shownAddress(entry: ClearTextEntry): string {
-  return withoutTokens(entry.address, entry.secrets);
-}
-
-function spellingsOf({ name, value }: Secret): RegExp {
-  const characters = value.split('').map((character) => {
-    const code = character.charCodeAt(0).toString(16).padStart(4, '0');
-    return `(?:${/\w/.test(character) ? '' : '\\\\?'}\\u${code}|\\\\u${code}|%${code.slice(2)})`;
-  });
-  return name === undefined ? new RegExp(characters.join(''), 'gi') : afterName(name, characters.join(''));
+  return withoutSecrets(entry.address, entry.secrets);
 }
 
 /** Every header that the entry sends, as `Name: value`. */

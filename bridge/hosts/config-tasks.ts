@@ -4,13 +4,7 @@ import type { HostEditPreview, HostId, HostState, TokenPlace } from '../../commo
 import { reportOf } from '../../common/user-error.ts';
 import { listOf, objectOf, textOf, without, type Json } from '../wire/json.ts';
 import { Backups } from './backups.ts';
-import {
-  clearTextEntries,
-  clearTextEntry,
-  offsetsOf,
-  shownAddress,
-  type ClearTextEntry,
-} from './clear-text.ts';
+import { clearTextEntries, clearTextEntry, shownAddress, type ClearTextEntry } from './clear-text.ts';
 import { editConfig, type ConfigEdit } from './edit-config.ts';
 import {
   editedText,
@@ -25,6 +19,7 @@ import type { HostRecord, OurEntry, Undo } from './host-record.ts';
 import { HOSTS, type HostLocation } from './known-hosts.ts';
 import type { LaunchCommand, LauncherPaths } from './launcher-copy.ts';
 import { OurEntries } from './our-entries.ts';
+import { offsetsOf } from './secrets-in-text.ts';
 import { undoneText, undoOf } from './undo.ts';
 
 /** All that a task needs, as plain data. */

@@ -3,8 +3,9 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { getNodeValue, parseTree, visit, type ParseError } from 'jsonc-parser';
 import type { HostId } from '../../common/hosts.ts';
+import { causeOf } from '../../common/user-error.ts';
 import { isObject, objectOf, type Json, type JsonObject } from '../wire/json.ts';
-import { causeOf, hostError } from './host-error.ts';
+import { hostError } from './host-error.ts';
 import { DuplicateMember, withMember, withoutMember, type MemberPath } from './json-edits.ts';
 import { HOSTS } from './known-hosts.ts';
 

@@ -6,8 +6,3 @@ import { UserError } from '../../common/user-error.ts';
 export function hostError(code: ErrorCode, pick: (messages: typeof hostMessages.en) => string): UserError {
   return new UserError(code, localize(hostMessages, pick));
 }
-
-/** The system's name for a failure, such as EACCES. */
-export function causeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code ?? String(error);
-}

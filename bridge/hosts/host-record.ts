@@ -4,7 +4,7 @@ import { TOOL_LISTS } from '../../common/host-limits.ts';
 import { HOST_IDS, type HostId } from '../../common/hosts.ts';
 import { StoredFile, type DamageListener } from '../store/stored-file.ts';
 import type { Secret } from '../wire/redactor.ts';
-import { withoutTokens } from './clear-text.ts';
+import { withoutSecrets } from './secrets-in-text.ts';
 
 const ourEntry = z.object({
   entryName: z.string(),
@@ -111,7 +111,7 @@ export class HostRecords {
 
   /** Drops any undo that holds one of the secrets: a comment beside our entry might. */
   erase(host: HostId, secrets: readonly Secret[]): Promise<void> {
-    const isClean = (text: string): boolean => withoutTokens(text, secrets) === text;
+    const isClean = (text: string): boolean => withoutSecrets(text, secrets) === text;
     return this.update(host, { undos: this.of(host).undos.filter((each) => isClean(JSON.stringify(each))) });
   }
 

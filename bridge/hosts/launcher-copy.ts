@@ -4,10 +4,11 @@ import { mkdir, readdir, readFile, rename, rm, stat, utimes } from 'node:fs/prom
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { ToolListChoice } from '../../common/host-limits.ts';
+import { causeOf } from '../../common/user-error.ts';
 import { writeAtomically } from '../store/atomic-write.ts';
 import { retryWhileBusy } from '../store/retry-while-busy.ts';
 import type { Installation } from '../platform.ts';
-import { causeOf, hostError } from './host-error.ts';
+import { hostError } from './host-error.ts';
 
 export type LaunchCommand = { command: string; args: string[] };
 

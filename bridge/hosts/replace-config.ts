@@ -12,11 +12,11 @@ import {
 } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 
-import { UserError } from '../../common/user-error.ts';
+import { causeOf, UserError } from '../../common/user-error.ts';
 import { removeUnfinished, writeAtomically } from '../store/atomic-write.ts';
 import { retryWhileBusy } from '../store/retry-while-busy.ts';
 import { readBytes, type HostConfig } from './host-config.ts';
-import { causeOf, hostError } from './host-error.ts';
+import { hostError } from './host-error.ts';
 
 /**
  * Replaces the file in one step, or deletes it if `text` is undefined.

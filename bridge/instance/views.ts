@@ -94,7 +94,6 @@ export function instanceState(instance: Instance): InstanceState {
     health: instance.health.status,
     problem: instance.health.problem,
     serverName: serverNameOf(saved.description),
-    protocolVersion: saved.description?.protocolVersion ?? '',
     mode: rulebook.mode,
     rulesNeedReview: rulebook.needsReview,
     toolCount: tools.length,

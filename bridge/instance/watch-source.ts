@@ -1,4 +1,3 @@
-import { shorten, visibleText } from '../../common/plain-text.ts';
 import type { UserError } from '../../common/user-error.ts';
 import type { ProposeWatch } from '../../common/watches.ts';
 import { rootsOf } from '../classify/reply-parts.ts';
@@ -8,6 +7,7 @@ import type { SessionDeps } from '../relay/deps.ts';
 import type { Tool } from '../upstream/catalogue.ts';
 import type { UpstreamError } from '../upstream/upstream-error.ts';
 import { offersResources } from '../upstream/listen.ts';
+import { plain } from '../watch/alert-text.ts';
 import type { ResourceListener, WatchSource } from '../watch/source.ts';
 import { watchError } from '../watch/watch-words.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
@@ -21,9 +21,7 @@ const TOOL_TIMEOUT_MS = 60_000;
 const CATALOGUE_AGE_MS = 60 * 60_000;
 
 function refused(detail: string): UserError {
-  return watchError('protocol-refused', (words) =>
-    words.readRefused(shorten(visibleText(detail.slice(0, 201)), 200)),
-  );
+  return watchError('protocol-refused', (words) => words.readRefused(plain(detail, 200)));
 }
 
 const paused = (): UserError => watchError('paused', (words) => words.bridgePaused);
@@ -81,7 +79,7 @@ export class InstanceWatchSource implements WatchSource {
     if (reply instanceof BridgeError) {
       if (this.deps.paused()) throw paused();
       if (ending.signal.aborted) throw watchError('no-answer', (words) => words.noAnswer);
-      throw failure ?? watchError('forbidden', (words) => words.notAllowed(visibleText(shorten(name, 60))));
+      throw failure ?? watchError('forbidden', (words) => words.notAllowed(plain(name)));
     }
     const safe = redactor.redact(reply);
     if (safe.error) throw refused(textOf(safe.error['message']));

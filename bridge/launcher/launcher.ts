@@ -29,7 +29,7 @@ export class Launcher {
   private leaving = false;
   private link: Socket | undefined;
   private searching = false;
-  private impatient = false;
+  private waitedLongEnough = false;
   private lookAgain: NodeJS.Timeout | undefined;
 
   constructor(
@@ -81,8 +81,8 @@ export class Launcher {
     const open = this.open.add(request, respond);
     this.host ??= hostOf(request);
     if (this.link) return this.forward(this.link, open);
-    if (this.impatient) this.answerFromSaved(open);
-    else if (this.host?.listWaitMs) setTimeout(() => this.losePatience(), this.host.listWaitMs);
+    if (this.waitedLongEnough) this.answerFromSaved(open);
+    else if (this.host?.listWaitMs) setTimeout(() => this.stopWaitingForApp(), this.host.listWaitMs);
     void this.findApp(true);
   }
 
@@ -134,7 +134,7 @@ export class Launcher {
     if (this.searching) return;
     this.searching = true;
     clearTimeout(this.lookAgain);
-    const patience = setTimeout(() => this.losePatience(), PATIENCE_MS);
+    const patience = setTimeout(() => this.stopWaitingForApp(), PATIENCE_MS);
     let attempt: LinkAttempt = await this.finder.look();
     if (attempt.kind === 'absent' && (start || this.needingApp().length > 0))
       attempt = await this.finder.start();
@@ -149,15 +149,15 @@ export class Launcher {
     this.lookAgain = setTimeout(() => void this.findApp(false), LOOK_AGAIN_MS);
   }
 
-  private losePatience(): void {
+  private stopWaitingForApp(): void {
     if (this.link) return;
-    this.impatient = true;
+    this.waitedLongEnough = true;
     for (const open of this.open.all()) this.answerFromSaved(open);
   }
 
   private adopt(link: Socket): void {
     this.link = link;
-    this.impatient = false;
+    this.waitedLongEnough = false;
     link.once('close', () => this.appLeft());
     startHeartbeat(link, () => this.needingApp().length > 0);
     if (process.stdout.writableNeedDrain) link.pause();

@@ -51,10 +51,6 @@ export function readFrames(socket: Socket, maxBytes: number, handle: FrameHandle
   socket.on('data', feed);
 }
 
-export function lengthOf(pieces: (string | Buffer)[]): number {
-  return pieces.reduce((size, piece) => size + piece.length, 0);
-}
-
 function uncork(stream: Writable): void {
   stream.uncork();
 }

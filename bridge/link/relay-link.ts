@@ -3,12 +3,12 @@ import type { ToolListChoice } from '../../common/host-limits.ts';
 import type { Exchange } from '../relay/exchange.ts';
 import type { SessionDeps } from '../relay/deps.ts';
 import { Session } from '../relay/session.ts';
-import { jsonPieces, objectOf, textOf, type JsonObject } from '../wire/json.ts';
+import { jsonBytes, jsonPieces, objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
-import { FRAME, lengthOf, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
+import { FRAME, writeFrame, type FrameHandler, type FrameKind } from './frames.ts';
 
 /**
  * A client that is slow to read must not take the app's memory with it. Past the first mark its notifications and
@@ -76,7 +76,7 @@ export function relayLink(
     };
     const reply = await session.answer(message, exchange);
     if (!open.delete(number)) return;
-    const dropped = isBehind() && !request.awaitingNote && lengthOf(jsonPieces(reply)) > LARGE_REPLY_BYTES;
+    const dropped = isBehind() && !request.awaitingNote && jsonBytes(reply) > LARGE_REPLY_BYTES;
     send(FRAME.reply, number, dropped ? droppedReply(message, reply) : reply);
   };
 

@@ -14,7 +14,7 @@ import { readRunFile, runFilePath } from './run-files.ts';
 import { writeRunFile } from './write-run-file.ts';
 
 /** Decides what a caller that has proved itself is served. */
-export type Welcome = (
+export type ChooseHandler = (
   socket: Socket,
   instance: string | undefined,
   tools: ToolListChoice | undefined,
@@ -27,7 +27,7 @@ export interface LinkServer {
 /** macOS allows 104 bytes. */
 const MAX_SOCKET_PATH_BYTES = 100;
 const HELLO_TIMEOUT_MS = 10_000;
-const FAREWELL_TIMEOUT_MS = 1000;
+const CLOSE_TIMEOUT_MS = 1000;
 const OTHER_VERSION = 'Trackily Bridge was updated. The AI app must be restarted to use the new version.';
 
 const TEMPORARY_ADDRESS = /\/trackily-link-\w{6}\/link\.sock$/;
@@ -63,7 +63,7 @@ function sameKey(given: string, expected: string): boolean {
   return bytes.length === expected.length && timingSafeEqual(bytes, Buffer.from(expected));
 }
 
-export async function serveLink(profile: string, welcome: Welcome): Promise<LinkServer> {
+export async function serveLink(profile: string, chooseHandler: ChooseHandler): Promise<LinkServer> {
   const runFolder = dirname(runFilePath(profile, 'link'));
   await mkdir(runFolder, { recursive: true, mode: 0o700 });
   await chmod(runFolder, 0o700);
@@ -78,7 +78,7 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
     const instance = typeof hello['instance'] === 'string' ? hello['instance'] : undefined;
     const served =
       hello['version'] === LINK_VERSION
-        ? welcome(socket, instance, toolListChoice(hello['tools']))
+        ? chooseHandler(socket, instance, toolListChoice(hello['tools']))
         : { refusal: OTHER_VERSION };
     const reply = { version: LINK_VERSION, key: appKey, ...served, handle: undefined };
     writeFrame(socket, FRAME.hello, 0, [`${JSON.stringify(reply)}\n`], true);
@@ -107,7 +107,7 @@ export async function serveLink(profile: string, welcome: Welcome): Promise<Link
       const closed = new Promise((resolve) => server.close(resolve));
       for (const socket of sockets) {
         if (deliberate && socket.writable) writeFrame(socket, FRAME.quit, 0);
-        socket.setTimeout(FAREWELL_TIMEOUT_MS, () => socket.destroy()).destroySoon();
+        socket.setTimeout(CLOSE_TIMEOUT_MS, () => socket.destroy()).destroySoon();
       }
       await Promise.all([withdrawAddress(profile), closed]);
     },

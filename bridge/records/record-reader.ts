@@ -5,7 +5,7 @@ import { itemsOf, readPages } from '../upstream/paging.ts';
 import type { SavedServer } from '../upstream/saved-server.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';
 import type { Upstream } from '../upstream/upstream.ts';
-import { jsonPieces, listOf, objectOf, stringify, textOf, type JsonObject } from '../wire/json.ts';
+import { jsonBytes, listOf, objectOf, stringify, textOf, type JsonObject } from '../wire/json.ts';
 import { parseRaw, tryParseJson } from '../wire/parse-json.ts';
 import { resultTypeOf } from '../wire/protocol.ts';
 import type { Redactor } from '../wire/redactor.ts';
@@ -69,8 +69,7 @@ function readingIn(
 ): Reading {
   if (error) return refusalIn(textOf(error['message']), error['code'] === ERROR.legacyResourceMissing);
   if (resultTypeOf(result) !== 'complete') return unavailable('failed');
-  if (jsonPieces(result).reduce((size, piece) => size + piece.length, 0) > MAX_RECORD_BYTES)
-    return unavailable('tooLarge');
+  if (jsonBytes(result) > MAX_RECORD_BYTES) return unavailable('tooLarge');
   const text = textOf(objectOf(listOf(parseRaw(result['contents']))[0])['text']);
   const value = tryParseJson(text);
   if (value === null) return { kind: 'missing' };

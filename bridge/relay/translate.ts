@@ -1,7 +1,7 @@
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { ttlOf } from '../upstream/result-cache.ts';
 import {
-  jsonPieces,
+  jsonBytes,
   listOf,
   objectOf,
   stringify,
@@ -102,7 +102,7 @@ export function resultFor(
 /** The call has run, so the model must hear that rather than meet the host's opaque failure and try again. */
 function limitSize(client: Client, reply: Reply): Reply {
   if (client.maxResultBytes === Infinity || !reply.result) return reply;
-  const bytes = jsonPieces(reply.result).reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
+  const bytes = jsonBytes(reply.result);
   if (bytes <= client.maxResultBytes) return reply;
   const sizeText = (size: number): string =>
     size < 1e6 ? `${Math.round(size / 1e3)} kB` : `${(size / 1e6).toFixed(1)} MB`;

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { causeOf } from '../../common/user-error.ts';
 
 const BUSY = ['EPERM', 'EBUSY', 'EACCES'];
 const PAUSE_MS = 100;
@@ -12,7 +13,7 @@ export async function retryWhileBusy<Value>(
     try {
       return await work();
     } catch (error) {
-      if (left === 0 || !BUSY.includes(String((error as NodeJS.ErrnoException).code))) throw error;
+      if (left === 0 || !BUSY.includes(causeOf(error))) throw error;
       await setTimeout(PAUSE_MS);
     }
   }

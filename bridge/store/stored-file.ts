@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type * as z from 'zod';
 import { localize } from '../../common/language.ts';
 import { fileMessages } from '../../common/messages/files.ts';
-import { UserError } from '../../common/user-error.ts';
+import { causeOf, UserError } from '../../common/user-error.ts';
 import { writeAtomically } from './atomic-write.ts';
 
 /** Told of a file that could not be used. It is now at `keptAt`, which is `path` if it could not even be opened. */
@@ -15,10 +15,6 @@ export interface FileFormat<Content> {
   schema: z.ZodType<Content>;
   /** The first turns version 1 into version 2, and so on. The current version is one more than their number. */
   migrations: ((older: Stored) => Stored)[];
-}
-
-function causeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code ?? String(error);
 }
 
 /** A JSON file in the profile: versioned, replaced atomically, and never overwritten if it could not be read. */

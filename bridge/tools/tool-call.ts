@@ -1,6 +1,6 @@
 import type { ToolCall } from '../gate/checked-call.ts';
 import { isObject, objectOf, type Json } from '../wire/json.ts';
-import { tryParseJson } from '../wire/parse-json.ts';
+import { decodeJsonText } from '../wire/parse-json.ts';
 
 /** Undefined unless the params name a tool, and give its arguments as an object or not at all. */
 export function toolCallIn(params: Json): ToolCall | undefined {
@@ -10,8 +10,8 @@ export function toolCallIn(params: Json): ToolCall | undefined {
 }
 
 /** Some hosts send a list or an object as JSON text. */
-export function decoded(value: Json | undefined): Json | undefined {
-  return typeof value === 'string' ? (tryParseJson(value, { refuseDuplicates: true }) ?? value) : value;
+export function decoded(value: Json = null): Json {
+  return decodeJsonText(value, { refuseDuplicates: true });
 }
 
 /** A call given inside another's arguments. Anything beside its name and arguments would be lost, so it is refused. */

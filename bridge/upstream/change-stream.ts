@@ -64,7 +64,7 @@ export class ChangeStream {
   start(): void {
     this.running = true;
     this.backoff.mayBeCutShort = false;
-    this.wantedUris.forgive();
+    this.wantedUris.retryRejected();
     clearTimeout(this.timer);
     this.timer = undefined;
     this.schedule(0);
@@ -114,7 +114,7 @@ export class ChangeStream {
   /** Whether changes to a resource will be heard of, now or once the server is back. */
   accepts(uri: string): boolean {
     if (this.live?.wanted.uris.includes(uri)) return this.pushes(uri);
-    return this.unoffered === undefined && !this.wantedUris.isBlamed(uri) && offersResources(this.server());
+    return this.unoffered === undefined && !this.wantedUris.isRejected(uri) && offersResources(this.server());
   }
 
   /** Resolves once the server has answered what is now wanted, or has taken too long to. */
@@ -189,7 +189,7 @@ export class ChangeStream {
       if (this.next === stream) this.next = undefined;
       if (this.live === stream) {
         this.replaceLive(undefined);
-        this.wantedUris.forgive();
+        this.wantedUris.retryRejected();
       }
       if (end === 'unoffered') return this.giveUp(stream);
       if (end === 'refused' && !stream.honoured) return this.refused(stream);

@@ -4,7 +4,7 @@ import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
 import { Client } from 'undici';
 import { bareHost, reachOf, type Endpoint } from './address.ts';
-import { certificateDemand } from './front-door.ts';
+import { certificateDemand } from './proxy-refusals.ts';
 import type { Network } from './network.ts';
 import { upstreamError, UpstreamError } from './upstream-error.ts';
 

@@ -2,7 +2,7 @@ import { version } from '../../package.json';
 import type { Target } from './address.ts';
 import { ConnectionPool } from './connection-pool.ts';
 import { Connector } from './connector.ts';
-import { redirectError } from './front-door.ts';
+import { redirectError } from './proxy-refusals.ts';
 import type { Network } from './network.ts';
 import { Transfer, type HttpAnswer, type HttpRequest } from './transfer.ts';
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { visibleText } from '../../common/plain-text.ts';
+import { shortenBetweenWords, visibleText } from '../../common/plain-text.ts';
 import { isObject, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { JsonError, JsonLimitError, parseRaw, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import type { Reply } from '../wire/rpc.ts';
 import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
-import { frontDoorRefusal } from './front-door.ts';
+import { proxyRefusal } from './proxy-refusals.ts';
 import type { HttpClient } from './http.ts';
 import type { HttpAnswer, HttpRequest, StreamEvent } from './transfer.ts';
 
@@ -58,9 +58,8 @@ function answerIn(host: string, data: Buffer): Json | undefined {
 /** A server's own words, fit for one sentence of ours. */
 export function detailOf({ status, reply }: Posted): string {
   const said = textOf(reply?.error?.['message']);
-  // Cut between words: half of an echoed token would no longer be recognised and hidden.
-  const cut = said.length > MAX_DETAIL_LENGTH ? said.slice(0, MAX_DETAIL_LENGTH).replace(/\S*$/, '…') : said;
-  return visibleText(cut) || `HTTP ${status}`;
+
+  return visibleText(shortenBetweenWords(said, MAX_DETAIL_LENGTH)) || `HTTP ${status}`;
 }
 
 function retryAfterMs({ headers }: HttpAnswer): number | undefined {
@@ -72,7 +71,7 @@ function retryAfterMs({ headers }: HttpAnswer): number | undefined {
 /** Throws for the statuses that mean the same whatever was asked. */
 export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): void {
   const { status } = answer;
-  const refusal = !reply && frontDoorRefusal(host, answer);
+  const refusal = !reply && proxyRefusal(host, answer);
   if (refusal) throw refusal;
   if (status === 401)
     throw upstreamError('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });

@@ -5,7 +5,7 @@ import type { Dispatcher } from 'undici';
 import { MAX_MESSAGE_BYTES } from '../wire/limits.ts';
 import { joined } from '../wire/lines.ts';
 import type { Effect } from './connection-pool.ts';
-import { certificateDemand } from './front-door.ts';
+import { certificateDemand } from './proxy-refusals.ts';
 import { answerTooLarge, upstreamError, UpstreamError } from './upstream-error.ts';
 
 type ResponseHeaders = Record<string, string | string[] | undefined>;

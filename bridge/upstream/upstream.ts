@@ -312,13 +312,13 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   async close(): Promise<void> {
     const { connection, http } = this;
     if (connection && 'mcp-session-id' in connection.headers) {
-      const farewell = {
+      const endSession = {
         method: 'DELETE',
         headers: connection.headers,
         silenceMs: 0,
         signal: AbortSignal.timeout(500),
       } as const;
-      await connection.http.send(farewell).catch(() => undefined);
+      await connection.http.send(endSession).catch(() => undefined);
     }
     // Not awaited: a locked keychain may never give the token.
     http?.then((client) => client.pool.destroy()).catch(() => undefined);

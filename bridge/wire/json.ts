@@ -119,12 +119,20 @@ export function jsonPieces(value: Json, suffix = ''): (string | Buffer)[] {
   return pieces;
 }
 
-function isOrdinary(value: Json | undefined): boolean {
-  if (typeof value !== 'object' || value === null) return true;
-  return !(value instanceof ExactNumber || value instanceof RawJson) && Object.values(value).every(isOrdinary);
+export function jsonBytes(value: Json): number {
+  return jsonPieces(value).reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
 }
 
-export function stringify(value: Json): string { return isOrdinary(value) ? JSON.stringify(value) : jsonPieces(value).join(''); }
+function isOrdinary(value: Json | undefined): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return (
+    !(value instanceof ExactNumber || value instanceof RawJson) && Object.values(value).every(isOrdinary)
+  );
+}
+
+export function stringify(value: Json): string {
+  return isOrdinary(value) ? JSON.stringify(value) : jsonPieces(value).join('');
+}
 
 /** Writes a value once, for replies that are sent many times. */
 export function prewritten(value: Json): RawJson {

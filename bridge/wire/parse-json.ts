@@ -235,8 +235,8 @@ export function tryParseJson(source: Buffer | string, options?: ParseOptions): J
 }
 
 /** The object or list that a string holds as JSON. Any other value is returned as it is. */
-export function decodeJsonText(value: Json): Json {
-  return (typeof value === 'string' && /^\s*[[{]/.test(value) && tryParseJson(value)) || value;
+export function decodeJsonText(value: Json, options?: ParseOptions): Json {
+  return (typeof value === 'string' && /^\s*[[{]/.test(value) && tryParseJson(value, options)) || value;
 }
 
 /** The value with every `RawJson` in it parsed. */

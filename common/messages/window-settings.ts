@@ -7,7 +7,8 @@ export const settingsMessages = defineMessages(
     modeHints: {
       'read-only': 'Claude can look, and change nothing.',
       standard: 'Reading and renaming run. Any other change asks you first, unless you allow it in Tools.',
-      'ask-every-change': 'Only reading runs without your approval.',
+      'ask-every-change':
+        'Reading runs. Any change asks you first, even a rename, unless you allow it in Tools.',
     } satisfies Record<Mode, string>,
     general: 'General',
     deadline: 'Time to answer a request',
@@ -38,7 +39,8 @@ export const settingsMessages = defineMessages(
       'read-only': 'Claude peut consulter, sans rien modifier.',
       standard:
         'Lire et renommer se font sans vous. Le reste demande votre accord, sauf ce que vous autorisez dans Outils.',
-      'ask-every-change': 'Seule la lecture se passe de votre accord.',
+      'ask-every-change':
+        'Lire se fait sans vous. Le reste, même renommer, demande votre accord, sauf ce que vous autorisez dans Outils.',
     },
     general: 'Général',
     deadline: 'Délai pour répondre à une demande',

@@ -66,7 +66,8 @@ function throughLauncher(stage: Stage, client: StdioClient, scale: number) {
   return {
     'A search for a tool, with `trackily_describe`': () =>
       timeCall(client, 'trackily_describe', { search: 'budget de la campagne' }),
-    'A read, with `trackily_query`': () =>
+    'A read': () => timeCall(client, 'get_campaign', { campaign_id: 2 }),
+    'The same, with `trackily_query`': () =>
       timeCall(client, 'trackily_query', { name: 'get_campaign', arguments: { campaign_id: 2 } }),
     'A change that runs unasked': () =>
       timeCall(client, 'update_campaign', { campaign_id: 2, notes: `Note ${++notes}` }),

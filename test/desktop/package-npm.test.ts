@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDesktop } from '../support/desktop.ts';
+import { bundle } from '../support/engine-process.ts';
 import { expectDemo, expectMainJob, run } from '../support/installed-bridge.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'trackily-npm-'));
@@ -28,6 +29,11 @@ beforeAll(async () => {
   const tarball = join(scratch, stdout.trim().split('\n').at(-1));
   await run('npm', ['install', '--offline', '--no-audit', '--no-fund', tarball], { cwd });
 }, 180_000);
+
+test('the tarball holds every file that its set-up script imports', async () => {
+  const code = await bundle(join(cwd, 'node_modules/trackily-bridge/scripts/setup-desktop.mjs'));
+  expect(code).toContain('micromamba');
+});
 
 test('the main job runs from the npm tarball, outside the checkout', async () => {
   const installed = (name) => existsSync(join(cwd, 'node_modules', name));

@@ -1,4 +1,4 @@
-import { keyTest, propertiesOf } from '../../classify/vocabulary.ts';
+import { keyTest, propertiesOf, requiredBy } from '../../classify/vocabulary.ts';
 import type { Tool } from '../../upstream/catalogue.ts';
 import {
   isObject,
@@ -6,7 +6,6 @@ import {
   numberOf,
   objectOf,
   stringify,
-  textOf,
   type Json,
   type JsonObject,
 } from '../../wire/json.ts';
@@ -31,12 +30,8 @@ const isTotalKey = keyTest('total(?:count|items|rows|records|results|entries)?|(
 const isLastPageKey = keyTest('totalpages|lastpage|pagecount|(?:nb|num)?pages');
 const isMoreKey = keyTest('has(?:more|next(?:page)?)|more|(?:is)?truncated');
 
-function requiredBy({ definition }: Tool): string[] {
-  return listOf(objectOf(definition['inputSchema'])['required']).map(textOf);
-}
-
 export function needsOnlyPaging(tool: Tool): boolean {
-  return requiredBy(tool).every((key) => [isSizeKey, ...WAYS_TO_PAGE].some((test) => test(key)));
+  return requiredBy(tool.definition).every((key) => [isSizeKey, ...WAYS_TO_PAGE].some((test) => test(key)));
 }
 
 /** What a reply says of the rest of its list. */
@@ -84,7 +79,7 @@ export class Pager {
   /** `size` is how many rows to ask for, unless the schema allows fewer. Undefined leaves it to the tool. */
   constructor(tool: Tool, size: number | undefined) {
     this.properties = propertiesOf(tool.definition);
-    const required = requiredBy(tool);
+    const required = requiredBy(tool.definition);
     const [sizeKey, offsetKey, pageKey] = [isSizeKey, isOffsetKey, isPageKey].map((test) => this.key(test));
     this.arguments = {};
     this.size =

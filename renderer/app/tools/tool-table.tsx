@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { ToolState } from '../../../common/app-state.ts';
 import { toolMessages } from '../../../common/messages/window-tools.ts';
 import { windowMessages } from '../../../common/messages/window.ts';
@@ -91,6 +91,16 @@ function ToolRow({ tool, ticked, onTick, onRule, onTrustPreview }: ToolRowProps)
   );
 }
 
+const FIRST_ROWS = 20;
+const ROWS_PER_FRAME = 200;
+
+/** How many rows to draw: those in sight at once, and the others over the next frames. */
+function useRowsDrawn(total: number): number {
+  const [drawn, setDrawn] = useState(FIRST_ROWS);
+  useEffect(() => setDrawn(Math.max(FIRST_ROWS, Math.min(total, drawn + ROWS_PER_FRAME))), [total, drawn]);
+  return drawn;
+}
+
 export function ToolTable({ instanceId, tools }: { instanceId: string; tools: ToolState[] }): VNode {
   const words = useMessages(toolMessages);
   const action = useAction();
@@ -100,6 +110,9 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
   const all = selected.length === tools.length;
 
   const groups = [...new Map(tools.map(({ group }) => [group.key, group])).values()];
+  const drawn = groups
+    .flatMap(({ key }) => tools.filter(({ group }) => group.key === key))
+    .slice(0, useRowsDrawn(tools.length));
 
   function setRule(targets: ToolState[], rule: ToolRule, limit?: number | null): void {
     void action.run('tools.setRule', { instanceId, tools: targets.map((tool) => tool.name), rule, limit });
@@ -146,29 +159,30 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
               <th>{words.rule}</th>
             </tr>
           </thead>
-          {groups.map((group) => (
-            <tbody key={group.key}>
-              <tr class="group">
-                <th scope="rowgroup" colSpan={4}>
-                  {group.label}
-                </th>
-                <td colSpan={2}>
-                  <Select
-                    label={words.ruleOfGroup(group.label)}
-                    value={group.rule}
-                    options={rulesFor(
-                      tools.filter((tool) => tool.isOwn && tool.group.key === group.key),
-                      words.rules,
-                    )}
-                    onValue={(rule) =>
-                      action.run('tools.setGroupRule', { instanceId, group: group.key, rule })
-                    }
-                  />
-                </td>
-              </tr>
-              {tools
-                .filter((tool) => tool.group.key === group.key)
-                .map((tool) => (
+          {groups.map((group) => {
+            const members = drawn.filter((tool) => tool.group.key === group.key);
+            if (members.length === 0) return null;
+            return (
+              <tbody key={group.key}>
+                <tr class="group">
+                  <th scope="rowgroup" colSpan={4}>
+                    {group.label}
+                  </th>
+                  <td colSpan={2}>
+                    <Select
+                      label={words.ruleOfGroup(group.label)}
+                      value={group.rule}
+                      options={rulesFor(
+                        members.filter((tool) => tool.isOwn),
+                        words.rules,
+                      )}
+                      onValue={(rule) =>
+                        action.run('tools.setGroupRule', { instanceId, group: group.key, rule })
+                      }
+                    />
+                  </td>
+                </tr>
+                {members.map((tool) => (
                   <ToolRow
                     key={tool.name}
                     tool={tool}
@@ -180,8 +194,9 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
                     onTrustPreview={() => action.run('tools.trustPreview', { instanceId, tool: tool.name })}
                   />
                 ))}
-            </tbody>
-          ))}
+              </tbody>
+            );
+          })}
         </table>
       </div>
     </>

@@ -28,7 +28,7 @@ export function certificateDemand(host: string, code = ''): UpstreamError | unde
 }
 
 /** For an answer that holds no JSON-RPC reply. */
-export function frontDoorRefusal(
+export function proxyRefusal(
   host: string,
   { status, headers, body }: { status: number; headers: Record<string, unknown>; body: Buffer },
 ): UpstreamError | undefined {
