@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import type { Reporter } from 'vitest/node';
+import type { ProjectConfig, Reporter } from 'vitest/node';
 import { missingDesktop, missingElectron } from './test/support/desktop-needs.ts';
 import { missingClaudeCode, missingPlatforms, missingServers } from './test/support/server-needs.ts';
 
@@ -43,32 +44,48 @@ const shared = {
   expect: { requireAssertions: true, poll: { timeout: 10_000, interval: 20 } },
 };
 
+/** The app's main jobs, which `npm test` does in real Electron. */
+const MAIN_JOBS = [
+  'test/desktop/{alerts,approvals,history,keychain,main-job,window-isolation,window-setup}.test.ts',
+];
+
+/** For `npm run test:full`: long seeded runs, huge inputs, packages, other people's programs, Wine and every screen. */
+const LONG = [
+  'test/{conformance,deployed,desktop,packaging,soak,windows}/*.test.ts',
+  'test/failures/{disk,limits}.test.ts',
+  'test/gate/{fuzz,model}.test.ts',
+  'test/relay/{official-clients,properties,server-everything}.test.ts',
+];
+
+/** These replace a module, so each needs a process of its own. The other quick tests share one, and load the engine once. */
+const MOCKING = [
+  'test/failures/long-waits.test.ts',
+  'test/hosts/launcher-copy.test.ts',
+  'test/main/electron-calls.test.ts',
+  'test/upstream/{plain-http,resuming}.test.ts',
+];
+
+function project(
+  name: string,
+  include: string[],
+  exclude: string[],
+  options: ProjectConfig = {},
+): { test: ProjectConfig } {
+  return { test: { ...shared, name, include, exclude: [...exclude, ...notRun], ...options } };
+}
+
 export default defineConfig({
   test: {
     ...shared,
     globalSetup: ['test/support/build.ts'],
     reporters: ['default', notRunReporter],
+    // Much of a test is waiting, for a person to read or a timer to pass.
+    maxWorkers: Math.min(2 * availableParallelism(), 8),
     projects: [
-      {
-        test: {
-          ...shared,
-          name: 'node',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/desktop/**', ...notRun],
-        },
-      },
-      {
-        test: {
-          ...shared,
-          name: 'desktop',
-          include: ['test/desktop/**/*.test.ts'],
-          exclude: notRun,
-          testTimeout: 90_000,
-          // One desktop at a time, after the rest: real key presses need a machine that keeps up.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-        },
-      },
+      project('desktop', MAIN_JOBS, [], { testTimeout: 90_000 }),
+      project('mocking', MOCKING, []),
+      project('node', ['test/**/*.test.ts'], [...MOCKING, ...LONG], { isolate: false }),
+      project('long', LONG, MAIN_JOBS, { testTimeout: 90_000 }),
     ],
   },
 });

@@ -48,7 +48,7 @@ jobs:
         if: runner.os != 'Linux'
         run: |
           npm ci
-          CI=false npm test -- test/common/ test/gate/ test/relay/ test/watch/ test/tools/ test/hosts/ test/link/ test/launcher/
+          CI=false npx vitest run  test/common/ test/gate/ test/relay/ test/watch/ test/tools/ test/hosts/ test/link/ test/launcher/
 
       - name: Take the release notes from the changelog
         if: github.ref_type == 'tag'

@@ -89,8 +89,9 @@ export class Gate {
     batch?: string,
   ): Promise<GatedCall[]> {
     const { deps } = this;
-    // A change's look-up and its preview leave together, and one often follows a read.
-    if (!deps.paused() && caller.kind !== 'watch') deps.upstream.openAhead(2 * calls.length);
+    // On Trackily a change's look-up and its preview leave together, and a change often follows a read.
+    if (deps.isTrackily() && !deps.paused() && caller.kind !== 'watch')
+      deps.upstream.openAhead(2 * calls.length);
     let fault: UpstreamError | undefined;
     let list = deps.paused() ? deps.catalogue.known : this.recentList(calls, naming);
     try {

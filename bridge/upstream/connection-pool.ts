@@ -58,7 +58,7 @@ export class ConnectionPool {
   release(connection: PooledConnection): void {
     if (!this.busy.delete(connection)) return;
     if (connection.socket?.destroyed === false && !this.retired.has(connection)) this.keep(connection);
-    else void connection.client.close();
+    else connection.client.close(() => undefined);
   }
 
   /** Opens as many as it takes for `count` requests to leave together. A failure is left for a request to meet. */

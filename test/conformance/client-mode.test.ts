@@ -42,8 +42,7 @@ const scenarios = ['2025-11-25', '2026-07-28'].flatMap((revision) =>
     .map((scenario) => [scenario, revision]),
 );
 
-// `sse-retry` times the reconnection, which a busy machine can delay.
-test.each(scenarios)('the HTTP side passes %s of %s', { retry: 2 }, async (scenario, revision) => {
+test.each(scenarios)('the HTTP side passes %s of %s', async (scenario, revision) => {
   const bridge = await startBridge();
   bridge.person.onQuestion = sendDefaults;
   bridge.person.onApproval = approveAll;

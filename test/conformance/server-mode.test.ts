@@ -34,8 +34,7 @@ test.each([
   ['2026-07-28', 'modern', 24],
 ] as const)(
   'the stdio side passes every scenario of %s that applies, on a %s instance',
-  // The suite gives some replies half a second, which a busy machine can miss.
-  { retry: 2, timeout: 120_000 },
+  { timeout: 120_000 },
   async (revision, era, count) => {
     const bridge = await startBridge();
     bridge.person.onQuestion = async () => ({ action: 'accept', content: { name: 'Alice' } });

@@ -19,7 +19,12 @@ const PROMPTER = 'org.gnome.keyring.SystemPrompter.service';
 
 /** Resolves with the first truthy result of `probe`, which may throw until then. */
 export async function until<Value>(what: string, probe: () => Value | Promise<Value>, timeout = 30_000) {
-  for (const end = Date.now() + timeout; Date.now() < end; await sleep(25)) {
+  // Most probes start a process, so the pause grows, or waiting would take a core from the app.
+  for (
+    let pause = 25, end = Date.now() + timeout;
+    Date.now() < end;
+    await sleep((pause = Math.min(pause + 15, 150)))
+  ) {
     const value = await Promise.resolve()
       .then(probe)
       .catch(() => undefined);

@@ -21,8 +21,9 @@ const connectorWith = (allowHttp?: boolean) =>
 
 function verdict(connector: Connector, addresses: string[]) {
   lookup.mockResolvedValue(addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 })));
-  return new Promise((resolve) =>
-    connector.connect({}, (error) => resolve(error?.report.code ?? 'connected')),
+  return connector.connect().then(
+    () => 'connected',
+    ({ report }) => report.code,
   );
 }
 
@@ -50,6 +51,5 @@ test('each connection is checked afresh, and goes only to the addresses that wer
 
 test('a name that does not exist is said not to', async () => {
   lookup.mockRejectedValue(Object.assign(new Error('no such name'), { code: 'ENOTFOUND' }));
-  const error = await new Promise((resolve) => connectorWith().connect({}, resolve));
-  expect(error.report.code).toBe('address-not-found');
+  await expect(connectorWith().connect()).rejects.toMatchObject({ report: { code: 'address-not-found' } });
 });
