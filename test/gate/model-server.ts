@@ -45,7 +45,7 @@ export class ModelServer {
     readonly name: string,
   ) {}
 
-  /** Stands in for undici's `Pool.dispatch`, so that all of the bridge's HTTP and retry code is the real one. */
+  /** Stands in for undici's `Client.dispatch`, so that all of the bridge's HTTP and retry code is the real one. */
   async dispatch({ body }, handler) {
     const { world } = this;
     const { id, method, params } = parseJson(body);

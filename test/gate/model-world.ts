@@ -37,7 +37,7 @@ export class World {
   server: ModelServer;
   prompts = new PromptQueue({ approve: (prompt, context) => this.show(prompt, context) }, () => {});
   instance = new Instance(
-    { id: 'i', name: 'trackily', entryName: 'trackily', url: 'https://tracker.example/mcp' },
+    { id: 'i', name: 'trackily', entryName: 'trackily', url: 'http://localhost/mcp' },
     true,
     {
       platform: { profile: 'unused', keychain: { get: async () => 'bearer-0123456789' } },

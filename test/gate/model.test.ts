@@ -15,7 +15,7 @@ vi.mock('../../bridge/store/stored-file.ts', () => ({
 
 const network = vi.hoisted(() => ({ server: undefined }));
 vi.mock('undici', () => ({
-  Pool: class {
+  Client: class {
     server = network.server;
     dispatch = (request, handler) => void this.server.dispatch(request, handler);
     close() {}

@@ -254,3 +254,14 @@ test('a JSONL export holds what the filter matches', async () => {
   await log.export({ effect: 'not-done' }, 'jsonl', join(profile, 'out.jsonl'));
   expect(JSON.parse(readFileSync(join(profile, 'out.jsonl'), 'utf8'))).toEqual({ version: 2, ...failed });
 });
+
+test('calls that are about to leave together are each on disk when told so, even one that comes during the write', async () => {
+  const { log, files } = start();
+  const isOnDisk = async (entry) => {
+    await log.recordBeforeSending(entry);
+    return files().some((file) => readFileSync(file, 'utf8').includes(`"${entry.id}"`));
+  };
+  const together = Array.from({ length: 25 }, () => isOnDisk(approval()));
+  await new Promise(setImmediate);
+  expect(await Promise.all([...together, isOnDisk(approval())])).toEqual(Array(26).fill(true));
+});

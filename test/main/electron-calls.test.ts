@@ -115,6 +115,18 @@ test('a macOS dialog is wide, marks its indents, leaves the Dock icon alone and 
   expect([electron.app.focus.mock.calls, closed.mock.calls]).toEqual([[[{ steal: true }]], [[]]]);
 });
 
+test('a checklist takes the window that was started for it, and one that is not needed closes unseen', async () => {
+  const { openChecklistAhead, showPromptWindow } = await import('../../main/prompts/prompt-window.ts');
+  vi.useFakeTimers();
+  const closed = vi.fn<(position: number) => void>();
+  openChecklistAhead();
+  void showPromptWindow({ kind: 'approval', prompt: { layout: 'checklist' } }, 'en', new AbortController());
+  openChecklistAhead();
+  windows.forEach((window, position) => window.on('closed', () => closed(position)));
+  vi.advanceTimersByTime(60_000);
+  expect([windows.length, closed.mock.calls, windows[1].show.mock.calls]).toEqual([2, [[1]], []]);
+});
+
 test('the end of a Windows session stops the engine, but not as a deliberate quit', async () => {
   const { engine } = await startOn('win32');
   electron.app.quit = () => electron.app.emit('before-quit', { preventDefault() {} });
