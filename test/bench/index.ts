@@ -9,6 +9,8 @@ import { relayMeasures } from './relay.ts';
 import { Stage } from './stage.ts';
 
 const ERAS = ['legacy', 'modern', 'lean'] as const;
+/** The measures in which the modern simulator's own slowness hides both bridges. */
+const ON_LEAN = ['start', 'calls', 'sizes'];
 const words = process.argv.slice(2);
 
 /** Those that the command line names, or all if it names none of this kind. */
@@ -57,7 +59,8 @@ for (const era of measures.length > 0 ? chosen(ERAS) : []) {
     const server = await stage.startServer(era);
     await stage.startApp();
     const bridge = await stage.bridge(server);
-    for (const name of measures) await relayMeasures[name](stage, server, bridge);
+    for (const name of measures.filter((each) => era !== 'lean' || ON_LEAN.includes(each)))
+      await relayMeasures[name](stage, server, bridge);
   });
 }
 
