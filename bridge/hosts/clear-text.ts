@@ -90,7 +90,8 @@ function credentialsOf(value: Json | undefined): Omit<ClearTextEntry, 'label' | 
   const env = objectOf(entry['env']);
   const expanded = (text: string): string =>
     text.replace(VARIABLE, (whole, ...names: string[]) => textOf(env[names.find(Boolean) ?? '']) || whole);
-  const sent = headerLines(entry).map(expanded);
+  const written = headerLines(entry);
+  const sent = written.map(expanded);
   const headers = extraHeaders(sent);
   const words = [entry['url'], entry['serverUrl'], entry['command'], ...listOf(entry['args'])].map(textOf);
   // Authorization first: another header may hold the bearer token of a proxy.
@@ -115,7 +116,7 @@ function credentialsOf(value: Json | undefined): Omit<ClearTextEntry, 'label' | 
     // What is still a variable is kept elsewhere, not in this file.
   ].find((candidate) => candidate && !/^(\$|%\w+%$)/.test(candidate));
   if (!token) return undefined;
-  const inHeaders = headerLines(entry)
+  const inHeaders = written
     .filter((header) => Object.keys(extraHeaders([expanded(header)])).length > 0)
     .flatMap((header) => [...header.matchAll(VARIABLE)].flatMap(([, ...names]) => names));
   const used = variables.filter(({ name, text }) => text !== '' && inHeaders.includes(name));

@@ -11,11 +11,11 @@ const MAX_IDLE_MS: Record<Effect, number> = { read: 10 * 60_000, preview: 60_000
 export interface PooledConnection {
   readonly client: Client;
   socket?: Socket;
-  /** The socket that was opened ahead, until the first request takes it. */
-  ahead?: Promise<Socket>;
   /** By the wall clock, which counts the computer's sleep. */
   idleSince: number;
 }
+
+type Use = (connection: PooledConnection) => void;
 
 function suits(connection: PooledConnection | undefined, effect: Effect): boolean {
   return connection !== undefined && Date.now() - connection.idleSince <= MAX_IDLE_MS[effect];
@@ -26,6 +26,8 @@ export class ConnectionPool {
   /** The most recently used comes last. */
   private readonly idle: PooledConnection[] = [];
   private readonly opening = new Set<PooledConnection>();
+  /** Requests that take the next connection to open or to be released. Never more than are opening. */
+  private readonly waiting: Use[] = [];
   private readonly busy = new Set<PooledConnection>();
   /** Busy ones that must not be used again. */
   private readonly retired = new WeakSet<PooledConnection>();
@@ -45,14 +47,12 @@ export class ConnectionPool {
     return this.isSecure && this.idle.length > 0 && !suits(this.idle.at(-1), 'change');
   }
 
-  take(effect: Effect): PooledConnection {
+  take(effect: Effect, use: Use): void {
     // A read leaves the most recent to a change, which may be able to use no other.
     const position = Math.max(0, this.idle.length - (effect === 'read' ? 2 : 1));
-    const [ready] = suits(this.idle[position], effect) ? this.idle.splice(position, 1) : this.opening;
-    const connection = ready ?? this.create();
-    this.opening.delete(connection);
-    this.busy.add(connection);
-    return connection;
+    const [kept] = suits(this.idle[position], effect) ? this.idle.splice(position, 1) : [];
+    if (!kept && this.waiting.length < this.opening.size) this.waiting.push(use);
+    else this.lend(kept ?? this.create(), use);
   }
 
   release(connection: PooledConnection): void {
@@ -67,14 +67,13 @@ export class ConnectionPool {
     while (this.opening.size < count && !suits(this.idle.at(this.opening.size - count), 'preview')) {
       const connection = this.create();
       this.opening.add(connection);
-      connection.ahead = this.open(connection);
-      connection.ahead.then(
+      this.open(connection).then(
         (socket) => {
           socket.on('error', () => socket.destroy()).setTimeout(MAX_IDLE_MS.read, () => socket.destroy());
           if (this.opening.delete(connection)) this.keep(connection);
-          else if (!this.busy.has(connection)) socket.destroy();
+          else socket.destroy();
         },
-        () => this.opening.delete(connection),
+        () => this.giveUpOpening([connection]),
       );
     }
   }
@@ -82,7 +81,7 @@ export class ConnectionPool {
   /** Later requests take new connections; those under way finish. */
   dropIdle(): void {
     for (const connection of this.busy) this.retired.add(connection);
-    this.opening.clear();
+    this.giveUpOpening([...this.opening]);
     for (const { socket } of this.idle.splice(0)) socket?.destroy();
   }
 
@@ -94,9 +93,21 @@ export class ConnectionPool {
     await Promise.all(clients.map((client) => client.destroy()));
   }
 
+  private lend(connection: PooledConnection, use: Use): void {
+    this.busy.add(connection);
+    use(connection);
+  }
+
   private keep(connection: PooledConnection): void {
+    const use = this.waiting.shift();
+    if (use) return this.lend(connection, use);
     connection.idleSince = Date.now();
     this.idle.push(connection);
+  }
+
+  private giveUpOpening(connections: PooledConnection[]): void {
+    for (const connection of connections) this.opening.delete(connection);
+    for (const use of this.waiting.splice(this.opening.size)) this.lend(this.create(), use);
   }
 
   private create(): PooledConnection {
@@ -115,10 +126,8 @@ export class ConnectionPool {
   }
 
   private async socketFor(connection: PooledConnection): Promise<Socket> {
-    const { ahead } = connection;
-    connection.ahead = undefined;
-    const socket = await ahead;
-    // A server that tires of waiting may say so before it closes.
+    const { socket } = connection;
+    // It may have been opened ahead. A server that tires of waiting may say so before it closes.
     if (socket?.readable && socket.readableLength === 0) return socket.setTimeout(0);
     socket?.destroy();
     return this.open(connection);

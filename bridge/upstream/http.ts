@@ -2,8 +2,8 @@ import { version } from '../../package.json';
 import type { Target } from './address.ts';
 import { ConnectionPool } from './connection-pool.ts';
 import { Connector } from './connector.ts';
-import { redirectError } from './proxy-refusals.ts';
 import type { Network } from './network.ts';
+import { redirectError } from './proxy-refusals.ts';
 import { Transfer, type HttpAnswer, type HttpRequest } from './transfer.ts';
 
 const MAX_REDIRECTS = 3;
@@ -11,7 +11,6 @@ const MAX_REDIRECTS = 3;
 /** HTTP to one instance with one token. It never repeats a request that the server may have acted on. */
 export class HttpClient {
   readonly host: string;
-
   readonly pool: ConnectionPool;
   private readonly url: URL;
   private readonly headers: Record<string, string>;
@@ -19,7 +18,6 @@ export class HttpClient {
   constructor(target: Target, network: Network) {
     this.url = new URL(target.url);
     this.host = this.url.host;
-
     const extra = Object.entries(target.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
     this.headers = {
       // Firewalls refuse a request that has none.
@@ -51,19 +49,21 @@ export class HttpClient {
       request.signal?.throwIfAborted();
       const { method, body, silenceMs } = request;
       const headers = { ...request.headers, ...this.headers };
-      const connection = this.pool.take(request.effect ?? 'read');
-      connection.client.dispatch(
-        {
-          path: url.pathname + url.search,
-          method,
-          headers,
-          body,
-          headersTimeout: silenceMs,
-          bodyTimeout: silenceMs,
-          idempotent: false,
-        },
-        new Transfer(this.host, request, resolve, reject, () => this.pool.release(connection)),
-      );
+      const options = {
+        path: url.pathname + url.search,
+        method,
+        headers,
+        body,
+        headersTimeout: silenceMs,
+        bodyTimeout: silenceMs,
+        idempotent: false,
+      };
+      let release: (() => void) | undefined;
+      const transfer = new Transfer(this.host, request, resolve, reject, () => release?.());
+      this.pool.take(request.effect ?? 'read', (connection) => {
+        release = () => this.pool.release(connection);
+        connection.client.dispatch(options, transfer);
+      });
     });
   }
 }

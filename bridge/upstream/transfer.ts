@@ -138,7 +138,7 @@ export class Transfer implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: Dispatcher.DispatchController, error: NodeJS.ErrnoException): void {
     this.ended();
-    this.release();
+    this.cleanUp();
     const delivered = this.controller !== undefined;
     if (error instanceof UpstreamError) this.reject(error);
     else if (!delivered && this.request.signal?.aborted) this.reject(this.request.signal.reason);
@@ -165,7 +165,7 @@ export class Transfer implements Dispatcher.DispatchHandler {
   }
 
   private finish(): void {
-    this.release();
+    this.cleanUp();
     if (this.answer)
       this.resolve({ ...this.answer, body: this.body?.subarray(0, this.size) ?? joined(this.chunks) });
   }
@@ -173,12 +173,12 @@ export class Transfer implements Dispatcher.DispatchHandler {
   /** A compressed body may have arrived whole by now, and then there is nothing left to abort. */
   private refuseSize(): void {
     const error = answerTooLarge(this.host);
-    this.release();
+    this.cleanUp();
     this.reject(error);
     this.controller?.abort(error);
   }
 
-  private release(): void {
+  private cleanUp(): void {
     this.decoder?.destroy();
     clearTimeout(this.grace);
     this.request.signal?.removeEventListener('abort', this.onAbort);

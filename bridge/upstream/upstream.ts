@@ -194,6 +194,8 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
         return answered;
       } catch (error) {
         if (!(error instanceof UpstreamError)) throw error;
+        // One dead connection suggests that its idle neighbours are dead too.
+        if (error.report.code === 'connection-lost') this.connection?.http.pool.dropIdle();
         const { retryable, delivered = false, retryAfterMs = 0 } = error.facts;
         const hasHope =
           retryable && attempt < (options.retries ?? RETRIES) && retryAfterMs <= LONGEST_RETRY_WAIT_MS;
@@ -201,8 +203,6 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
           this.emit('contact', error);
           throw error;
         }
-        // One dead kept-alive connection suggests that its neighbours are too.
-        if (error.report.code === 'connection-lost') this.connection?.http.pool.dropIdle();
         const wait = Math.max(backoff(attempt, FIRST_RETRY_MS, LONGEST_RETRY_WAIT_MS), retryAfterMs);
         await sleep(wait, undefined, { signal: options.signal });
       }

@@ -7,6 +7,9 @@ import { appFolder } from '../app-files.ts';
 import { joinThreads } from './calls.ts';
 import type { EngineFunctions, Facts, MainFunctions, Showing } from './contract.ts';
 
+/** With the default, watching a few thousand campaigns takes 70 MB more, and calls are no faster. */
+const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+
 /**
  * Runs the engine on a thread of its own. On Electron's main thread each socket event goes through a second
  * thread and Chromium's loop, which doubles what a call costs, and a large result would hold up the dialogs.
@@ -18,7 +21,10 @@ export async function startEngineThread(
   const { profile, installation, system, hasUpdateFeed, keychain, person, notifier, network, shell } =
     platform;
   const workerData: Facts = { profile, installation, system, hasUpdateFeed, locales: shell.locales() };
-  const worker = new Worker(join(appFolder, 'dist', 'engine.cjs'), { workerData }).on('error', crashed);
+  const worker = new Worker(join(appFolder, 'dist', 'engine.cjs'), { workerData, resourceLimits }).on(
+    'error',
+    crashed,
+  );
   const listeners = new Set<(topic: Topic) => void>();
   const prompts = new Map<number, AbortController>();
 

@@ -6,6 +6,8 @@ import { APPROVAL, type Server, type Stage } from './stage.ts';
 const ROUNDS = 5;
 const PAUSE_MS = 5000;
 const READING_MS = 2000;
+/** The proxy has closed every connection by then, and the tool list is too old for a change. */
+const LONG_PAUSE_MS = 80_000;
 
 const pause = (id: number) => ({ name: 'pause_campaign', arguments: { campaign_id: id } });
 const CHECKLIST = Array.from({ length: 25 }, (_, at) =>
@@ -22,7 +24,7 @@ export async function measureFar(stage: Stage, era: Server['era']) {
   for (const roundTripMs of [80, 200]) {
     const { server, trust, stop } = await stage.farAway(near, roundTripMs);
     const bridge = await stage.bridge(server, ...trust.options);
-    const trips = { dialog: [], approved: [], checklist: [] };
+    const trips = { dialog: [], approved: [], checklist: [], cold: [] };
     for (let round = 0; round < ROUNDS; round++) {
       await stage.stopApp();
       await stage.startApp();
@@ -38,8 +40,10 @@ export async function measureFar(stage: Stage, era: Server['era']) {
       );
       await sleep(READING_MS);
       await stage.keys(await stage.window(APPROVAL), 'Tab');
+      const keyboard = stage.spawn('xdotool', ['-'], { stdio: 'pipe' });
+      await sleep(200);
       const start = performance.now();
-      stage.spawn('xdotool', ['key', 'Return']);
+      keyboard.stdin.end('key Return\n');
       const answered = await reply;
       if (answered.reply.result.isError) throw new Error(`Not approved: ${JSON.stringify(answered.reply)}`);
       trips.approved.push(answered.at - start);
@@ -51,6 +55,11 @@ export async function measureFar(stage: Stage, era: Server['era']) {
         ),
       );
       await stage.dismiss();
+      if (round === 0) {
+        await sleep(LONG_PAUSE_MS);
+        trips.cold.push(await stage.timeToWindow(() => client.request('tools/call', pause(22))));
+        await stage.dismiss();
+      }
       await client.close();
     }
     row(

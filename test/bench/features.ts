@@ -117,7 +117,8 @@ function throughWindow(page, instanceId: string) {
   return {
     'Window: Overview': screen('Overview', '.calls .call'),
     'Window: Activity': screen('Activity', '.calls .call'),
-    'Window: Tools': screen('Tools', 'tbody tr'),
+    'Window: Tools, its first rows': screen('Tools', 'tbody tr'),
+    'Window: Tools, its last row': screen('Tools', '[aria-label=trackily_watch]'),
     'Window: the campaigns that a new watch matches': operation('watches.matches', {
       instanceId,
       kind: 'campaign',

@@ -75,6 +75,7 @@ if (chosen(['far'], allMeasures).length > 0) {
     'To the dialog',
     'After Approve',
     'To a checklist of 25',
+    'To the dialog, after 80 idle seconds',
   );
   for (const era of chosen(ERAS).filter((each) => each !== 'lean'))
     await onStage((stage) => measureFar(stage, era));

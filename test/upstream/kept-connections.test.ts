@@ -63,6 +63,35 @@ test('a preview and its look-up leave on kept connections, and the change on one
   expect(server.received('ping')).toEqual([]);
 });
 
+test('the previews of a batch leave together, after each tool’s first', async () => {
+  const { server, bridge, client } = await distantTracker();
+  const preview = server.on['tools/call'];
+  server.on['tools/call'] = async (received) => {
+    const position = server.received('tools/call').length;
+    if (position > 1) await vi.waitUntil(() => server.received('tools/call').length === 25, 10_000);
+    return preview(received);
+  };
+  bridge.person.onApproval = async () => [];
+  const calls = Array.from({ length: 25 }, (_, at) => ({
+    name: 'delete_campaign',
+    arguments: { campaign_id: at },
+  }));
+  await client.call('trackily_batch', { calls });
+  expect(bridge.person.approvals.map((prompt) => prompt.calls.length)).toEqual([25]);
+});
+
+test('requests that wait for connections which then fail to open are told so', async () => {
+  const { server, client, open } = await distantTracker();
+  await server.stop();
+  await expect.poll(() => open.size).toBe(0);
+  await sleep(100);
+  const replies = await Promise.all([
+    client.call('get_echo'),
+    client.call('delete_campaign', { campaign_id: 1 }),
+  ]);
+  expect(replies.map(outcomeOf)).toEqual(['unreachable', 'unreachable']);
+});
+
 test('with no record to read again, a ping proves the connection that the change takes', async () => {
   const { server, client, executions } = await distantTracker();
   await client.call('purge_clicks');
@@ -97,11 +126,12 @@ test('a connection is opened while the person reads, if the server has closed th
   expect(socketOf(server.received('tools/call')[1]) === opened).toBe(true);
 });
 
-test('a preview whose connection breaks is not sent again', async () => {
-  const { server, client } = await distantTracker();
+test('a preview whose connection breaks is not sent again, and the other kept ones are given up', async () => {
+  const { server, client, open } = await distantTracker();
   server.on['tools/call'] = (received) => received.reset();
   expect(outcomeOf(await client.call('purge_clicks'))).toBe('outcome-unknown');
   expect(server.received('tools/call')).toHaveLength(1);
+  await expect.poll(() => open.size, { timeout: 2000 }).toBe(0);
 });
 
 test('what a server says on a connection that was never used is not taken for a reply', async () => {

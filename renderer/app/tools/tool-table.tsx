@@ -92,12 +92,11 @@ function ToolRow({ tool, ticked, onTick, onRule, onTrustPreview }: ToolRowProps)
 }
 
 const FIRST_ROWS = 20;
-const ROWS_PER_FRAME = 200;
 
-/** How many rows to draw: those in sight at once, and the others over the next frames. */
+/** How many rows to draw: those in sight at once, then three times as many with each frame. */
 function useRowsDrawn(total: number): number {
   const [drawn, setDrawn] = useState(FIRST_ROWS);
-  useEffect(() => setDrawn(Math.max(FIRST_ROWS, Math.min(total, drawn + ROWS_PER_FRAME))), [total, drawn]);
+  useEffect(() => setDrawn(Math.max(FIRST_ROWS, Math.min(total, 3 * drawn))), [total, drawn]);
   return drawn;
 }
 
