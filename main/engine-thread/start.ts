@@ -7,7 +7,7 @@ import { appFolder } from '../app-files.ts';
 import { joinThreads } from './calls.ts';
 import type { EngineFunctions, Facts, MainFunctions, Showing } from './contract.ts';
 
-/** With the default, watching a few thousand campaigns takes 70 MB more, and calls are no faster. */
+/** With the default, watching a few thousand campaigns takes 70 MB more. */
 const resourceLimits = { maxYoungGenerationSizeMb: 6 };
 
 /**
