@@ -5,10 +5,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { upstreamError } from '../../bridge/upstream/upstream-error.ts';
 import { version } from '../../package.json';
-import { claudeConfig, clearTextEntry, filesHolding, simulated } from '../operations/setting.ts';
+import { claudeConfig, clearTextEntry, filesHolding } from '../operations/setting.ts';
 import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
 import { hasTerminal, installedPackage, runCli, startCli, startCliInTerminal } from './run.ts';
 
@@ -59,7 +60,7 @@ describe('the command line', () => {
 
 describe('add', () => {
   test('takes the token from stdin, and keeps it in the keychain only', async () => {
-    const [bridge, { url, token }] = [await startBridge(), await simulated()];
+    const [bridge, { url, token }] = [await startBridge(), await simulatedTrackily()];
     const { code, stdout, stderr } = await cli(bridge, ['add', url], `\uFEFF${token}\r\n`);
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
     expect(stdout).toContain(`Added trackily (${url}). 181 tools: 63 run freely, 102 ask you first`);
@@ -68,7 +69,7 @@ describe('add', () => {
   });
 
   test('takes a ?token= address, and says that the history holds it', async () => {
-    const [bridge, { url, token }] = [await startBridge(), await simulated()];
+    const [bridge, { url, token }] = [await startBridge(), await simulatedTrackily()];
     const { code, stdout, stderr } = await cli(bridge, ['add', `${url}?token=${token}`, '--name', 'prod']);
     expect(code).toBe(0);
     expect(stderr).toContain('history');
@@ -134,7 +135,7 @@ describe('add', () => {
   test('gives one sentence for a wrong token or address, and stores nothing', async () => {
     const [bridge, { url, token }, gone] = [
       await startBridge(),
-      await simulated(),
+      await simulatedTrackily(),
       await startScriptedServer(),
     ];
     await gone.stop();
@@ -160,7 +161,7 @@ describe('add', () => {
 
   test('sends nothing to a self-signed server until its fingerprint is given', async () => {
     const { fingerprint, ...tls } = makeCertificate();
-    const [bridge, { url, token, requests }] = [await startBridge(), await simulated({ tls })];
+    const [bridge, { url, token, requests }] = [await startBridge(), await simulatedTrackily({ tls })];
     expect(await cli(bridge, ['add', url], token)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining(`--pin ${fingerprint}`),
@@ -171,7 +172,7 @@ describe('add', () => {
   });
 
   test('passes on the yes to private HTTP only when it was given', async () => {
-    const [bridge, { url, token }] = [await startBridge(), await simulated()];
+    const [bridge, { url, token }] = [await startBridge(), await simulatedTrackily()];
     // Tests stay on loopback, where the engine never asks.
     const add = vi.spyOn(bridge.engine.operations, 'instances.add');
     add.mockRejectedValueOnce(upstreamError('http-needs-consent', (say) => say.httpNeedsConsent('nas')));
@@ -187,7 +188,7 @@ describe('add', () => {
     'in a terminal hides the token, and after "%s" to the fingerprint has %i instance',
     async (answer, count) => {
       const { fingerprint, ...tls } = makeCertificate();
-      const [bridge, { url, token }] = [await startBridge(), await simulated({ tls })];
+      const [bridge, { url, token }] = [await startBridge(), await simulatedTrackily({ tls })];
       const terminal = startCliInTerminal(['add', url], { env: envOf(bridge) });
       await terminal.shows('stays hidden');
       terminal.type(`${token}\r`);
@@ -202,7 +203,7 @@ describe('add', () => {
   );
 
   test.runIf(hasTerminal)('stops at Ctrl-C in the token prompt', async () => {
-    const [bridge, { url, token, requests }] = [await startBridge(), await simulated()];
+    const [bridge, { url, token, requests }] = [await startBridge(), await simulatedTrackily()];
     const terminal = startCliInTerminal(['add', url], { env: envOf(bridge) });
     await terminal.shows('stays hidden');
     terminal.type(`${token}\u0003`);
@@ -288,7 +289,7 @@ describe('connect and disconnect', () => {
     const bridge = await startBridge();
     const failed = (cause: string) => ({ code: 1, stdout: '', stderr: expect.stringContaining(cause) });
     expect(await cli(bridge, ['connect', 'cursor'])).toEqual(failed('trackily-bridge add URL'));
-    await bridge.add(await simulated());
+    await bridge.add(await simulatedTrackily());
     expect(await cli(bridge, ['connect', 'cursor', '--instance', 'prod'])).toEqual(failed('one of trackily'));
     const { path } = claudeConfig(bridge.home);
     writeFileSync(path, '{\n  oops\n}');

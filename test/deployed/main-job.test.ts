@@ -1,9 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '../cli/run.ts';
-import { claudeConfig, codeOf, filesHolding, simulated } from '../operations/setting.ts';
+import { claudeConfig, codeOf, filesHolding } from '../operations/setting.ts';
 import { startBridge } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { GATE, startNginx, startPythonTracker } from './servers.ts';
 
 /** Add and connect from the command line, spawn from the config, read, then refuse and approve a deletion. */
@@ -34,8 +35,8 @@ test('the main job works on a server built on the Python SDK', async () => {
 });
 
 test.each([
-  ['a legacy Trackily, from the address of its dashboard', () => simulated(), '/dashboard'],
-  ['a modern Trackily', () => simulated({ era: 'modern' }), ''],
+  ['a legacy Trackily, from the address of its dashboard', () => simulatedTrackily(), '/dashboard'],
+  ['a modern Trackily', () => simulatedTrackily({ era: 'modern' }), ''],
   ['the Python SDK', startPythonTracker, '/api/mcp/v1'],
 ])('the main job works through nginx, on %s', async (_, startTracker, path) => {
   const tracker = await startTracker();
@@ -50,7 +51,7 @@ test.each([
   ['password-required', 'auth_basic "Trackily"; auth_basic_user_file /dev/null;', [GATE]],
   ['client-certificate-required', 'ssl_verify_client on; ssl_client_certificate authority.pem;', [GATE]],
 ])("nginx's own refusal is named: %s", async (code, directives, headers) => {
-  const tracker = await simulated();
+  const tracker = await simulatedTrackily();
   const { site, fingerprint: pin } = await startNginx(tracker, directives);
   expect(await codeOf((await startBridge()).add({ url: site, token: tracker.token }, { pin, headers }))).toBe(
     code,

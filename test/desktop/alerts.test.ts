@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { promptMessages } from '../../common/messages/prompts.ts';
-import { readPrompt, simulatedTrackily } from '../support/desktop-bridge.ts';
+import { readPrompt } from '../support/desktop-bridge.ts';
 import { textOf } from '../support/raw-client.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { campagne, startOtherTracker } from '../watch/other-tracker.ts';
 import { openWindow } from './window-driver.ts';
 

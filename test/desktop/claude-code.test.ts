@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { answer, APPROVAL, runCli, simulatedTrackily } from '../support/desktop-bridge.ts';
+import { answer, APPROVAL, runCli } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { CLAUDE_CODE } from '../support/server-needs.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 test.each([
   ['full', 187],

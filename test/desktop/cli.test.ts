@@ -2,16 +2,16 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { installedPackage, runCli, startCli, startCliInTerminal } from '../cli/run.ts';
-import { simulated } from '../operations/setting.ts';
 import { APPROVAL, readPrompt } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 const appRuns = (desktop) => existsSync(join(desktop.profile, 'run', 'link.json'));
 const keychainItems = (desktop) =>
   desktop.run('secret-tool', 'search', '--all', 'service', 'Trackily Bridge');
 
 test('from an editor’s terminal, add starts the app, and the doctor passes the whole chain', async () => {
-  const [desktop, { url, token }] = await Promise.all([startDesktop(), simulated()]);
+  const [desktop, { url, token }] = await Promise.all([startDesktop(), simulatedTrackily()]);
   const env = { ...desktop.env, ELECTRON_RUN_AS_NODE: '1' };
   expect(await runCli(['add', url], { env, input: token })).toMatchObject({ code: 0, stderr: '' });
   expect(await keychainItems(desktop)).toContain(token);
@@ -27,7 +27,10 @@ test('from an editor’s terminal, add starts the app, and the doctor passes the
 });
 
 test('with no keychain, add says so in one sentence and stores nothing, and the doctor names it', async () => {
-  const [desktop, { url, token }] = await Promise.all([startDesktop({ keyring: 'none' }), simulated()]);
+  const [desktop, { url, token }] = await Promise.all([
+    startDesktop({ keyring: 'none' }),
+    simulatedTrackily(),
+  ]);
   const { env } = desktop;
   expect(await runCli(['add', url], { env, input: token })).toEqual({
     code: 1,

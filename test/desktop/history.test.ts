@@ -1,12 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import {
-  accessibilityFaults,
-  answer,
-  endOf,
-  readPrompt,
-  simulatedTrackily,
-} from '../support/desktop-bridge.ts';
+import { accessibilityFaults, answer, endOf, readPrompt } from '../support/desktop-bridge.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
 
 const TITLE = 'Trackily : approbation requise';

@@ -1,13 +1,7 @@
 import { expect, test } from 'vitest';
-import {
-  stopApp,
-  connectedDesktop,
-  endOf,
-  runCli,
-  simulatedTrackily,
-  startClaude,
-} from '../support/desktop-bridge.ts';
+import { stopApp, connectedDesktop, endOf, runCli, startClaude } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 const ONE_SENTENCE = /^[^\n]+\.\n$/;
 

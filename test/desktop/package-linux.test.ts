@@ -16,20 +16,12 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { sandboxArguments } from '../../bridge/cli/electron-binary.ts';
-import {
-  answer,
-  APPROVAL,
-  endOf,
-  runCli,
-  setUp,
-  simulatedTrackily,
-  startClaude,
-  stopApp,
-} from '../support/desktop-bridge.ts';
+import { answer, APPROVAL, endOf, runCli, setUp, startClaude, stopApp } from '../support/desktop-bridge.ts';
 import { electronBinary, pathOf } from '../support/desktop-needs.ts';
 import { until } from '../support/desktop-session.ts';
 import { startDesktop, type Desktop } from '../support/desktop.ts';
 import { expectDemo, expectMainJob, run } from '../support/installed-bridge.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 const release = mkdtempSync(join(tmpdir(), 'trackily-release-'));
 afterAll(() => rmSync(release, { recursive: true, force: true }));

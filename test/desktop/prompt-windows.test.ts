@@ -10,11 +10,11 @@ import {
   QUESTION,
   readPrompt,
   setUp,
-  simulatedTrackily,
 } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
 import { textOf } from '../support/raw-client.ts';
 import { startScriptedServer, textResult } from '../support/scripted-server.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 const modern = { era: 'modern' };
 

@@ -6,17 +6,10 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { sandboxArguments } from '../../bridge/cli/electron-binary.ts';
-import {
-  answer,
-  APPROVAL,
-  endOf,
-  readPrompt,
-  setUp,
-  simulatedTrackily,
-  stopApp,
-} from '../support/desktop-bridge.ts';
+import { answer, APPROVAL, endOf, readPrompt, setUp, stopApp } from '../support/desktop-bridge.ts';
 import { electronBinary } from '../support/desktop-needs.ts';
 import { startDesktop } from '../support/desktop.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 const TITLE = 'Trackily Bridge update';
 const FILE = 'trackily-bridge.AppImage';

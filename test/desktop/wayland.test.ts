@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { setUp, simulatedTrackily } from '../support/desktop-bridge.ts';
+import { setUp } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 test('the window and a checklist open under Wayland, with no X display', async () => {
   const desktop = await startDesktop();

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { until } from '../support/desktop-session.ts';
 import { outcomeOf } from '../support/raw-client.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
 
 async function openOn(screen: string, era: 'legacy' | 'modern' = 'legacy') {

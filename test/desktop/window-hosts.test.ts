@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clearTextEntry } from '../operations/setting.ts';
-import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { startTracker } from '../support/tracker.ts';
 import { openWindow } from './window-driver.ts';
 

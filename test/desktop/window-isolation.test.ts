@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { launcherEntry } from '../support/bridge.ts';
-import { simulatedTrackily } from '../support/desktop-bridge.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
 
 test('the page has no Node, and can neither run inline code, fetch, open a window nor navigate', async () => {

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { answer, APPROVAL, endOf, simulatedTrackily, stopApp } from '../support/desktop-bridge.ts';
+import { answer, APPROVAL, endOf, stopApp } from '../support/desktop-bridge.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
 
 test('plain HTTP on a private network waits for a yes, which is about that address only', async () => {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { outcomeOf } from '../support/raw-client.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
 
 test('a host is previewed, connected, undone, repaired and disconnected', async () => {

@@ -9,7 +9,8 @@ import { overviewMessages } from '../../common/messages/window-overview.ts';
 import { settingsMessages } from '../../common/messages/window-settings.ts';
 import { setupMessages } from '../../common/messages/window-setup.ts';
 import { windowMessages } from '../../common/messages/window.ts';
-import { answer, simulatedTrackily } from '../support/desktop-bridge.ts';
+import { answer } from '../support/desktop-bridge.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
 
 /** A folder in which to keep a picture of each screen. */

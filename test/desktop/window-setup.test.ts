@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { textOf } from '../support/raw-client.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
 import { openWindow } from './window-driver.ts';
 

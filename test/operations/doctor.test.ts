@@ -4,8 +4,9 @@ import { expect, test } from 'vitest';
 import { UserError } from '../../common/user-error.ts';
 import { startBridge } from '../support/bridge.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
-import { claudeConfig, clearTextEntry, simulated } from './setting.ts';
+import { claudeConfig, clearTextEntry } from './setting.ts';
 
 async function connected(server, trust = {}) {
   const bridge = await startBridge();
@@ -22,7 +23,7 @@ const faultsOf = async (bridge) =>
 
 test('a sound chain passes every link, runs no tool and leaves no client behind', async () => {
   const { fingerprint, ...tls } = makeCertificate();
-  const simulator = await simulated({ tls });
+  const simulator = await simulatedTrackily({ tls });
   const bridge = await connected(simulator, { pin: fingerprint });
   const checks = await checksOf(bridge);
   expect(checks.map(({ title, status }) => `${title.en}: ${status}`)).toEqual([
@@ -102,10 +103,10 @@ test.each([
 
 test('a changed certificate is a fault of encryption, and the token is not said to work', async () => {
   const { fingerprint, ...tls } = makeCertificate();
-  const first = await simulated({ tls });
+  const first = await simulatedTrackily({ tls });
   const bridge = await connected(first, { pin: fingerprint });
   await first.stop();
-  const second = await simulated({ tls: makeCertificate(), port: first.port, token: first.token });
+  const second = await simulatedTrackily({ tls: makeCertificate(), port: first.port, token: first.token });
   const statuses = Object.fromEntries((await checksOf(bridge)).map(({ link, status }) => [link, status]));
   expect(statuses).toMatchObject({ address: 'ok', tls: 'fault', token: 'skipped', protocol: 'skipped' });
   expect(second.requests).toEqual([]);

@@ -8,15 +8,8 @@ import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
-import {
-  claudeConfig,
-  clearTextEntry,
-  codeOf,
-  filesHolding,
-  simulated,
-  toolNames,
-  whileStopped,
-} from './setting.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
+import { claudeConfig, clearTextEntry, codeOf, filesHolding, toolNames, whileStopped } from './setting.ts';
 
 const namesOf = async (bridge) => (await bridge.run('state')).instances.map(({ name }) => name);
 const connectClaude = (bridge, { id }) =>
@@ -25,7 +18,7 @@ const LOCKED = new UserError('keychain-locked', { en: '', fr: '' });
 
 describe('adding', () => {
   test('addresses and tokens as people paste them give the clean instance', async () => {
-    const [bridge, { port, token, requests }] = [await startBridge(), await simulated()];
+    const [bridge, { port, token, requests }] = [await startBridge(), await simulatedTrackily()];
     const host = `localhost:${port}`;
     const typed = [
       [`LocalHost:${port}`, token],
@@ -80,7 +73,7 @@ describe('adding', () => {
 
   test('each of several instances gets its own calls and its own token, also after a restart', async () => {
     const { bridge, simulator, person } = await startBridgeOnSimulator();
-    const other = await simulated({ era: 'modern' });
+    const other = await simulatedTrackily({ era: 'modern' });
     await bridge.add(other);
     await bridge.restart();
     expect(await namesOf(bridge)).toEqual(['trackily', 'trackily-2']);
@@ -273,7 +266,7 @@ describe('importing a clear-text entry', () => {
     ['tracker', 'tracker'],
     ['Mon Trackily', 'trackily'],
   ])('"%s" becomes the working entry "%s", and its token is in no file', async (old, name) => {
-    const [bridge, simulator] = [await startBridge(), await simulated()];
+    const [bridge, simulator] = [await startBridge(), await simulatedTrackily()];
     const config = claudeConfig(bridge.home);
     config.write({ [old]: clearTextEntry(simulator) });
     await importEntry(bridge, old);
@@ -299,7 +292,7 @@ describe('importing a clear-text entry', () => {
   });
 
   test('leaves the entry if its token cannot be stored', async () => {
-    const [bridge, simulator] = [await startBridge(), await simulated()];
+    const [bridge, simulator] = [await startBridge(), await simulatedTrackily()];
     const config = claudeConfig(bridge.home);
     config.write({ old: clearTextEntry(simulator) });
     vi.spyOn(bridge.platform.keychain, 'set').mockRejectedValue(LOCKED);

@@ -1,15 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
 import { startEngine } from '../../bridge/engine.ts';
 import { attempt } from '../../common/user-error.ts';
-import { startSimulator } from '../../demo/server/simulator.ts';
-
-export async function simulated(options = {}) {
-  const simulator = await startSimulator({ era: 'legacy', ...options });
-  onTestFinished(() => simulator.stop());
-  return simulator;
-}
 
 export const codeOf = async (work: Promise<unknown>) => (await attempt(() => work)).problem?.code;
 

@@ -2,13 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { startBridgeOnSimulator } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
+import { PAIRS } from './rig.ts';
 
-describe.each([
-  ['legacy', 'legacy'],
-  ['legacy', 'modern'],
-  ['modern', 'legacy'],
-  ['modern', 'modern'],
-] as const)('a %s client on a %s instance', (clientEra, era) => {
+describe.each(PAIRS)('a %s client on a %s instance', (clientEra, era) => {
   test('lists tools without their tokens, and reads without a prompt', async () => {
     const { bridge, instance, person } = await startBridgeOnSimulator({ era });
     const client = await bridge.connect(clientEra);

@@ -4,10 +4,11 @@ import { onTestFinished } from 'vitest';
 import { startEngine } from '../../bridge/engine.ts';
 import type { Platform } from '../../bridge/platform.ts';
 import type { Alert } from '../../common/alerts.ts';
-import { startSimulator } from '../../demo/server/simulator.ts';
+import type { startSimulator } from '../../demo/server/simulator.ts';
 import { ScriptedPerson } from './person.ts';
 import { RawClient } from './raw-client.ts';
 import { scratchFolder } from './scratch.ts';
+import { simulatedTrackily } from './simulator.ts';
 
 export function launcherEntry(profile: string, instance = 'trackily') {
   return {
@@ -90,8 +91,7 @@ export async function startBridge(overrides: Partial<Platform> = {}) {
 export async function startBridgeOnSimulator(
   options: Parameters<typeof startSimulator>[0] = { era: 'legacy' },
 ) {
-  const simulator = await startSimulator(options);
-  onTestFinished(() => simulator.stop());
+  const simulator = await simulatedTrackily(options);
   const bridge = await startBridge();
   const instance = await bridge.add(simulator);
   return { bridge, simulator, instance, person: bridge.person };

@@ -7,10 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 import { HASTY_MS } from '../../bridge/gate/prompt-queue.ts';
-import { startSimulator } from '../../demo/server/simulator.ts';
 import { until } from './desktop-session.ts';
 import { startDesktop, type Desktop, type DesktopOptions } from './desktop.ts';
 import { outcomeOf, RawClient } from './raw-client.ts';
+import { simulatedTrackily } from './simulator.ts';
 
 export const APPROVAL = 'Trackily: approval needed';
 export const QUESTION = 'Trackily: question';
@@ -35,12 +35,6 @@ export async function startClaude(desktop: Desktop) {
   onTestFinished(() => claude.close());
   await claude.open({ name: 'claude-ai' });
   return claude;
-}
-
-export async function simulatedTrackily(options = {}) {
-  const trackily = await startSimulator({ era: 'legacy', ...options });
-  onTestFinished(() => trackily.stop());
-  return trackily;
 }
 
 /** Adds the instance and connects Claude Desktop from the command line, as a person would. */

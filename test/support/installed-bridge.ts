@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
-import { answer, APPROVAL, endOf, runCli, setUp, simulatedTrackily } from './desktop-bridge.ts';
+import { answer, APPROVAL, endOf, runCli, setUp } from './desktop-bridge.ts';
 import type { Desktop } from './desktop.ts';
 import { textOf } from './raw-client.ts';
+import { simulatedTrackily } from './simulator.ts';
 
 export const run = promisify(execFile);
 

@@ -4,9 +4,9 @@ import { cpSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } fr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { simulatedTrackily } from '../support/desktop-bridge.ts';
 import { bundle } from '../support/engine-process.ts';
 import { WINDOWS_NODE } from '../support/server-needs.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 const prefix = mkdtempSync(join(tmpdir(), 'trackily-wine-'));
 const env = {
