@@ -16,23 +16,13 @@ export const OUTCOME_CODES = [
 ] as const;
 export type OutcomeCode = (typeof OUTCOME_CODES)[number];
 
-const DECISIONS = ['unasked', 'approved', 'declined', 'expired', 'blocked', 'cancelled'] as const;
-export type Decision = (typeof DECISIONS)[number];
+export type Decision = 'unasked' | 'approved' | 'declined' | 'expired' | 'blocked' | 'cancelled';
 
 /**
  * `running`: sent and not yet answered. `waiting`: previewed, and before the person. `error`: Trackily answered that
  * it failed. `dry-run`: the call asked only what it would do.
  */
-const CALL_OUTCOMES = [
-  'ok',
-  'error',
-  'running',
-  'waiting',
-  'dry-run',
-  'cancelled',
-  ...OUTCOME_CODES,
-] as const;
-export type CallOutcome = (typeof CALL_OUTCOMES)[number];
+export type CallOutcome = 'ok' | 'error' | 'running' | 'waiting' | 'dry-run' | 'cancelled' | OutcomeCode;
 
 /** Values are JSON text. A side is missing where the field did not exist. */
 export interface FieldChange {

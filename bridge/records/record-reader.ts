@@ -11,7 +11,7 @@ import { resultTypeOf } from '../wire/protocol.ts';
 import type { Redactor } from '../wire/redactor.ts';
 import { ERROR, textResult, type Reply } from '../wire/rpc.ts';
 import { fieldsOf, nameOf, unwrap, type Field } from './fields.ts';
-import { keyOf, kindNamedBy, type RecordRef } from './references.ts';
+import { DOCUMENTED_KINDS, keyOf, kindNamedBy, type RecordRef } from './references.ts';
 
 export type Reading =
   | { kind: 'found'; name: string | undefined; record: JsonObject; fields: Field[] }
@@ -29,7 +29,6 @@ export interface PendingChange {
   over: Promise<void>;
 }
 
-const DOCUMENTED_KINDS = ['campaign', 'offer', 'landing', 'flow'];
 const TEMPLATES = 'resources/templates/list';
 const TEMPLATES_LIFE_MS = 60 * 60_000;
 const MAX_TEMPLATE_PAGES = 10;

@@ -15,6 +15,9 @@ export interface RecordRef {
   isSubject: boolean;
 }
 
+/** Those whose resources Trackily's protocol page names. */
+export const DOCUMENTED_KINDS = ['campaign', 'offer', 'landing', 'flow'];
+
 const LONGEST_ID = 100;
 const FILLER = /^(?:bulk|batch|mass|all|by|ids?|an?|the)$/;
 

@@ -55,6 +55,7 @@ function indexOf(list: ToolList): MiniSearch {
 
 /** Best first. */
 function searchTools(list: ToolList, rulebook: Rulebook, words: string): Tool[] {
+  if (words === '') return [];
   const offered = new Map(offeredTools(list, rulebook).map((tool) => [tool.name, tool]));
   const found = indexOf(list).search(words.slice(0, MAX_SEARCH_LENGTH));
   return found.flatMap(({ id }) => offered.get(id as string) ?? []).slice(0, MAX_FOUND);

@@ -1,8 +1,9 @@
 import type { WatchableResource } from '../../common/watches.ts';
+import { DOCUMENTED_KINDS } from '../records/references.ts';
 import { itemsOf, readPages } from '../upstream/paging.ts';
 import { listOf, textOf } from '../wire/json.ts';
 import { fieldsOf, type Field } from './fields.ts';
-import { DOCUMENTED_KINDS, kindNamed, recordAt } from './records/kinds.ts';
+import { kindNamed, recordAt } from './records/kinds.ts';
 import { unlessRefused, type WatchSource } from './source.ts';
 import { plainName, watchError } from './watch-words.ts';
 

@@ -1,11 +1,9 @@
 import { FRENCH_THINGS } from '../../../common/messages/tracker-words.ts';
 import { READING } from '../../classify/verbs.ts';
 import { oneOf, singular, wordsOf } from '../../classify/vocabulary.ts';
+import { DOCUMENTED_KINDS } from '../../records/references.ts';
 import type { Tool } from '../../upstream/catalogue.ts';
 import { needsOnlyPaging } from './paging.ts';
-
-/** Trackily's protocol page gives each of these a resource, `trackily://KIND/ID`. */
-export const DOCUMENTED_KINDS = ['campaign', 'offer', 'landing', 'flow'];
 
 const LISTING = oneOf('list|liste|lister');
 const FILLER = oneOf('all|my|the|every|les?|la|des?|mes|tou(?:te)?s|chaque');

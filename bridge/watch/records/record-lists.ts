@@ -1,7 +1,8 @@
 import type { KindOutline, Matches, RecordRule } from '../../../common/watches.ts';
+import { DOCUMENTED_KINDS } from '../../records/references.ts';
 import { listedResources } from '../resources.ts';
 import { isRefusal, type WatchSource } from '../source.ts';
-import { DOCUMENTED_KINDS, kindsToOffer, kindListedAt, listTools, recordAt } from './kinds.ts';
+import { kindsToOffer, kindListedAt, listTools, recordAt } from './kinds.ts';
 import { ListReader, type Lacking } from './list-reader.ts';
 import { describeMatches, judge } from './matching.ts';
 import { fieldsIn, type RecordList } from './record-list.ts';
