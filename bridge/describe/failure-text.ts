@@ -4,6 +4,7 @@ import { maskSecrets } from '../classify/secrets.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { listOf, objectOf, textOf } from '../wire/json.ts';
 import { parseRaw, tryParseJson } from '../wire/parse-json.ts';
+import type { Redactor } from '../wire/redactor.ts';
 import type { Reply } from '../wire/rpc.ts';
 
 const REASON_LENGTH = 300;
@@ -21,7 +22,7 @@ function said(reply: Reply | BridgeError): string {
 }
 
 /** Why a call failed: the message alone, never the rest of a result. */
-export function failureText(reply: Reply | BridgeError): string | undefined {
-  const start = shortenBetweenWords(said(reply), REASON_LENGTH);
+export function failureText(reply: Reply | BridgeError, redactor: Redactor): string | undefined {
+  const start = shortenBetweenWords(redactor.redactFailure(said(reply)), REASON_LENGTH);
   return shorten(textOf(maskSecrets(start)), REASON_LENGTH) || undefined;
 }

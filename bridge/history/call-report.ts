@@ -51,7 +51,8 @@ export class CallReport extends CallRecord {
     const { instance, context } = this;
     const mayHaveChanged = wasSent && (outcome === 'ok' || outcome === 'outcome-unknown');
     this.setRecords(mayHaveChanged ? context.plannedChanges() : namesOf(context.records.lookedUp));
-    if (outcome !== 'ok' && this.decision !== 'declined') this.details.reason = failureText(reply);
+    if (outcome !== 'ok' && this.decision !== 'declined')
+      this.details.reason = failureText(reply, instance.redactor);
     this.update(outcome);
     if (this.digest && (wasSent || this.decision === 'declined')) instance.missed.settle(this.digest);
     if (wasSent) instance.changeSent();

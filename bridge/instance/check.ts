@@ -3,11 +3,10 @@ import type { OperationInput } from '../../common/operations.ts';
 import { UserError } from '../../common/user-error.ts';
 import { cleanToken, formsOf, readAddress, type Target } from '../upstream/address.ts';
 import { Catalogue, type ToolList } from '../upstream/catalogue.ts';
-import { cleanHeaderNames, cleanHeaderValue, secretsOf } from '../upstream/extra-headers.ts';
+import { cleanHeaderNames, cleanHeaderValue } from '../upstream/extra-headers.ts';
 import type { ServerDescription } from '../upstream/handshake.ts';
 import type { Network } from '../upstream/network.ts';
 import { Upstream } from '../upstream/upstream.ts';
-import { Redactor } from '../wire/redactor.ts';
 
 export interface Checked {
   target: Target;
@@ -64,11 +63,7 @@ export async function checkTarget(target: Target, network: Network, signal?: Abo
     return { target, server, list: await new Catalogue(upstream, undefined, () => undefined).refresh() };
   } catch (error) {
     signal?.throwIfAborted();
-    if (!(error instanceof UserError)) throw error;
-    const redactor = new Redactor();
-    redactor.keepAll(secretsOf(target));
-    const { code, text, fingerprint } = error.report;
-    throw new UserError(code, redactor.redact(text), { fingerprint });
+    throw error;
   } finally {
     signal?.removeEventListener('abort', hangUp);
     await upstream.close();

@@ -20,10 +20,6 @@ const READ_SILENCE_MS = 30_000;
 const TOOL_TIMEOUT_MS = 60_000;
 const CATALOGUE_AGE_MS = 60 * 60_000;
 
-function refused(detail: string): UserError {
-  return watchError('protocol-refused', (words) => words.readRefused(plain(detail, 200)));
-}
-
 const paused = (): UserError => watchError('paused', (words) => words.bridgePaused);
 
 /** An instance as the watches see it. */
@@ -46,7 +42,7 @@ export class InstanceWatchSource implements WatchSource {
     const reply = redactor.redact(await upstream.read(method, params, { silenceMs: READ_SILENCE_MS }));
     // Nobody is there to answer a question about a background read.
     if (reply.result && resultTypeOf(reply.result) === 'complete') return parseRaw(reply.result);
-    throw refused(textOf(reply.error?.['message'] ?? reply.result?.['resultType']));
+    throw this.refused(textOf(reply.error?.['message'] ?? reply.result?.['resultType']));
   }
 
   async readingTools(): Promise<Tool[]> {
@@ -82,10 +78,10 @@ export class InstanceWatchSource implements WatchSource {
       throw failure ?? watchError('forbidden', (words) => words.notAllowed(plain(name)));
     }
     const safe = redactor.redact(reply);
-    if (safe.error) throw refused(textOf(safe.error['message']));
+    if (safe.error) throw this.refused(textOf(safe.error['message']));
     const { content, structuredContent } = parseRaw(safe.result);
     const texts = listOf(content).map((block) => textOf(objectOf(block)['text']));
-    if (outcome !== 'ok') throw refused(texts.join(' '));
+    if (outcome !== 'ok') throw this.refused(texts.join(' '));
     const values = [structuredContent, ...texts.map((text) => tryParseJson(text))];
     // JSON may also come with prose or a code fence around it.
     return values.some((value) => typeof value === 'object')
@@ -123,5 +119,10 @@ export class InstanceWatchSource implements WatchSource {
       entry.pushing = !entry.pushing;
       entry.listener.pushing(entry.pushing);
     }
+  }
+
+  private refused(said: string): UserError {
+    const detail = plain(this.deps.redactor.redactFailure(said), 200);
+    return watchError('protocol-refused', (words) => words.readRefused(detail));
   }
 }

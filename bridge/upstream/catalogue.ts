@@ -8,7 +8,6 @@ import { readPages } from './paging.ts';
 import { upstreamError, type UpstreamError } from './upstream-error.ts';
 import { SHARED_CAPABILITIES } from './handshake.ts';
 import { mirroredArguments, type MirroredArgument } from './mirrored-headers.ts';
-import { detailOf } from './post.ts';
 import { ttlOf } from './result-cache.ts';
 import type { SavedServer } from './saved-server.ts';
 import type { RequestOptions, Upstream } from './upstream.ts';
@@ -62,12 +61,16 @@ function toolList(result: JsonObject, mirrorsHeaders: boolean): ToolList {
 
 /** Every page of the tool list, each with its large members unparsed. */
 async function fetchPages(upstream: Upstream): Promise<JsonObject[]> {
-  const refused = (detail: string): UpstreamError =>
-    upstreamError('protocol-refused', (say) => say.listRefused(upstream.connection?.http.host ?? '', detail));
+  const refused = (detail: string): UpstreamError => {
+    const http = upstream.connection?.http;
+    return upstreamError('protocol-refused', (say) =>
+      say.listRefused(http?.host ?? '', http?.quote(detail) ?? ''),
+    );
+  };
   const { pages, complete } = await readPages(async (cursor) => {
     const reply = await upstream.read('tools/list', { cursor }, LISTING);
     if (reply.error?.['code'] === ERROR.methodNotFound) return {};
-    if (reply.error) throw refused(detailOf({ status: 200, reply }));
+    if (reply.error) throw refused(textOf(reply.error['message']) || String(reply.error['code']));
     if (resultTypeOf(reply.result) !== 'complete') throw refused('resultType');
     return reply.result;
   }, MAX_PAGES);

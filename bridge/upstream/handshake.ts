@@ -73,7 +73,7 @@ function describe(era: Era, protocolVersion: string, result: JsonObject): Server
 
 function refusal(http: HttpClient, posted: Posted): UpstreamError {
   if (!posted.reply) return upstreamError('not-trackily', (say) => say.notTrackily(http.host, posted.status));
-  const detail = detailOf(posted);
+  const detail = detailOf(http, posted);
   // Some servers report a bad token as a JSON-RPC error under HTTP 200.
   if (
     /unauthori[sz]ed|(?:invalid|missing|expired|revoked).{0,20}token|token.{0,20}(?:invalid|expir|revoked)|jeton/i.test(
@@ -136,7 +136,7 @@ async function initialize(http: HttpClient, id: number, wanted: string): Promise
   const agreed = textOf(result['protocolVersion']);
   if (!/^[\w.-]{1,20}$/.test(agreed)) throw refusal(http, posted);
   if (![...LEGACY_VERSIONS, MODERN_VERSION].includes(agreed))
-    throw upstreamError('protocol-refused', (say) => say.versionUnknown(http.host, agreed));
+    throw upstreamError('protocol-refused', (say) => say.versionUnknown(http.host, http.quote(agreed)));
   const headers = {
     'mcp-protocol-version': agreed,
     ...(posted.sessionId && { 'mcp-session-id': posted.sessionId }),

@@ -1,12 +1,16 @@
+import { shortenBetweenWords, visibleText } from '../../common/plain-text.ts';
 import { version } from '../../package.json';
+import { Redactor } from '../wire/redactor.ts';
 import type { Target } from './address.ts';
 import { ConnectionPool } from './connection-pool.ts';
 import { Connector } from './connector.ts';
+import { secretsOf } from './extra-headers.ts';
 import type { Network } from './network.ts';
 import { redirectError } from './proxy-refusals.ts';
 import { Transfer, type HttpAnswer, type HttpRequest } from './transfer.ts';
 
 const MAX_REDIRECTS = 3;
+const MAX_QUOTED_LENGTH = 200;
 
 /** HTTP to one instance with one token. It never repeats a request that the server may have acted on. */
 export class HttpClient {
@@ -14,6 +18,7 @@ export class HttpClient {
   readonly pool: ConnectionPool;
   private readonly url: URL;
   private readonly headers: Record<string, string>;
+  private readonly redactor = new Redactor();
 
   constructor(target: Target, network: Network) {
     this.url = new URL(target.url);
@@ -26,6 +31,12 @@ export class HttpClient {
       authorization: `Bearer ${target.token}`,
     };
     this.pool = new ConnectionPool(this.url.origin, new Connector(target, network));
+    this.redactor.keepAll(secretsOf(target));
+  }
+
+  /** A server's own words about a failure, fit for one sentence of ours. */
+  quote(said: string): string {
+    return visibleText(shortenBetweenWords(this.redactor.redactFailure(said), MAX_QUOTED_LENGTH));
   }
 
   /** A redirect is never remembered, even a permanent one: a maintenance page may be lifted. */
@@ -39,7 +50,7 @@ export class HttpClient {
       // 307 and 308 promise that the request was not acted on. So does a web server's 301 that adds a slash.
       const unrun = status === 307 || status === 308 || (status === 301 && next.href === `${url.href}/`);
       if (next.origin !== url.origin || !unrun || hops === MAX_REDIRECTS)
-        throw redirectError(this.host, status, next);
+        throw redirectError(this, status, next);
       url = next;
     }
   }

@@ -134,7 +134,7 @@ async function listenLegacy(
   });
   if (answer.streamed) return 'ended';
   // A firewall may forbid the GET, or a server not implement it, while all else works.
-  if (answer.status !== 403 && answer.status !== 501) checkStatus(http.host, answer);
+  if (answer.status !== 403 && answer.status !== 501) checkStatus(http, answer);
   // The server has not yet noticed that our last stream is gone.
   if (answer.status === 409) return 'broken';
   // A lost session, a new era and a server with no such stream all refuse alike. A request tells them apart.

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shortenBetweenWords, visibleText } from '../../common/plain-text.ts';
 import { isObject, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { JsonError, JsonLimitError, parseRaw, parseJson, tryParseJson } from '../wire/parse-json.ts';
 import type { Reply } from '../wire/rpc.ts';
@@ -30,7 +29,6 @@ const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/
 const DEFAULT_RESUME_MS = 500;
 /** Attempts in a row that bring no new event. */
 const MAX_IDLE_RESUMES = 3;
-const MAX_DETAIL_LENGTH = 200;
 
 /** Loose about the envelope, since a POST has only one reply. A result's large members stay unparsed. */
 function replyIn(message: Json | undefined): Reply | undefined {
@@ -55,11 +53,8 @@ function answerIn(host: string, data: Buffer): Json | undefined {
   }
 }
 
-/** A server's own words, fit for one sentence of ours. */
-export function detailOf({ status, reply }: Posted): string {
-  const said = textOf(reply?.error?.['message']);
-
-  return visibleText(shortenBetweenWords(said, MAX_DETAIL_LENGTH)) || `HTTP ${status}`;
+export function detailOf(http: HttpClient, { status, reply }: Posted): string {
+  return http.quote(textOf(reply?.error?.['message'])) || `HTTP ${status}`;
 }
 
 function retryAfterMs({ headers }: HttpAnswer): number | undefined {
@@ -69,14 +64,15 @@ function retryAfterMs({ headers }: HttpAnswer): number | undefined {
 }
 
 /** Throws for the statuses that mean the same whatever was asked. */
-export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): void {
+export function checkStatus(http: HttpClient, answer: HttpAnswer, reply?: Reply): void {
+  const { host } = http;
   const { status } = answer;
   const refusal = !reply && proxyRefusal(host, answer);
   if (refusal) throw refusal;
   if (status === 401)
     throw upstreamError('token-rejected', (say) => say.tokenRejected(host), { outcome: 'token-rejected' });
   if (status === 403)
-    throw upstreamError('forbidden', (say) => say.forbidden(host, detailOf({ status, reply })), {
+    throw upstreamError('forbidden', (say) => say.forbidden(host, detailOf(http, { status, reply })), {
       outcome: 'forbidden',
     });
   if (status === 413)
@@ -90,7 +86,7 @@ export function checkStatus(host: string, answer: HttpAnswer, reply?: Reply): vo
       outcome: 'rate-limited',
     });
   const detail = reply?.error?.['message']
-    ? `HTTP ${status}, ${detailOf({ status, reply })}`
+    ? `HTTP ${status}, ${detailOf(http, { status, reply })}`
     : `HTTP ${status}`;
   throw upstreamError('server-error', (say) => say.serverError(host, detail), { ...facts, delivered: true });
 }
@@ -148,7 +144,7 @@ export async function post(http: HttpClient, request: JsonObject, options: PostO
     })
     .catch(unlessResumable);
   if (answer && !answer.streamed) reply = replyIn(answerIn(http.host, answer.body));
-  if (answer) checkStatus(http.host, answer, reply);
+  if (answer) checkStatus(http, answer, reply);
   const sessionId = answer?.headers['mcp-session-id']?.toString();
 
   for (let idle = 0; canResume() && idle < MAX_IDLE_RESUMES;) {

@@ -8,9 +8,13 @@ const SIGN_IN_PAGE =
 const CERTIFICATE_PAGE = /No required SSL certificate|SSL certificate error/;
 const PAGE_START_BYTES = 2048;
 
-export function redirectError(host: string, status: number, next: URL): UpstreamError {
+export function redirectError(
+  server: { host: string; quote(said: string): string },
+  status: number,
+  next: URL,
+): UpstreamError {
   // The query is left out: a sign-in page's holds a session.
-  const target = next.origin + next.pathname;
+  const [host, target] = [server.host, server.quote(next.origin + next.pathname)];
   const facts = { delivered: status === 302 || status === 303 };
   return SIGN_IN_PAGE.test(target)
     ? upstreamError('sign-in-required', (say) => say.signInPage(host, target), facts)

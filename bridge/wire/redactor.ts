@@ -11,7 +11,7 @@ const LONGER_THAN_ANY_ID = 24;
 const MAX_EXPIRING = 1024;
 const TRACE_LENGTH = 24;
 
-/** With a `name`, the value is a secret only where it follows that name. */
+/** With a `name`, the value could be ordinary data, and is told from it by that name. */
 export interface Secret {
   value: string;
   name?: string;
@@ -153,6 +153,11 @@ export class Redactor {
       return item;
     };
     return visit(value) as Value;
+  }
+
+  /** A server's words about a failure are logged and put in reports, so a short value goes even without its name. */
+  redactFailure(said: string): string {
+    return this.named.reduce((rest, { value }) => hide(rest, value), this.redact(said));
   }
 
   /** A number or a short word is told from an id or an amount only by its key. */

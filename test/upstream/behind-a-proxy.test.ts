@@ -101,6 +101,39 @@ describe('extra headers', () => {
   });
 
   test.each([
+    ['an error', (received, said) => received.fail(-32603, said)],
+    ['a failed result', (_, said) => ({ ...textResult(said), isError: true })],
+    ['HTTP 403', (received, said) => received.fail(-32001, said, { status: 403 })],
+    ['HTTP 500', (received, said) => received.fail(-32603, said, { status: 500 })],
+    ['a redirect', ({ response }) => void response.writeHead(302, { location: '/refus/k~7' }).end()],
+  ])('keep a short value that %s repeats with no name out of every file and report', async (_, refuse) => {
+    const [server, app] = [await startTracker(), await startBridge()];
+    const headers = [{ name: 'X-Pin', value: 'k~7' }];
+    const { id: instanceId } = await addAllowing(app, server, { headers });
+    const client = await app.connect();
+    const echo = (received) => refuse(received, 'Le code « k~7 » a expiré');
+    // Only a tool call has failed results.
+    const fail = (received) => echo(received) && received.fail(-32603, 'Code k~7');
+    Object.assign(server.on, { 'tools/call': echo, 'resources/read': fail });
+    await client.call('create_note');
+    const watch = { resource: { uri: 'regie://bilan', name: 'Bilan' }, condition: { kind: 'any-change' } };
+    const watching = await attempt(() =>
+      app.run('watches.add', { instanceId, ...watch, intervalSeconds: 60 }),
+    );
+    server.on['tools/list'] = fail;
+    const reports = [
+      watching,
+      await app.activity(),
+      await app.run('doctor'),
+      await attempt(() => app.add(server, { headers })),
+    ];
+    const shown = JSON.stringify([reports, await app.run('state'), app.alerts]);
+    await app.engine.stop({ deliberate: true });
+    for (const report of reports) expect(JSON.stringify(report)).toContain('[hidden]');
+    expect([shown.includes('k~7'), filesHolding(app.home, 'k~7')]).toEqual([false, []]);
+  });
+
+  test.each([
     [{ name: 'Authorization', value: 'Basic c2VjcmV0' }, 'sets the header Authorization itself'],
     [{ name: 'X-Gate: secret', value: '' }, 'name has only letters'],
     [{ name: 'X-Gate', value: 'secret\r\nHost: other' }, 'line break'],
