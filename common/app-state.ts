@@ -1,14 +1,6 @@
 import type { Language, Localized } from './language.ts';
+import type { Preferences } from './preferences.ts';
 import type { Mode, ToolChanges, ToolClass, ToolRule, Treatment } from './rules.ts';
-
-export interface Preferences {
-  language: Language | 'system';
-  startAtLogin: boolean;
-  checkForUpdates: boolean;
-  /** How long a prompt may wait. Null follows the asking app. */
-  deadlineSeconds: number | null;
-  retentionDays: number;
-}
 
 /** `idle`: nothing has been sent since the app started. */
 export type Health = 'idle' | 'connected' | 'unreachable' | 'token-rejected' | 'keychain-locked';

@@ -5,6 +5,7 @@ import type { AppState, DoctorReport, InstanceState, ToolState } from './app-sta
 import { TOOL_LISTS } from './host-limits.ts';
 import { HOST_IDS, type HostEditPreview, type HostEditResult, type HostState } from './hosts.ts';
 import { instance, nothing, text } from './payloads.ts';
+import { preferences } from './preferences.ts';
 import { MODES, TOOL_RULES } from './rules.ts';
 import { watchInputs, type WatchOutputs } from './watch-operations.ts';
 
@@ -39,16 +40,6 @@ const activityFilter = z.strictObject({
   since: z.number().optional(),
 });
 export type ActivityFilter = z.infer<typeof activityFilter>;
-
-export const MAX_RETENTION_DAYS = 3650;
-
-export const preferences = z.strictObject({
-  language: z.enum(['system', 'en', 'fr']),
-  startAtLogin: z.boolean(),
-  checkForUpdates: z.boolean(),
-  deadlineSeconds: z.int().min(1).max(3600).nullable(),
-  retentionDays: z.int().min(1).max(MAX_RETENTION_DAYS),
-});
 
 /** Everything that the window and the CLI can ask of the engine, with the payload that each must carry. */
 export const operationInputs = {

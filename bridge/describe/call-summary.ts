@@ -66,7 +66,7 @@ export function isShownAsBefore(field: Field, lookedUp: LookedUp, preview: Json[
 function spendsMore(call: DescribedCall, stakes: Stakes, pairs: Pair[]): boolean {
   const rises = (pair: Pair): boolean => {
     const { before = 0, after = 0 } = amountsOf(pair) ?? {};
-    return after > before && wordsOf(pair.path.at(-1) ?? '').some((word) => AMOUNT.test(word));
+    return after > before && wordsOf(keyOfField(pair)).some((word) => AMOUNT.test(word));
   };
   const scalesDown = Object.entries(call.arguments).some(
     ([key, value]) => (amountOf(key, value)?.value ?? 0) < 0,

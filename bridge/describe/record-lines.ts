@@ -2,7 +2,7 @@ import type { Language } from '../../common/language.ts';
 import { recordMessages } from '../../common/messages/records.ts';
 import type { Line } from '../../common/prompts.ts';
 import { isIdKey, isLabelKey, keyTest } from '../classify/vocabulary.ts';
-import { amountOf, isActive, isSameValue, keyOfField, type Field } from '../records/fields.ts';
+import { amountOf, isActive, isChanged, keyOfField, type Field } from '../records/fields.ts';
 import { amountsOf, type Pair } from '../records/pairs.ts';
 import { kindNamedBy } from '../records/references.ts';
 import { textOf, type Json } from '../wire/json.ts';
@@ -101,8 +101,8 @@ function rowText({ row = {} }: Pair, context: RecordContext): string {
   return parts.map((part, at) => (at === 0 ? part : inSentence(part))).join(', ');
 }
 
-export function pairLabel({ path }: Pair, language: Language): string {
-  return labelFor(path.at(-1) ?? '', language);
+export function pairLabel(pair: Pair, language: Language): string {
+  return labelFor(keyOfField(pair), language);
 }
 
 /** How much an amount moves: "×12", "+20 %". */
@@ -117,7 +117,7 @@ function movement(pair: Pair, language: Language): string | undefined {
 export function pairLines(pairs: Pair[], context: RecordContext): Line[] {
   const { language } = context;
   return pairs.flatMap((pair, at) => {
-    const key = pair.path.at(-1) ?? '';
+    const key = keyOfField(pair);
     const unit = amountOf(key, pair.before)?.unit;
     const text = (value: Json | undefined): string => {
       const isReference = isIdKey(key) && (typeof value === 'number' || typeof value === 'string');
@@ -125,7 +125,7 @@ export function pairLines(pairs: Pair[], context: RecordContext): Line[] {
         ? referenceText(key, value, context)
         : (amountText(key, value, context, unit) ?? valueText(key, value, language));
     };
-    const isSame = isSameValue(key, pair.before, pair.after);
+    const isSame = !isChanged(pair);
     const line: Line = {
       depth: pair.row ? 1 : 0,
       label: pairLabel(pair, language),

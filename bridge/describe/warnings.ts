@@ -1,7 +1,7 @@
 import type { Language } from '../../common/language.ts';
 import { recordMessages } from '../../common/messages/records.ts';
 import { shorten } from '../../common/plain-text.ts';
-import { isSameValue, valueAt, type Difference } from '../records/fields.ts';
+import { isChanged, valueAt, type Difference } from '../records/fields.ts';
 import type { LookedUp } from '../records/named-records.ts';
 import { amountsOf, type Pair } from '../records/pairs.ts';
 import { textOf } from '../wire/json.ts';
@@ -51,8 +51,8 @@ export function undoWarnings(
   if (!changes || subject?.reading.kind === 'missing') return [];
   if (subject?.reading.kind !== 'found') return [words.undoUnchecked];
   const { fields } = subject.reading;
-  const later = changes.filter(
-    ({ path, after }) => !isSameValue(path.at(-1) ?? '', after, valueAt(fields, path)),
+  const later = changes.filter(({ path, after }) =>
+    isChanged({ path, before: after, after: valueAt(fields, path) }),
   );
   return later.map((change) => words.changedSince(shorten(pairLabel(change, language), LABEL_LENGTH)));
 }

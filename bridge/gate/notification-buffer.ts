@@ -1,4 +1,4 @@
-import type { RequestOptions } from '../upstream/upstream.ts';
+import type { RequestOptions } from '../upstream/sender.ts';
 import { textOf, type JsonObject } from '../wire/json.ts';
 import type { Redactor } from '../wire/redactor.ts';
 import type { Caller } from './deps.ts';

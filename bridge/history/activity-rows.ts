@@ -10,6 +10,7 @@ import { wordsOf } from '../classify/vocabulary.ts';
 import { headlineOf, subjectsText } from '../describe/headline.ts';
 import { pairLines } from '../describe/record-lines.ts';
 import { capitalised, inSentence, labelFor } from '../describe/words.ts';
+import { keyOfField } from '../records/fields.ts';
 import { detailsOf } from '../records/pairs.ts';
 import { recordsNamedBy } from '../records/references.ts';
 import type { Tool } from '../upstream/catalogue.ts';
@@ -73,8 +74,10 @@ export function rowWords(language: Language): (entry: ActivityEntry) => string {
     if (undone) text += ` ${words.undone}`;
     for (const { kind, id, name = '', changes = [] } of records ?? []) {
       text += ` ${once(`${tool} ${kind}`, () => [undefined, ''].map((name) => headlineOf({ tool }, [{ kind, id: '', name }], language)).join(' '))} ${id} ${name}`;
-      for (const { path, before = '', after = '' } of changes)
-        text += ` ${once(` ${path.at(-1)}`, () => labelFor(path.at(-1) ?? '', language))} ${before} ${after}`;
+      for (const { path, before = '', after = '' } of changes) {
+        const key = keyOfField({ path });
+        text += ` ${once(` ${key}`, () => labelFor(key, language))} ${before} ${after}`;
+      }
     }
     return text;
   };

@@ -1,7 +1,7 @@
 import type { FieldChange, RecordChange } from '../../common/activity.ts';
 import { shorten } from '../../common/plain-text.ts';
 import { maskSecrets } from '../classify/secrets.ts';
-import { differences, isLive, isSameValue, pathOf, type Difference } from '../records/fields.ts';
+import { differences, isChanged, isLive, pathOf, type Difference } from '../records/fields.ts';
 import type { LookedUp } from '../records/named-records.ts';
 import { stringify, type Json } from '../wire/json.ts';
 import { tryParseJson } from '../wire/parse-json.ts';
@@ -52,7 +52,7 @@ export function changesOf(before: LookedUp[], after: LookedUp[], deletes: boolea
         ? differences(reading.fields, later.fields).filter(
             (each) => !isLive(each) || pairs.some((pair) => pathOf(pair) === pathOf(each)),
           )
-        : pairs.filter((pair) => !isSameValue(pair.path.at(-1) ?? '', pair.before, pair.after));
+        : pairs.filter(isChanged);
     return {
       ...named,
       changes: changes.slice(0, MAX_FIELDS).map(fieldChange),

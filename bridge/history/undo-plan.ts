@@ -107,7 +107,7 @@ function bySameTool(tool: Tool | undefined, original: Original): UndoCall | unde
   );
   for (const { path, argument, before, after } of pairs) {
     const value = asArgument(
-      path.at(-1) ?? '',
+      keyOfField({ path }),
       before,
       argument.length === 1 ? typesOf(tool, argument.join()) : [],
       after,
@@ -124,7 +124,7 @@ function byUpdateTool(tool: Tool, original: Original): UndoCall | undefined {
   const keys = Object.keys(propertiesOf(tool.definition));
   const given: JsonObject = {};
   for (const { path, before } of original.changes) {
-    const key = keys.find((each) => bareKey(each) === bareKey(path.at(-1) ?? ''));
+    const key = keys.find((each) => bareKey(each) === bareKey(keyOfField({ path })));
     const value = key && asArgument(key, before, typesOf(tool, key));
     if (key === undefined || value === undefined) return undefined;
     given[key] = value;

@@ -5,7 +5,7 @@ import { historyMessages, type UndoStatus as Status } from '../../common/message
 import { subjectsText } from '../describe/headline.ts';
 import { valueText } from '../describe/values.ts';
 import { capitalised, labelFor } from '../describe/words.ts';
-import { isSameValue, valueAt, type Difference, type Field } from '../records/fields.ts';
+import { isSameValue, keyOfField, valueAt, type Difference, type Field } from '../records/fields.ts';
 import type { RecordReader } from '../records/record-reader.ts';
 import { keyOf } from '../records/references.ts';
 import type { Tool } from '../upstream/catalogue.ts';
@@ -29,8 +29,8 @@ type Ask = (
 
 const READ_MS = 5000;
 
-const isSame = ({ path }: Difference, one: Difference['before'], other: Difference['before']): boolean =>
-  isSameValue(path.at(-1) ?? '', one, other);
+const isSame = (field: Difference, one: Difference['before'], other: Difference['before']): boolean =>
+  isSameValue(keyOfField(field), one, other);
 
 function isUndoable({ outcome, undone }: ActivityEntry): boolean {
   return (outcome === 'ok' || outcome === 'outcome-unknown') && !undone;
@@ -99,7 +99,7 @@ function sentences(byStatus: Map<Status, Reversal[][]>, language: Language): str
     }
     return records.map((reversals, at) => {
       const values = earliest(reversals).map(({ path, before }) => {
-        const key = path.at(-1) ?? '';
+        const key = keyOfField({ path });
         return lineText(
           { depth: 0, label: labelFor(key, language), value: valueText(key, before, language) },
           language,

@@ -15,8 +15,18 @@ type HistoryOperations = Pick<
 
 /** An instance that was removed has none, so its changes offer no Undo. */
 function toolsByInstance({ instances }: AppServices): (instanceId: string) => Tool[] {
-  const tools = new Map(instances.all().map((instance) => [instance.id, instance.usableTools()]));
-  return (instanceId) => tools.get(instanceId) ?? [];
+  const tools = new Map<string, Tool[]>();
+  return (instanceId) => {
+    const usable =
+      tools.get(instanceId) ??
+      instances
+        .all()
+        .find(({ id }) => id === instanceId)
+        ?.usableTools() ??
+      [];
+    tools.set(instanceId, usable);
+    return usable;
+  };
 }
 
 /** For the tray: the last change that has not been undone, or its whole batch. */

@@ -18,7 +18,7 @@ const MOVES_BY_ITSELF = oneOf(
 );
 const SET_BY_HAND = oneOf('limit|cap|max|min|model|target|goal|plafond|id');
 
-export const keyOfField = ({ path }: Field): string => path.at(-1) ?? '';
+export const keyOfField = ({ path }: Pick<Field, 'path'>): string => path.at(-1) ?? '';
 export const pathOf = ({ path }: Pick<Field, 'path'>): string => path.map(bareKey).join('.');
 
 /** The record itself, out of whatever wraps it: `{"data": {"campaign": {…}}}`, or a list of one. */
@@ -100,6 +100,10 @@ export interface Difference {
   after: Json | undefined;
 }
 
+export function isChanged(difference: Difference): boolean {
+  return !isSameValue(keyOfField(difference), difference.before, difference.after);
+}
+
 export function valueAt(fields: Field[], path: string[]): Json | undefined {
   return fields.find(
     (field) => field.path.length === path.length && field.path.every((step, at) => step === path[at]),
@@ -112,7 +116,7 @@ export function differences(before: Field[], after: Field[]): Difference[] {
   const [was, is] = [byPath(before), byPath(after)];
   return [...new Map([...was, ...is])]
     .map(([key, { path }]) => ({ path, before: was.get(key)?.value, after: is.get(key)?.value }))
-    .filter((each) => !isSameValue(each.path.at(-1) ?? '', each.before, each.after));
+    .filter(isChanged);
 }
 
 const isStateKey = keyTest('(?:is|est)?(?:active|actif|enabled)|status|statut|state|etat');

@@ -3,7 +3,7 @@ import { OPPOSITES } from '../classify/verbs.ts';
 import { wordsOf } from '../classify/vocabulary.ts';
 import type { AmountChange } from '../rules/rulebook.ts';
 import type { JsonObject } from '../wire/json.ts';
-import { differences, isActive, isSameValue, pathOf, type Difference, type Field } from './fields.ts';
+import { differences, isActive, isChanged, pathOf, type Difference, type Field } from './fields.ts';
 import { amountsOf, detailsOf, pairsOf, type ArgumentPair } from './pairs.ts';
 import { unavailable, type PendingChange, type Reading, type RecordReader } from './record-reader.ts';
 import { keyOf, type RecordRef } from './references.ts';
@@ -26,7 +26,7 @@ export function wouldChange(toolName: string, { reading, pairs }: LookedUp): boo
   const switches = OPPOSITES.filter(([off]) => !off.startsWith('archiv'));
   const active = isActive(reading.fields);
   const flips = active !== undefined && switches.some(([off, on]) => words.includes(active ? off : on));
-  return flips || pairs.some(({ path, before, after }) => !isSameValue(path.at(-1) ?? '', before, after));
+  return flips || pairs.some(isChanged);
 }
 
 /** The records that one call names, as they were when last read. */

@@ -110,10 +110,11 @@ export function detailsOf(pair: Pair): Pair[] {
 }
 
 /** Both sides as numbers, if they are amounts in the same unit. */
-export function amountsOf({ path, before, after }: Pair): { before: number; after: number } | undefined {
-  const [was, becomes] = [before, after].map((value) => amountOf(path.at(-1) ?? '', value));
+export function amountsOf(pair: Pair): { before: number; after: number } | undefined {
+  const key = keyOfField(pair);
+  const [was, becomes] = [pair.before, pair.after].map((value) => amountOf(key, value));
   const sameUnit = !was?.unit || !becomes?.unit || was.unit === becomes.unit;
-  return was && becomes && sameUnit && !isLabelKey(path.at(-1) ?? '')
+  return was && becomes && sameUnit && !isLabelKey(key)
     ? { before: was.value, after: becomes.value }
     : undefined;
 }

@@ -104,10 +104,9 @@ export class RecordReader {
   /** Never rejects. An aborted read is `slow`. */
   async read(ref: Pick<RecordRef, 'kind' | 'id'>, signal: AbortSignal): Promise<Reading> {
     if (!this.deps.saved.description?.capabilities['resources']) return unavailable('notOffered');
-    if (!this.knownTemplates().has(ref.kind)) await this.refreshTemplates();
-    const uri = this.knownTemplates()
-      .get(ref.kind)
-      ?.replace('{}', () => encodeURIComponent(ref.id.toWellFormed()));
+    const known = (): string | undefined => this.knownTemplates().get(ref.kind);
+    const template = known() ?? (await this.refreshTemplates().then(known));
+    const uri = template?.replace('{}', () => encodeURIComponent(ref.id.toWellFormed()));
     if (!uri) return unavailable('notOffered');
     try {
       return readingIn(

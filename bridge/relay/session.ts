@@ -166,8 +166,7 @@ export class Session implements ClientSession {
     const fault = logLevelFault(level);
     if (fault) return fault;
     client.logLevel = textOf(level);
-    const { upstream } = this.deps;
-    if (upstream.connection) void upstream.wantLogs(upstream.connection, client.logLevel);
+    this.deps.upstream.wantLogs(client.logLevel);
     return { result: {} };
   }
 

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Preferences } from '../../common/app-state.ts';
-import { MAX_RETENTION_DAYS, preferences } from '../../common/operations.ts';
+import { MAX_RETENTION_DAYS, preferences, type Preferences } from '../../common/preferences.ts';
 import { InstanceList } from './instance-list.ts';
 import { mutex } from './mutex.ts';
 import { StoredFile, type DamageListener } from './stored-file.ts';

@@ -5,12 +5,13 @@ import { parseRaw } from '../wire/parse-json.ts';
 import { resultTypeOf } from '../wire/protocol.ts';
 import { ERROR } from '../wire/rpc.ts';
 import { readPages } from './paging.ts';
+import type { RequestOptions } from './sender.ts';
 import { upstreamError, type UpstreamError } from './upstream-error.ts';
 import { SHARED_CAPABILITIES } from './handshake.ts';
 import { mirroredArguments, type MirroredArgument } from './mirrored-headers.ts';
 import { ttlOf } from './result-cache.ts';
 import type { SavedServer } from './saved-server.ts';
-import type { RequestOptions, Upstream } from './upstream.ts';
+import type { Upstream } from './upstream.ts';
 
 export interface Tool {
   name: string;

@@ -4,9 +4,10 @@ import { LIST_NAMES, LISTS, type ListName } from '../wire/protocol.ts';
 import { ERROR } from '../wire/rpc.ts';
 import { envelope, type Connection, type ServerDescription } from './handshake.ts';
 import { mirroredHeaders } from './mirrored-headers.ts';
+import type { RequestOptions } from './sender.ts';
 import type { StreamEvent } from './transfer.ts';
 import { checkStatus, messageIn, post } from './post.ts';
-import type { RequestOptions, Upstream } from './upstream.ts';
+import type { Upstream } from './upstream.ts';
 
 export interface Interests {
   lists: ListName[];

@@ -2,29 +2,19 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoff } from '../wire/backoff.ts';
 import { type JsonObject } from '../wire/json.ts';
-import { LOG_LEVELS, metaOf, type ReadMethod } from '../wire/protocol.ts';
-import { ERROR, notification, type Reply } from '../wire/rpc.ts';
+import { type ReadMethod } from '../wire/protocol.ts';
+import { ERROR, type Reply } from '../wire/rpc.ts';
 import type { Target } from './address.ts';
 import type { Network } from './network.ts';
+import { Sender, type AttemptOptions, type RequestOptions } from './sender.ts';
 import { suggestsStaleConnection, lostSession } from './session-expiry.ts';
 import { upstreamError, UpstreamError } from './upstream-error.ts';
-import { envelope, handshake, type Connection, type Requester } from './handshake.ts';
+import { handshake, type Connection } from './handshake.ts';
 import { HttpClient } from './http.ts';
-import { mirroredHeaders, type MirroredArgument } from './mirrored-headers.ts';
-import { post, type Posted, type PostOptions } from './post.ts';
-import { ServerMessages, tell, type MessageHandlers } from './server-messages.ts';
+import { type Posted } from './post.ts';
+import { tell } from './server-messages.ts';
 
-export interface RequestOptions extends MessageHandlers {
-  signal?: AbortSignal;
-  silenceMs?: number;
-  /** How many times a request that failed may be sent again. */
-  retries?: number;
-  requester?: Requester;
-}
-
-export interface SendOptions
-  extends RequestOptions, Pick<PostOptions, 'effect' | 'finishOnceSent' | 'beforeSend'> {
-  mirrored?: MirroredArgument[];
+export interface SendOptions extends AttemptOptions {
   /** Consulted before every further attempt. `delivered`: the server may have acted on the last one. */
   mayResend(delivered: boolean): boolean;
 }
@@ -51,8 +41,6 @@ interface UpstreamEvents {
   contact: [failure?: UpstreamError];
 }
 
-/** No host waits this long, and a call that is still talking is never cut. */
-const SILENCE_MS = 10 * 60_000;
 const RETRIES = 2;
 const FIRST_RETRY_MS = 150;
 const LONGEST_RETRY_WAIT_MS = 10_000;
@@ -66,12 +54,12 @@ const PINGS = { legacy: 'ping', modern: 'server/discover' } as const;
 export class Upstream extends EventEmitter<UpstreamEvents> {
   /** Undefined until a handshake has succeeded. */
   connection: Connection | undefined;
-  readonly messages = new ServerMessages();
+  private readonly sender = new Sender();
+  readonly messages = this.sender.messages;
+  readonly nextId = this.sender.nextId;
   private http: Promise<HttpClient> | undefined;
   private opening: Promise<Connection> | undefined;
   private checkedAt = 0;
-  private lastId = 0;
-  private logLevel: { connection: Connection; rank: number; set: Promise<unknown> } | undefined;
 
   /** Returns the connection, which can read, and apart from it the only way to call a tool. */
   static create(
@@ -89,8 +77,6 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     super();
     this.setMaxListeners(0);
   }
-
-  readonly nextId = (): number => ++this.lastId;
 
   async open(): Promise<Connection> {
     return this.connection ?? this.reopen();
@@ -158,12 +144,9 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   async proveConnection(): Promise<void> {
     const { connection } = this;
     if (!connection?.http.pool.isWorthProving) return;
-    await this.send(
-      connection,
-      PINGS[connection.server.era],
-      {},
-      { signal: AbortSignal.timeout(PROOF_MS) },
-    ).catch(() => undefined);
+    await this.sender
+      .send(connection, PINGS[connection.server.era], {}, { signal: AbortSignal.timeout(PROOF_MS) })
+      .catch(() => undefined);
   }
 
   /** Rejects with an `UpstreamError`, or with the signal's reason. */
@@ -172,11 +155,7 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
   }
 
   /** It may change something, so it is sent again only on proof that it did not run. */
-  async forward(
-    method: OtherMethod,
-    params: JsonObject,
-    options: Omit<SendOptions, 'mayResend'>,
-  ): Promise<Reply> {
+  async forward(method: OtherMethod, params: JsonObject, options: AttemptOptions): Promise<Reply> {
     return (
       await this.request(method, params, {
         ...options,
@@ -216,10 +195,10 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
     options: SendOptions,
   ): Promise<Answered> {
     let used = this.connection ?? (await this.reopen());
-    let posted = await this.send(used, method, params, options);
+    let posted = await this.sender.send(used, method, params, options);
     if (suggestsStaleConnection(used, posted)) {
       const fresh = await this.replacementFor(used, posted, options);
-      if (fresh) [used, posted] = [fresh, await this.send(fresh, method, params, options)];
+      if (fresh) [used, posted] = [fresh, await this.sender.send(fresh, method, params, options)];
     }
     const { reply, status } = posted;
     if (!reply) throw upstreamError('not-trackily', (say) => say.notTrackily(used.http.host, status));
@@ -245,62 +224,13 @@ export class Upstream extends EventEmitter<UpstreamEvents> {
       : undefined;
   }
 
-  private async send(
-    connection: Connection,
-    method: string,
-    params: JsonObject,
-    options: Omit<SendOptions, 'mayResend'>,
-  ): Promise<Posted> {
-    const { signal, effect = 'read', finishOnceSent, beforeSend, onProgress, requester = {} } = options;
-    const modern = connection.server.era === 'modern';
-    if (!modern && requester.logLevel) await this.wantLogs(connection, requester.logLevel);
-    const id = this.nextId();
-    // Our id doubles as the progress token: those of several clients could collide.
-    const added = { ...(modern && envelope(requester)), ...(onProgress && { progressToken: id }) };
-    const sent = modern || onProgress ? { ...params, _meta: { ...metaOf(params), ...added } } : params;
-    this.messages.begin(id, options);
-    try {
-      return await post(
-        connection.http,
-        { jsonrpc: '2.0', id, method, params: sent },
-        {
-          headers: modern
-            ? { ...connection.headers, ...mirroredHeaders(method, params, options.mirrored) }
-            : connection.headers,
-          resumeWith: modern ? undefined : connection.headers,
-          effect,
-          beforeSend,
-          silenceMs: options.silenceMs ?? SILENCE_MS,
-          signal,
-          finishOnceSent,
-          onMessage: (message) => this.messages.onMessage(connection, message, options, id),
-        },
-      );
-    } catch (error) {
-      // Closing the response cancels in the modern era only. A slow change is left to finish.
-      const cancels =
-        error instanceof UpstreamError ? error.facts.abandoned && effect === 'read' : signal?.aborted;
-      if (!modern && cancels) tell(connection, notification('notifications/cancelled', { requestId: id }));
-      throw error;
-    } finally {
-      this.messages.end(id);
-    }
-  }
-
   /** A client's notification that we do not know. A modern server takes none. */
   pass(message: JsonObject): void {
     if (this.connection?.server.era === 'legacy') tell(this.connection, message);
   }
 
-  /** A legacy session has one level for all clients: the lowest that any wants. The relay filters for each. */
-  wantLogs(connection: Connection, level: string): Promise<unknown> | undefined {
-    if (connection.server.era === 'modern' || !connection.server.capabilities['logging']) return undefined;
-    const rank = LOG_LEVELS.indexOf(level);
-    if (this.logLevel?.connection !== connection || rank < this.logLevel.rank) {
-      const set = this.send(connection, 'logging/setLevel', { level }, { silenceMs: 5000 });
-      this.logLevel = { connection, rank, set: set.catch(() => undefined) };
-    }
-    return this.logLevel.set;
+  wantLogs(level: string): void {
+    if (this.connection) void this.sender.wantLogs(this.connection, level);
   }
 
   /** Forgets the token and the connection, so that the next request asks for the target again. */

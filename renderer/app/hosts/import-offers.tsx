@@ -38,7 +38,7 @@ function Offer({ host, entry: { entryName, url }, onImported }: OfferProps): VNo
   async function importEntry(agreed: Trust = trust): Promise<void> {
     setTrust(agreed);
     const typed = dialog === 'token' ? token : undefined;
-    report(await check.run('hosts.import', { ...entry, ...agreed, token: typed, checkId: check.checkId }));
+    report(await check.run('hosts.import', { ...entry, ...agreed, token: typed }));
   }
   const remove = (): Promise<void> => removal.run('hosts.removeClearText', entry).then(report);
   function askForToken(): void {

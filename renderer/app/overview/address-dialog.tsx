@@ -34,7 +34,7 @@ export function AddressDialog({ instance, onClose }: { instance: InstanceState; 
   async function save(agreed: Trust = trust): Promise<void> {
     setTrust(agreed);
     const typed = { instanceId: instance.id, address, token, headers: filledIn(headers) };
-    const result = await check.run('instances.setAddress', { ...typed, ...agreed, checkId: check.checkId });
+    const result = await check.run('instances.setAddress', { ...typed, ...agreed });
     if (result.ok) setTools(result.value);
   }
 

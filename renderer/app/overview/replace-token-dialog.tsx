@@ -57,7 +57,6 @@ export function ReplaceTokenDialog({
     const result = await action.run('instances.replaceToken', {
       instanceId: instance.id,
       token,
-      checkId: action.checkId,
       ...trust,
     });
     if (!result.ok) return;

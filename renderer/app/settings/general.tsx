@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Preferences } from '../../../common/app-state.ts';
 import { settingsMessages } from '../../../common/messages/window-settings.ts';
+import type { Preferences } from '../../../common/preferences.ts';
 import { useApp, useMessages } from '../context.ts';
 import { useAction } from '../engine.ts';
 import { formatSeconds, formatUnit } from '../format.ts';

@@ -30,7 +30,7 @@ export function CredentialsForm({ first }: { first: boolean }): VNode {
   async function save(agreed: Trust, allowTwin = false): Promise<void> {
     setTrust(agreed);
     const typed = { address, token, headers: filledIn(headers), name: name.trim() || undefined };
-    await action.run('instances.add', { ...typed, ...agreed, allowTwin, checkId: action.checkId });
+    await action.run('instances.add', { ...typed, ...agreed, allowTwin });
   }
 
   const addAgain = (

@@ -2,8 +2,6 @@ import { useEffect, useState } from 'preact/hooks';
 import { useAction, type Action } from '../engine.ts';
 
 export interface Check extends Action {
-  /** Given with the operation. */
-  checkId: string;
   cancel(): void;
 }
 
@@ -16,7 +14,7 @@ export function useCheck(): Check {
   return {
     ...action,
     problem: action.problem?.code === 'cancelled' ? undefined : action.problem,
-    checkId,
+    run: (name, input) => action.run(name, { ...input, checkId }),
     cancel,
   };
 }

@@ -109,9 +109,7 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
   const all = selected.length === tools.length;
 
   const groups = [...new Map(tools.map(({ group }) => [group.key, group])).values()];
-  const drawn = groups
-    .flatMap(({ key }) => tools.filter(({ group }) => group.key === key))
-    .slice(0, useRowsDrawn(tools.length));
+  let rowsLeft = useRowsDrawn(tools.length);
 
   function setRule(targets: ToolState[], rule: ToolRule, limit?: number | null): void {
     void action.run('tools.setRule', { instanceId, tools: targets.map((tool) => tool.name), rule, limit });
@@ -159,8 +157,10 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
             </tr>
           </thead>
           {groups.map((group) => {
-            const members = drawn.filter((tool) => tool.group.key === group.key);
-            if (members.length === 0) return null;
+            const members = tools.filter((tool) => tool.group.key === group.key);
+            const drawn = members.slice(0, rowsLeft);
+            rowsLeft -= drawn.length;
+            if (drawn.length === 0) return null;
             return (
               <tbody key={group.key}>
                 <tr class="group">
@@ -181,7 +181,7 @@ export function ToolTable({ instanceId, tools }: { instanceId: string; tools: To
                     />
                   </td>
                 </tr>
-                {members.map((tool) => (
+                {drawn.map((tool) => (
                   <ToolRow
                     key={tool.name}
                     tool={tool}
