@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { whileStopped } from '../operations/setting.ts';
 import { stayAway } from '../support/person.ts';
 import { outcomeOf } from '../support/raw-client.ts';
 import { startAmericanTracker } from './mock-trackers.ts';
@@ -137,7 +136,7 @@ describe('an Allow rule', () => {
   test('that was stored in format 1 keeps no limit, and no tool shows as changed', async () => {
     const rig = await startOn();
     const path = join(rig.bridge.profile, 'instances', rig.instanceId, 'rules.json');
-    await whileStopped(rig.bridge, () => {
+    await rig.bridge.restart(() => {
       const { mode, needsReview, seen } = JSON.parse(readFileSync(path, 'utf8'));
       // The first release classed some tools more gravely than this one does.
       const classedThen = seen.map((each) =>

@@ -1,14 +1,12 @@
-import { onTestFinished } from 'vitest';
 import { approvalText } from '../../common/approval-text.ts';
-import { startSimulator } from '../../demo/server/simulator.ts';
 import { approverFor } from '../gate/rig.ts';
 import { startBridge } from '../support/bridge.ts';
 import { textOf } from '../support/raw-client.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
 /** A launcher and the engine on this server, or on the simulator. The person declines until told otherwise. */
 export async function startOn(starting?, language = 'en') {
-  const server = await (starting ?? startSimulator({ era: 'legacy' }));
-  if (!starting) onTestFinished(() => server.stop());
+  const server = await (starting ?? simulatedTrackily());
   const bridge = await startBridge();
   const { id: instanceId } = await bridge.add(server);
   await bridge.run('preferences.set', { language });

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { APPROVAL } from '../support/desktop-bridge.ts';
 import { StdioClient, timeCall } from './clients.ts';
 import { row, spread } from './figures.ts';
-import { APPROVAL, type Server, type Stage } from './stage.ts';
+import { type Server, type Stage } from './stage.ts';
 
 const ROUNDS = 5;
 const PAUSE_MS = 5000;

@@ -4,6 +4,8 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { askApp } from '../../bridge/cli/app-link.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
+import { QUESTION } from '../support/desktop-bridge.ts';
+import { campaignsLike } from '../support/simulator.ts';
 import { StdioClient, timeCall } from './clients.ts';
 import { figure, median } from './figures.ts';
 import { fillLog } from './fill-log.ts';
@@ -19,12 +21,7 @@ const STOP_LOSS = [
 /** The simulated Trackily with more campaigns, and its tools repeated under other names. */
 async function startLargeTracker(scale: number) {
   const trackily = await startSimulator({ era: 'legacy', record: false });
-  const seeds = trackily.data.campaigns;
-  trackily.data.campaigns = Array.from({ length: USUAL.campaigns * scale }, (_, at) => ({
-    ...seeds[at % seeds.length],
-    id: at + 1,
-    name: `Campaign ${at + 1}`,
-  }));
+  trackily.data.campaigns = campaignsLike(trackily.data.campaigns, USUAL.campaigns * scale);
   const front = createServer(async (request, response) => {
     const body = await text(request);
     const answer = await fetch(trackily.url, {
@@ -80,8 +77,7 @@ function throughLauncher(stage: Stage, client: StdioClient, scale: number) {
       const { changes } = JSON.parse((await call('trackily_history', {})).reply.result.content[0].text);
       return toPrompt('trackily_undo', { id: changes[0].id });
     },
-    'A new watch, to its dialog': () =>
-      toPrompt('trackily_watch', { kind: 'campaign', where }, 'Trackily: question'),
+    'A new watch, to its dialog': () => toPrompt('trackily_watch', { kind: 'campaign', where }, QUESTION),
   };
 }
 

@@ -4,13 +4,12 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { linkToApp } from '../../bridge/link/client.ts';
+import { APPROVAL } from '../support/desktop-bridge.ts';
 import { electronBinary } from '../support/desktop-needs.ts';
 import { until } from '../support/desktop-session.ts';
 import { Desktop } from '../support/desktop.ts';
 import type { Command } from './clients.ts';
 import { startFront, startLink } from './far-server.ts';
-
-export const APPROVAL = 'Trackily: approval needed';
 
 export interface Server {
   /** `lean` speaks the modern era, from memory. */

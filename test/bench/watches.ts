@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { askApp } from '../../bridge/cli/app-link.ts';
 import { startSimulator } from '../../demo/server/simulator.ts';
 import { until } from '../support/desktop-session.ts';
+import { campaignsLike } from '../support/simulator.ts';
 import { cpuMs, figure, median, memoryMb, row } from './figures.ts';
 import type { Stage } from './stage.ts';
 
@@ -45,11 +46,7 @@ export async function measureWatches(stage: Stage) {
 
   for (const size of SIZES) {
     await stage.stopApp();
-    trackily.data.campaigns = Array.from({ length: size }, (_, at) => ({
-      ...seeds[at % seeds.length],
-      id: at + 1,
-      name: `Campaign ${at + 1}`,
-    }));
+    trackily.data.campaigns = campaignsLike(seeds, size);
     storeWatches(stage.profile, instanceId);
     trackily.requests.length = 0;
     await stage.startApp();

@@ -13,8 +13,7 @@ import { simulatedTrackily } from '../support/simulator.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
 import { hasTerminal, installedPackage, runCli, startCli, startCliInTerminal } from './run.ts';
 
-const envOf = (bridge) => ({ HOME: bridge.home, TRACKILY_BRIDGE_HOME: bridge.profile });
-const cli = (bridge, args: string[], input?: string) => runCli(args, { env: envOf(bridge), input });
+const cli = (bridge, args: string[], input?: string) => runCli(args, { env: bridge.env, input });
 const instancesOf = async (bridge) => (await bridge.run('state')).instances;
 const ONE_LINE = /^.+\n$/;
 
@@ -89,7 +88,7 @@ describe('add', () => {
 
   test.runIf(hasTerminal)('in a terminal hides the value of a header', async () => {
     const [bridge, { url, token, requests }] = [await startBridge(), await startScriptedServer()];
-    const terminal = startCliInTerminal(['add', url, '--header', 'X-Gate'], { env: envOf(bridge) });
+    const terminal = startCliInTerminal(['add', url, '--header', 'X-Gate'], { env: bridge.env });
     await terminal.shows('stays hidden');
     terminal.type(`${token}\r`);
     await terminal.shows('X-Gate (it stays hidden)');
@@ -118,7 +117,7 @@ describe('add', () => {
       await startBridge(),
       await startScriptedServer({ on: { 'tools/list': () => undefined } }),
     ];
-    const { child } = startCli(['add', server.url], { env: envOf(bridge), input: server.token });
+    const { child } = startCli(['add', server.url], { env: bridge.env, input: server.token });
     await expect.poll(() => server.received('tools/list')).toHaveLength(1);
     child.kill('SIGINT');
     await expect.poll(() => server.received('tools/list')[0].aborted).toBe(true);
@@ -189,7 +188,7 @@ describe('add', () => {
     async (answer, count) => {
       const { fingerprint, ...tls } = makeCertificate();
       const [bridge, { url, token }] = [await startBridge(), await simulatedTrackily({ tls })];
-      const terminal = startCliInTerminal(['add', url], { env: envOf(bridge) });
+      const terminal = startCliInTerminal(['add', url], { env: bridge.env });
       await terminal.shows('stays hidden');
       terminal.type(`${token}\r`);
       await terminal.shows(fingerprint);
@@ -204,7 +203,7 @@ describe('add', () => {
 
   test.runIf(hasTerminal)('stops at Ctrl-C in the token prompt', async () => {
     const [bridge, { url, token, requests }] = [await startBridge(), await simulatedTrackily()];
-    const terminal = startCliInTerminal(['add', url], { env: envOf(bridge) });
+    const terminal = startCliInTerminal(['add', url], { env: bridge.env });
     await terminal.shows('stays hidden');
     terminal.type(`${token}\u0003`);
     expect([(await terminal.ended).code, requests]).toEqual([130, []]);
@@ -270,7 +269,7 @@ describe('connect and disconnect', () => {
     const { bridge, instance } = await startBridgeOnSimulator();
     const [work, usual] = [join(bridge.home, 'work', '.claude.json'), join(bridge.home, '.claude.json')];
     const names = (path: string) => Object.keys(JSON.parse(readFileSync(path, 'utf8')).mcpServers);
-    const env = { ...envOf(bridge), CLAUDE_CONFIG_DIR: join(bridge.home, 'work') };
+    const env = { ...bridge.env, CLAUDE_CONFIG_DIR: join(bridge.home, 'work') };
     expect((await runCli(['connect', 'claude-code'], { env })).stdout).toContain(work);
     await bridge.restart();
     expect((await bridge.run('hosts.list'))[1]).toMatchObject({
@@ -307,7 +306,7 @@ test('stdio serves the official client, on the instance that is named', async ()
     const errors = vi.fn<() => void>();
     Object.assign(client, { onerror: errors });
     onTestFinished(() => client.close());
-    await client.connect(new StdioClientTransport({ command: process.execPath, args, env: envOf(bridge) }));
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, env: bridge.env }));
     const { tools } = await client.listTools();
     expect(errors).not.toHaveBeenCalled();
     return tools.some(({ name }) => name === 'delete_campaign');

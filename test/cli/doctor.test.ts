@@ -8,11 +8,10 @@ import { runCli } from './run.ts';
 async function connected() {
   const { bridge, simulator, instance } = await startBridgeOnSimulator();
   await bridge.run('hosts.connect', { host: 'claude-desktop', instanceId: instance.id });
-  const env = { HOME: bridge.home, TRACKILY_BRIDGE_HOME: bridge.profile };
   return {
     bridge,
     simulator,
-    doctor: (args = [], more = {}) => runCli(['doctor', ...args], { env: { ...env, ...more } }),
+    doctor: (args = [], more = {}) => runCli(['doctor', ...args], { env: { ...bridge.env, ...more } }),
   };
 }
 

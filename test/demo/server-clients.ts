@@ -2,13 +2,9 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { Client as LegacyClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as LegacyTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { onTestFinished } from 'vitest';
-import { startSimulator } from '../../demo/server/simulator.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 
-export async function start(era, options = {}) {
-  const simulator = await startSimulator({ era, ...options });
-  onTestFinished(() => simulator.stop());
-  return simulator;
-}
+export const start = (era, options = {}) => simulatedTrackily({ era, ...options });
 
 /** The official client of that era, and a way to call a tool for the JSON in its text. */
 export async function connect(era, { url, token }) {

@@ -1,20 +1,21 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { runCli } from '../cli/run.ts';
 import { claudeConfig, codeOf, filesHolding } from '../operations/setting.ts';
-import { startBridge } from '../support/bridge.ts';
+import { startBridge, startClient } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
-import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
+import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
 import { GATE, startNginx, startPythonTracker } from './servers.ts';
 
 /** Add and connect from the command line, spawn from the config, read, then refuse and approve a deletion. */
 async function doMainJob(tracker, address: string[], secrets: string[]) {
   const bridge = await startBridge();
-  const env = { HOME: bridge.home, TRACKILY_BRIDGE_HOME: bridge.profile };
   for (const args of [['add', ...address], ['connect', 'claude-desktop'], ['doctor']])
-    expect(await runCli(args, { env, input: secrets.join('\n') })).toMatchObject({ code: 0, stderr: '' });
-  const claude = new RawClient(claudeConfig(bridge.home).servers().trackily);
-  onTestFinished(() => claude.close());
+    expect(await runCli(args, { env: bridge.env, input: secrets.join('\n') })).toMatchObject({
+      code: 0,
+      stderr: '',
+    });
+  const claude = startClient(claudeConfig(bridge.home).servers().trackily);
   await claude.open({ name: 'claude-ai' });
 
   expect(textOf(await claude.call('list_campaigns'))).toContain('FR Nutra');

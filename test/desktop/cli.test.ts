@@ -7,14 +7,12 @@ import { startDesktop } from '../support/desktop.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
 
 const appRuns = (desktop) => existsSync(join(desktop.profile, 'run', 'link.json'));
-const keychainItems = (desktop) =>
-  desktop.run('secret-tool', 'search', '--all', 'service', 'Trackily Bridge');
 
 test('from an editor’s terminal, add starts the app, and the doctor passes the whole chain', async () => {
   const [desktop, { url, token }] = await Promise.all([startDesktop(), simulatedTrackily()]);
   const env = { ...desktop.env, ELECTRON_RUN_AS_NODE: '1' };
   expect(await runCli(['add', url], { env, input: token })).toMatchObject({ code: 0, stderr: '' });
-  expect(await keychainItems(desktop)).toContain(token);
+  expect(await desktop.keychainItems()).toContain(token);
   expect((await runCli(['connect', 'claude-desktop'], { env })).stdout).toContain('starts at login');
   expect(readdirSync(join(desktop.home, '.config', 'autostart'))).toEqual(['trackily-bridge.desktop']);
 
@@ -81,7 +79,7 @@ describe('the demo', () => {
     ]) {
       await demo.shows(`click ${instruction}`);
       const dialog = await readPrompt(desktop, APPROVAL);
-      expect(await keychainItems(desktop)).toBe('');
+      expect(await desktop.keychainItems()).toBe('');
       await desktop.keys(dialog, ...keys);
     }
     const { code, stdout } = await demo.ended;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { filesHolding } from '../operations/setting.ts';
 import { stopApp, connectedDesktop, endOf, runCli, startClaude } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
@@ -10,9 +11,7 @@ async function expectRefusal(desktop, address, token, cause) {
   expect(code).toBe(1);
   expect(stderr).toMatch(ONE_SENTENCE);
   expect(stderr).toMatch(cause);
-  expect(
-    await desktop.run('sh', '-c', `grep -rlF -e '${new URL(address).host}' -e '${token}' "$HOME" || true`),
-  ).toBe('');
+  expect([new URL(address).host, token].flatMap((text) => filesHolding(desktop.home, text))).toEqual([]);
 }
 
 test('a wrong token and a wrong address are each explained, and store nothing', async () => {
@@ -24,7 +23,7 @@ test('a wrong token and a wrong address are each explained, and store nothing', 
   await stopped.stop();
   await expectRefusal(desktop, trackily.url, 'tly_ap_wrong', /token/i);
   await expectRefusal(desktop, stopped.url, trackily.token, /address/i);
-  expect(await desktop.run('secret-tool', 'search', 'service', 'Trackily Bridge')).toBe('');
+  expect(await desktop.keychainItems()).toBe('');
 });
 
 test('with no keychain nothing is stored, and adding works once there is one', async () => {

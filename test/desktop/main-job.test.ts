@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { filesHolding } from '../operations/setting.ts';
 import {
   answer,
   APPROVAL,
@@ -20,9 +20,7 @@ test.each(['legacy', 'modern'])(
   'a destructive call runs once after Approve, and no token leaks (%s)',
   async (era) => {
     const { desktop, trackily, claude } = await connectedDesktop({}, { era });
-    expect(await desktop.run('secret-tool', 'search', 'service', 'Trackily Bridge')).toContain(
-      `secret = ${trackily.token}`,
-    );
+    expect(await desktop.keychainItems()).toContain(`secret = ${trackily.token}`);
     expect(textOf(await claude.call('list_campaigns'))).toContain(trackily.data.campaigns[0].name);
 
     const result = claude.call(deletion.tool, deletion.arguments);
@@ -34,15 +32,11 @@ test.each(['legacy', 'modern'])(
 
     expect(trackily.issuedTokens).toHaveLength(1);
     expect(claude.lines.join()).not.toContain(trackily.issuedTokens[0]);
-    const files = readdirSync(desktop.home, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && !entry.parentPath.endsWith('keyrings'))
-      .map((entry) => join(entry.parentPath, entry.name));
+    expect(filesHolding(desktop.home, trackily.token)).toEqual([]);
     const pids = [claude.child.pid, ...(await desktop.pids())];
     expect(pids).toContain(await appPid(desktop));
     const processes = pids.flatMap((pid) => [`/proc/${pid}/cmdline`, `/proc/${pid}/environ`]);
-    expect([...files, ...processes].filter((path) => readFileSync(path).includes(trackily.token))).toEqual(
-      [],
-    );
+    expect(processes.filter((path) => readFileSync(path).includes(trackily.token))).toEqual([]);
   },
 );
 

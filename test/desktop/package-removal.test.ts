@@ -10,9 +10,7 @@ test('"Remove everything" leaves no host entry, keychain item, login item or pro
   const config = join(desktop.home, '.config/Claude/claude_desktop_config.json');
   const traces = async () => ({
     entry: readFileSync(config, 'utf8').includes('trackily'),
-    token: (await desktop.run('secret-tool', 'search', 'service', 'Trackily Bridge')).includes(
-      trackily.token,
-    ),
+    token: (await desktop.keychainItems()).includes(trackily.token),
     loginItem: readdirSync(join(desktop.home, '.config/autostart')).length > 0,
     profile: existsSync(desktop.profile) && readdirSync(desktop.profile, { recursive: true }),
   });

@@ -14,7 +14,6 @@ import { openWindow } from './window-driver.ts';
 test('Cloudflare Access is named, its headers get past it, and the address can then be edited', async () => {
   const [server, moved] = [await startTracker({ front: cloudflareAccess }), await startTracker()];
   const { desktop, page, dialog, button, see, submit, startClaude } = await openWindow();
-  const inKeychain = () => desktop.run('secret-tool', 'search', '--all', 'service', 'Trackily Bridge');
   await submit(server);
   await see('CF-Access-Client-Secret', page.getByRole('alert'));
   const [id, secret] = ACCESS_HEADERS;
@@ -29,7 +28,7 @@ test('Cloudflare Access is named, its headers get past it, and the address can t
   await button('Finish later').click();
   const claude = await startClaude();
   expect(textOf(await claude.call('get_echo'))).toBe('{}');
-  expect(await inKeychain()).toContain(secret.value);
+  expect(await desktop.keychainItems()).toContain(secret.value);
   expect(filesHolding(desktop.home, secret.value)).toEqual([]);
 
   await button('Edit the address').click();
@@ -42,7 +41,7 @@ test('Cloudflare Access is named, its headers get past it, and the address can t
   await see(`Calls now go to ${moved.url}`);
   await claude.call('get_echo');
   expect(moved.calls('get_echo')).toHaveLength(1);
-  expect(await inKeychain()).not.toContain(secret.value);
+  expect(await desktop.keychainItems()).not.toContain(secret.value);
 });
 
 test('a password or a client certificate in front is named, and a cancelled or closed check stores nothing', async () => {

@@ -1,9 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { launcherEntry } from '../support/bridge.ts';
+import { launcherEntry, startClient } from '../support/bridge.ts';
 import { startDesktop, type DesktopOptions } from '../support/desktop.ts';
-import { RawClient } from '../support/raw-client.ts';
 
 /** The real app on a desktop of its own, with its window open and Claude Desktop's config in place. */
 export async function openWindow({
@@ -54,8 +52,7 @@ export async function openWindow({
     },
     /** Does what Claude Desktop does when it starts. */
     async startClaude(entry = launcherEntry(desktop.profile), name = 'claude-ai') {
-      const client = new RawClient(entry);
-      onTestFinished(() => client.close());
+      const client = startClient(entry);
       await client.open({ name });
       await client.request('tools/list');
       return client;

@@ -6,12 +6,10 @@ import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
 
 test('plain HTTP on a private network waits for a yes, which is about that address only', async () => {
-  const { page, button, see, run } = await openWindow();
+  const { page, button, see, run, submit } = await openWindow();
   const consent = button('Yes, I trust this network');
   // The question comes before any connection, and is left unanswered.
-  await page.getByLabel('Address').fill('http://192.168.1.20');
-  await page.getByLabel('Autopilot token').fill('tly_ap_any');
-  await button('Check and save').click();
+  await submit({ url: 'http://192.168.1.20', token: 'tly_ap_any' });
   await consent.waitFor();
   await see('192.168.1.20', page.getByRole('status'));
   expect((await run('state')).instances).toEqual([]);

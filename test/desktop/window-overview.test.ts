@@ -43,13 +43,10 @@ test('a host is previewed, connected, undone, repaired and disconnected', async 
 
 test('instances are added, renamed and removed, and their host entries follow', async () => {
   const [first, second] = [await simulatedTrackily(), await simulatedTrackily()];
-  const { page, add, run, button, dialog, see, entries } = await openWindow();
+  const { page, add, run, button, dialog, see, entries, submit } = await openWindow();
   await add(first);
   await button('Add a tracker').click();
-  await page.getByLabel('Address').fill(second.url);
-  await page.getByLabel('Autopilot token').fill(second.token);
-  await page.getByLabel('Name').fill('agency');
-  await button('Check and save').click();
+  await submit(second, 'agency');
   await button('Connect Claude Desktop').click();
   await see('Trackily was added');
   await button('Finish later').click();

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { clearTextEntry } from '../operations/setting.ts';
 import { textOf } from '../support/raw-client.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
@@ -63,10 +64,8 @@ test('the demo connects Claude Desktop with no account, and lists the tools that
 
 test('a wrong token is explained and nothing is stored; an address that holds the token is enough', async () => {
   const trackily = await simulatedTrackily();
-  const { page, button, see, run } = await openWindow();
-  await page.getByLabel('Address').fill(trackily.url);
-  await page.getByLabel('Autopilot token').fill('tly_ap_0123456789abcdef');
-  await button('Check and save').click();
+  const { page, button, see, run, submit } = await openWindow();
+  await submit({ ...trackily, token: 'tly_ap_0123456789abcdef' });
   await see(/token/, page.getByRole('alert'));
   expect((await run('state')).instances).toEqual([]);
   expect(await page.getByLabel('Address').inputValue()).toBe(trackily.url);
@@ -81,11 +80,9 @@ test('a wrong token is explained and nothing is stored; an address that holds th
 test('a self-signed certificate gets the token only once its fingerprint is accepted', async () => {
   const tls = makeCertificate();
   const trackily = await simulatedTrackily({ era: 'legacy', tls });
-  const { page, button, see } = await openWindow();
+  const { page, button, see, submit } = await openWindow();
   const trust = button('It matches: trust this certificate');
-  await page.getByLabel('Address').fill(trackily.url);
-  await page.getByLabel('Autopilot token').fill(trackily.token);
-  await button('Check and save').click();
+  await submit(trackily);
   expect(await page.locator('code').textContent()).toBe(tls.fingerprint);
 
   // The question was about the address as it stood.
@@ -100,10 +97,7 @@ test('a self-signed certificate gets the token only once its fingerprint is acce
 
 test('an entry with a clear-text token is imported and replaced', async () => {
   const trackily = await simulatedTrackily();
-  const tracker = {
-    command: 'npx',
-    args: ['mcp-remote', trackily.url, '--header', `Authorization: Bearer ${trackily.token}`],
-  };
+  const tracker = clearTextEntry(trackily);
   const { button, see, configPath, entries, startClaude } = await openWindow({
     claudeConfig: { mcpServers: { tracker } },
   });

@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../common/user-error.ts';
+import { filesHolding } from '../operations/setting.ts';
 import { startBridge } from '../support/bridge.ts';
 import { approveAll, stayAway } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
@@ -270,12 +269,10 @@ test('a bearer token that the server echoes reaches neither the model, the perso
   const state = await app.run('state');
   await app.engine.stop({ deliberate: true });
 
-  const files = readdirSync(app.profile, { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const stored = files.map((file) => readFileSync(join(file.parentPath, file.name), 'utf8'));
+  const start = server.token.slice(0, 12);
   expect(client.lines.filter((line) => line.includes('[hidden]'))).toHaveLength(4);
-  expect(JSON.stringify([client.lines, app.alerts, state, stored])).not.toContain(server.token.slice(0, 12));
+  expect(JSON.stringify([client.lines, app.alerts, state])).not.toContain(start);
+  expect(filesHolding(app.profile, start)).toEqual([]);
 });
 
 test('a keychain that is locked at login gives keychain-locked, and calls work once it is unlocked', async () => {

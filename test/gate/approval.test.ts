@@ -4,12 +4,11 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { ANSWERED, asText, startGate } from './rig.ts';
+import { ANSWERED, asText, isRedemption, startGate } from './rig.ts';
 import { text, USUAL, WORDING } from './shapes.ts';
 
 const until = (list, length) => expect.poll(() => list.length).toBe(length);
 const lastEntry = (gate) => expect.poll(async () => (await gate.bridge.activity())[0]);
-const isRedemption = ({ params }) => 'confirm_token' in params.arguments;
 
 describe('what is shown is what runs', () => {
   test('the prompt names the instance, its domain, the app, the tool, the arguments and the preview', async () => {
@@ -261,11 +260,11 @@ describe('once', () => {
     gate.answer = () => cpSync(activity, atCrash, { recursive: true });
     gate.approve();
     await gate.client.call('delete_offer', { id: 1 });
-    await gate.bridge.engine.stop({ deliberate: false });
-    rmSync(activity, { recursive: true });
-    mkdirSync(activity);
-    cpSync(atCrash, activity, { recursive: true });
-    await gate.bridge.restart();
+    await gate.bridge.restart(() => {
+      rmSync(activity, { recursive: true });
+      mkdirSync(activity);
+      cpSync(atCrash, activity, { recursive: true });
+    });
 
     expect(await gate.bridge.activity()).toMatchObject([
       { decision: 'approved', outcome: 'outcome-unknown' },

@@ -106,6 +106,8 @@ export async function startGate({
 /** For an `answer` that has dealt with the request itself. */
 export const ANSWERED = {};
 
+export const isRedemption = ({ params }) => 'confirm_token' in params.arguments;
+
 export const asText = (lines) =>
   lines.map(({ depth, label, before, value, remark }) => {
     const change = before === undefined ? value : `${before} → ${value}`;

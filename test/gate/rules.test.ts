@@ -138,9 +138,7 @@ test('a preview that fails is an ordinary error', async () => {
 test('damaged rules are set aside, and mean Read only until a mode is chosen', async () => {
   const gate = await startGate();
   const folder = join(gate.bridge.profile, 'instances', gate.instanceId);
-  await gate.bridge.engine.stop({ deliberate: false });
-  writeFileSync(join(folder, 'rules.json'), '{"version":1,"mode":"sta');
-  await gate.bridge.restart();
+  await gate.bridge.restart(() => writeFileSync(join(folder, 'rules.json'), '{"version":1,"mode":"sta'));
   await (await gate.bridge.connect()).request('tools/list');
   await gate.bridge.restart();
   const client = await gate.bridge.connect();

@@ -2,10 +2,9 @@ import { expect, test } from 'vitest';
 import { startEngineProcess } from '../support/engine-process.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { connected, stall } from '../support/tracker.ts';
-import { ANSWERED, startGate } from './rig.ts';
+import { ANSWERED, isRedemption, startGate } from './rig.ts';
 import { text, tool, USUAL } from './shapes.ts';
 
-const isRedemption = ({ params }) => 'confirm_token' in params.arguments;
 const logged = async (gate) =>
   (await gate.bridge.activity()).map(({ decision, outcome }) => `${decision} ${outcome}`);
 const batchOf = async (gate, calls) => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startBridgeOnSimulator } from '../support/bridge.ts';
 import { outcomeOf } from '../support/raw-client.ts';
-import { startGate } from './rig.ts';
+import { ANSWERED, startGate } from './rig.ts';
 import { text, tool } from './shapes.ts';
 
 // Each part is made with what it means, so the test knows what may run without asking the classifier.
@@ -191,7 +191,7 @@ test('on the simulator a rename runs, and what spends or reroutes asks', async (
 test('a mailing list’s import is blocked in Read only, and sent once on a 504', async () => {
   const gate = await startGate({
     tools: [tool('list_import'), tool('list_trash')],
-    answer: (received) => received.send('', 504) ?? {},
+    answer: (received) => received.send('', 504) ?? ANSWERED,
   });
   gate.approve();
   expect(outcomeOf(await gate.client.call('list_import'))).toBe('outcome-unknown');

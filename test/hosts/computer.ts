@@ -5,15 +5,13 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { HostConnections } from '../../bridge/hosts/host-connections.ts';
 import { locate } from '../../bridge/hosts/known-hosts.ts';
+import { clearTextEntry } from '../operations/setting.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 export const TOKEN = 'tly_ap_0123456789abcdef';
 export const ADDRESS = 'https://track.example.com/mcp';
 export const OTHER = { command: 'npx', args: ['-y', 'files'], env: { API_KEY: 'other-secret' } };
-export const CLEAR_TEXT = {
-  command: 'npx',
-  args: ['mcp-remote', ADDRESS, '--header', `Authorization: Bearer ${TOKEN}`],
-};
+export const CLEAR_TEXT = clearTextEntry({ url: ADDRESS, token: TOKEN });
 
 /** An instance that is the first to have its name. */
 export const named = (name: string) => ({ entryName: name, handle: name });

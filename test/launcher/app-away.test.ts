@@ -2,10 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readRunFile, runFilePath } from '../../bridge/link/run-files.ts';
-import { launcherEntry } from '../support/bridge.ts';
+import { launcherEntry, startClient } from '../support/bridge.ts';
 import { startEngineProcess } from '../support/engine-process.ts';
 import { approveAll, stayAway } from '../support/person.ts';
-import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
+import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { connected, stall } from '../support/tracker.ts';
 
@@ -53,11 +53,10 @@ describe('starting the app', () => {
       await app.kill();
 
       const { command, args } = app.launcherEntry();
-      const host = new RawClient({
+      const host = startClient({
         command: '/usr/bin/env',
         args: ['DISPLAY=:8', 'HOST_KEY=k', command, ...args],
       });
-      onTestFinished(() => host.close());
       await host.open();
       expect(textOf(await host.call('get_echo'))).toBe('{}');
       expect(app.starts.at(-1)).toMatchObject({ DISPLAY: ':8', XAUTHORITY: '/old', LANG: 'fr_FR' });
@@ -145,8 +144,7 @@ describe('with no app to be had', () => {
   );
 
   test('a profile that the app has never used still gets a handshake', async () => {
-    const client = new RawClient(launcherEntry(join(scratchFolder(), 'none')));
-    onTestFinished(() => client.close());
+    const client = startClient(launcherEntry(join(scratchFolder(), 'none')));
     expect((await client.open()).result.protocolVersion).toBe('2025-11-25');
     expect((await client.request('ping')).result).toEqual({});
     expect(outcomeOf(await client.request('tools/list'))).toBe('app-not-running');

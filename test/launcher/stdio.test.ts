@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { startBridge } from '../support/bridge.ts';
+import { expect, test } from 'vitest';
+import { startBridge, startClient } from '../support/bridge.ts';
 import { stayAway } from '../support/person.ts';
-import { ENVELOPE, outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
+import { ENVELOPE, outcomeOf, textOf } from '../support/raw-client.ts';
 import { connected, stall } from '../support/tracker.ts';
 
 const echo = (id, args = {}) =>
@@ -116,8 +116,7 @@ test.skipIf(process.platform === 'win32')(
       '--profile',
       app.profile,
     ];
-    const client = new RawClient({ command: '/usr/bin/env', args });
-    onTestFinished(() => client.close());
+    const client = startClient({ command: '/usr/bin/env', args });
 
     await client.open();
     expect(textOf(await client.call('get_echo', { a: 1 }))).toBe('{"a":1}');

@@ -4,7 +4,6 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { outcomeOf } from '../support/raw-client.ts';
 import { connected } from '../support/tracker.ts';
-import { whileStopped } from './setting.ts';
 
 const DAY_MS = 86_400_000;
 const logFiles = ({ profile }) =>
@@ -15,7 +14,7 @@ test('preferences that are cut short leave the bridge paused and the history who
   await client.call('get_echo');
   await app.run('preferences.set', { retentionDays: 365 });
   await app.run('pause', { paused: true });
-  await whileStopped(app, () => {
+  await app.restart(() => {
     const path = join(app.profile, 'preferences.json');
     writeFileSync(path, readFileSync(path, 'utf8').slice(0, 30));
     const [old] = logFiles(app);
@@ -43,9 +42,9 @@ test('one start with the clock a year ahead deletes no history', async () => {
   const { app, client } = await connected(startBridge());
   await client.call('get_echo', { n: 1 });
   onTestFinished(() => vi.useRealTimers());
-  await whileStopped(app, () => vi.setSystemTime(Date.now() + 365 * DAY_MS));
+  await app.restart(() => vi.setSystemTime(Date.now() + 365 * DAY_MS));
   await (await app.connect()).call('create_note');
-  await whileStopped(app, () => vi.useRealTimers());
+  await app.restart(() => vi.useRealTimers());
   expect((await app.activity()).map(({ tool }) => tool)).toEqual(['create_note', 'get_echo']);
 });
 
@@ -69,7 +68,7 @@ test.each(['alerts.json', 'watches.json', 'hosts.json', 'preferences.json'])(
   async (name) => {
     const app = await startBridge();
     const path = join(app.profile, name);
-    await whileStopped(app, () => {
+    await app.restart(() => {
       rmSync(path, { force: true });
       mkdirSync(path);
     });

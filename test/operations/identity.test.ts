@@ -1,20 +1,16 @@
 import { cpSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { launcherEntry, startBridge } from '../support/bridge.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { launcherEntry, startBridge, startClient } from '../support/bridge.ts';
 import { ACCESS_HEADERS, cloudflareAccess } from '../support/fronts.ts';
 import { stayAway } from '../support/person.ts';
-import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
+import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { connected, startTracker } from '../support/tracker.ts';
-import { claudeConfig, clearTextEntry, codeOf, filesHolding, whileStopped } from './setting.ts';
+import { claudeConfig, clearTextEntry, codeOf, filesHolding } from './setting.ts';
 
 const CLAUDE = { host: 'claude-desktop' };
 
-function start(entry) {
-  const client = new RawClient(entry, 'modern');
-  onTestFinished(() => client.close());
-  return client;
-}
+const start = (entry) => startClient(entry, 'modern');
 const stdio = ({ profile }, name: string) =>
   start({
     command: 'env',
@@ -201,7 +197,7 @@ describe('a profile', () => {
     const { id } = await app.add(server, { headers: ACCESS_HEADERS });
     await app.run('hosts.connect', { ...CLAUDE, instanceId: id });
     const profile = join(app.home, 'autre dossier');
-    await whileStopped(app, () => {
+    await app.restart(() => {
       place(app.profile, profile);
       app.platform.profile = profile;
     });
@@ -233,7 +229,7 @@ describe('a profile', () => {
 
   test('keeps its token when the keychain is unlocked between two reads', async () => {
     const { app, server, client } = await connected(startBridge());
-    await whileStopped(app, () => vi.spyOn(app.platform.keychain, 'get').mockResolvedValueOnce(null));
+    await app.restart(() => vi.spyOn(app.platform.keychain, 'get').mockResolvedValueOnce(null));
     await client.call('get_echo');
     expect([textOf(await client.call('get_echo')), [...app.keychain.values()]]).toEqual([
       '{}',
@@ -243,7 +239,7 @@ describe('a profile', () => {
 
   test('whose list is damaged says so at every start, and is restored under a running client', async () => {
     const { app, client } = await connected(startBridge());
-    await whileStopped(app, () => writeFileSync(join(app.profile, 'instances.json'), '{"version'));
+    await app.restart(() => writeFileSync(join(app.profile, 'instances.json'), '{"version'));
     await app.restart();
     const { lostList } = await app.run('state');
     expect([readFileSync(lostList.keptAt, 'utf8'), lostList.savedNames]).toEqual(['{"version', ['trackily']]);
@@ -259,7 +255,7 @@ describe('a profile', () => {
 
   test('whose list was lost does not lead old entries to the next tracker', async () => {
     const { app, server } = await connected(startBridge());
-    await whileStopped(app, () => writeFileSync(join(app.profile, 'instances.json'), ''));
+    await app.restart(() => writeFileSync(join(app.profile, 'instances.json'), ''));
     await app.add(await startTracker());
     expect(filesHolding(app.profile, server.url)).toEqual([expect.stringContaining('last-good-')]);
     expect(outcomeOf(await start(launcherEntry(app.profile)).call('get_echo'))).toBe('blocked');

@@ -4,12 +4,12 @@ import { describe, expect, test, vi } from 'vitest';
 import { askApp } from '../../bridge/cli/app-link.ts';
 import { operationInputs } from '../../common/operations.ts';
 import { UserError } from '../../common/user-error.ts';
-import { startBridge, startBridgeOnSimulator } from '../support/bridge.ts';
+import { startBridge, startBridgeOnSimulator, startClient } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
-import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
+import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { startScriptedServer } from '../support/scripted-server.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
-import { claudeConfig, clearTextEntry, codeOf, filesHolding, toolNames, whileStopped } from './setting.ts';
+import { claudeConfig, clearTextEntry, codeOf, filesHolding, toolNames } from './setting.ts';
 
 const namesOf = async (bridge) => (await bridge.run('state')).instances.map(({ name }) => name);
 const connectClaude = (bridge, { id }) =>
@@ -127,10 +127,9 @@ describe('renaming', () => {
     const servers = claudeConfig(bridge.home).servers();
     expect(Object.keys(servers)).toEqual(['prod']);
     expect(textOf(await before.call('list_campaigns'))).toContain('FR Nutra');
-    const after = new RawClient(servers.prod, 'modern');
+    const after = startClient(servers.prod, 'modern');
     expect(textOf(await after.call('list_campaigns'))).toContain('FR Nutra');
     expect(outcomeOf(await after.call('list_offers'))).toBe('blocked');
-    await after.close();
   });
 
   test('to the name of another instance or of another server changes nothing', async () => {
@@ -244,7 +243,7 @@ describe('removing', () => {
     const foreign = `https://other.test 00a1 /Volumes/My ${bridge.profile}`;
     bridge.keychain.set(foreign, 'theirs');
     const path = join(bridge.profile, 'instances.json');
-    await whileStopped(bridge, () => writeFileSync(path, edit(readFileSync(path, 'utf8'))));
+    await bridge.restart(() => writeFileSync(path, edit(readFileSync(path, 'utf8'))));
 
     await bridge.run('removeEverything');
     expect([...bridge.keychain.keys()]).toEqual([foreign]);
@@ -272,7 +271,7 @@ describe('importing a clear-text entry', () => {
     await importEntry(bridge, old);
 
     expect(Object.keys(config.servers())).toEqual([name]);
-    const client = new RawClient(config.servers()[name], 'modern');
+    const client = startClient(config.servers()[name], 'modern');
     expect(outcomeOf(await client.call('delete_campaign', { campaign_id: 1 }))).toBe('declined');
     await client.close();
     await bridge.engine.stop({ deliberate: true });

@@ -1,6 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { startEngine } from '../../bridge/engine.ts';
 import { attempt } from '../../common/user-error.ts';
 
 export const codeOf = async (work: Promise<unknown>) => (await attempt(() => work)).problem?.code;
@@ -27,13 +26,6 @@ export function filesHolding(folder: string, text: string) {
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => readFileSync(path).includes(text));
-}
-
-/** Does something to the profile while the engine is stopped. */
-export async function whileStopped(bridge, change: () => unknown) {
-  await bridge.engine.stop({ deliberate: false });
-  await change();
-  bridge.engine = await startEngine(bridge.platform);
 }
 
 export const toolNames = async (client) =>

@@ -5,7 +5,7 @@ import { startBridge } from '../support/bridge.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { readTool, startScriptedServer } from '../support/scripted-server.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
-import { claudeConfig, toolNames, whileStopped } from './setting.ts';
+import { claudeConfig, toolNames } from './setting.ts';
 
 const TRACKILY = '00000000000000a1';
 const edit = (path: string, change: (text: string) => string) =>
@@ -24,7 +24,7 @@ async function openVersion1(change = (_profile: string) => {}) {
   });
   const { origin, host } = new URL(server.url);
   const bridge = await startBridge();
-  await whileStopped(bridge, () => {
+  await bridge.restart(() => {
     cpSync(join(import.meta.dirname, 'profile-v1'), bridge.profile, { recursive: true });
     edit(join(bridge.profile, 'instances.json'), (text) =>
       text.replace(/tracker\.example\.com|office\.example/g, host).replace(/(?:\w\w:){31}\w\w/, fingerprint),
@@ -97,7 +97,7 @@ test('a profile of format version 2 opens whole', async () => {
   const { origin } = new URL(server.url);
   bridge.keychain.set(`${origin} 00000000000000c3 ${bridge.profile}`, server.token);
   bridge.keychain.set(`${origin} 00000000000000c3:x-gate ${bridge.profile}`, 'gate-value');
-  await whileStopped(bridge, () => {
+  await bridge.restart(() => {
     cpSync(join(import.meta.dirname, 'profile-v2'), bridge.profile, { recursive: true });
     edit(join(bridge.profile, 'instances.json'), (text) => text.replace('http://127.0.0.1:1', origin));
   });
@@ -142,7 +142,7 @@ test('an address edited in instances.json does not draw the token', async () => 
   ];
   await bridge.add(real);
   const point = (from, to) =>
-    whileStopped(bridge, () =>
+    bridge.restart(() =>
       edit(join(bridge.profile, 'instances.json'), (text) => text.replace(from.url, to.url)),
     );
 

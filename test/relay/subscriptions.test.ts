@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readTool } from '../support/scripted-server.ts';
+import { skipAhead } from '../watch/fake-clock.ts';
 import { ERAS, meta, PAIRS, startRelay, toolNames } from './rig.ts';
 
 const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged';
@@ -56,12 +57,6 @@ async function subscribe(client, uri, lists = {}) {
 
 const heard = (client, method = UPDATED) =>
   client.notifications(method).map(({ params }) => [params?.uri, params?._meta?.[meta('subscriptionId')]]);
-
-/** Only the engine's clock: its timers still run in real time. */
-function skipAhead(milliseconds) {
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + milliseconds, shouldAdvanceTime: true });
-  onTestFinished(() => vi.useRealTimers());
-}
 
 /** Stops the engine's timers, and returns a way to run them a millisecond at a time until something happens. */
 function stopTimers(aheadMs = 0) {

@@ -17,6 +17,13 @@ export function launcherEntry(profile: string, instance = 'trackily') {
   };
 }
 
+/** A host that spawns `entry`, and closes with the test. */
+export function startClient(entry, era: 'legacy' | 'modern' = 'legacy') {
+  const client = new RawClient(entry, era);
+  onTestFinished(() => client.close());
+  return client;
+}
+
 /**
  * The real engine in this process, in a scratch home, reached through real launchers. The person, the keychain
  * and the notifier are the test's own; test/desktop covers the real ones.
@@ -60,6 +67,8 @@ export async function startBridge(overrides: Partial<Platform> = {}) {
     person,
     keychain,
     alerts,
+    /** What a command needs to find this bridge. */
+    env: { HOME: home, TRACKILY_BRIDGE_HOME: platform.profile },
     engine: await startEngine(platform),
     run: (name, input = {}) => bridge.engine.operations[name](input),
     add: ({ url, token }, more = {}) =>
@@ -75,8 +84,9 @@ export async function startBridge(overrides: Partial<Platform> = {}) {
       await client.open(options);
       return client;
     },
-    async restart() {
+    async restart(whileStopped?: () => unknown) {
       await bridge.engine.stop({ deliberate: false });
+      await whileStopped?.();
       bridge.engine = await startEngine(platform);
     },
   };

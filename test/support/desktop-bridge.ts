@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import { onTestFinished } from 'vitest';
 import { HASTY_MS } from '../../bridge/gate/prompt-queue.ts';
+import { startClient } from './bridge.ts';
 import { until } from './desktop-session.ts';
 import { startDesktop, type Desktop, type DesktopOptions } from './desktop.ts';
-import { outcomeOf, RawClient } from './raw-client.ts';
+import { outcomeOf } from './raw-client.ts';
 import { simulatedTrackily } from './simulator.ts';
 
 export const APPROVAL = 'Trackily: approval needed';
@@ -31,8 +31,7 @@ export async function startClaude(desktop: Desktop) {
   const config = JSON.parse(
     readFileSync(join(desktop.home, '.config/Claude/claude_desktop_config.json'), 'utf8'),
   );
-  const claude = new RawClient(config.mcpServers.trackily);
-  onTestFinished(() => claude.close());
+  const claude = startClient(config.mcpServers.trackily);
   await claude.open({ name: 'claude-ai' });
   return claude;
 }

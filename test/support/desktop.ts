@@ -51,6 +51,11 @@ export class Desktop extends DesktopSession {
     await this.run('dbus-send', '--print-reply', '--dest=org.freedesktop.secrets', ...method, login);
   }
 
+  /** The app's items, secrets included, as another program reads them. */
+  keychainItems() {
+    return this.run('secret-tool', 'search', '--all', 'service', 'Trackily Bridge');
+  }
+
   /** Types the password into the prompt that opens when a program reads the locked keyring. */
   async unlockKeyring() {
     const prompt = await this.window('Unlock Login Keyring');

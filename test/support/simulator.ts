@@ -7,3 +7,10 @@ export async function simulatedTrackily(options = {}) {
   onTestFinished(() => trackily.stop());
   return trackily;
 }
+
+export const campaignsLike = (seeds, count: number) =>
+  Array.from({ length: count }, (_, at) => ({
+    ...seeds[at % seeds.length],
+    id: at + 1,
+    name: `Campaign ${at + 1}`,
+  }));

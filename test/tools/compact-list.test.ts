@@ -1,15 +1,14 @@
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ERAS, startRelay } from '../relay/rig.ts';
-import { launcherEntry, startBridgeOnSimulator } from '../support/bridge.ts';
+import { launcherEntry, startBridgeOnSimulator, startClient } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
-import { outcomeOf, RawClient, textOf } from '../support/raw-client.ts';
+import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { readTool, startScriptedServer } from '../support/scripted-server.ts';
 
 async function connect(bridge, { tools, name, era = 'legacy' }) {
   const { command, args } = launcherEntry(bridge.profile);
-  const client = new RawClient({ command, args: [...args, ...(tools ? ['--tools', tools] : [])] }, era);
-  onTestFinished(() => client.close());
+  const client = startClient({ command, args: [...args, ...(tools ? ['--tools', tools] : [])] }, era);
   await client.open({ name });
   return client;
 }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startBridge } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { readTool, startScriptedServer, textResult } from '../support/scripted-server.ts';
+import { skipAhead } from '../watch/fake-clock.ts';
 import { makeCertificate } from './certificates.ts';
 
 const socketOf = (received) => received.response.req.socket;
@@ -147,8 +148,7 @@ test('what a server says on a connection that was never used is not taken for a 
 
 test('after a pause, a read fetches the tool list that the next change would have to wait for', async () => {
   const { server, client } = await distantTracker();
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 5 * 60_000, shouldAdvanceTime: true });
-  onTestFinished(() => void vi.useRealTimers());
+  skipAhead(5 * 60_000);
   await client.call('get_echo');
   await expect.poll(() => server.requests.map(({ method }) => method)).toEqual(['tools/call', 'tools/list']);
   await client.call('purge_clicks');

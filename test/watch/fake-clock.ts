@@ -26,3 +26,9 @@ export function skippableClock() {
     }
   };
 }
+
+/** Only the engine's clock: its timers still run in real time. */
+export function skipAhead(milliseconds) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + milliseconds, shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+}

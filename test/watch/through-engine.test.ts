@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { setTimeout as realSleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startSimulator } from '../../demo/server/simulator.ts';
 import { startBridge } from '../support/bridge.ts';
+import { simulatedTrackily } from '../support/simulator.ts';
 import { connected } from '../support/tracker.ts';
 import { skippableClock } from './fake-clock.ts';
 
@@ -37,8 +37,7 @@ async function startProxy(port) {
 }
 
 async function start(era, { proxied = false } = {}) {
-  const simulator = await startSimulator({ era });
-  onTestFinished(() => simulator.stop());
+  const simulator = await simulatedTrackily({ era });
   simulator.updateCampaign(1, { roi: 12 });
   const proxy = proxied ? await startProxy(simulator.port) : undefined;
   const bridge = await startBridge();
@@ -147,8 +146,7 @@ test.each([
     await expect.poll(async () => (await bridge.run('state')).instances[0].health).toBe('unreachable');
     await skip(85);
     broken.close();
-    const restarted = await startSimulator({ era, port: simulator.port, token: simulator.token });
-    onTestFinished(() => restarted.stop());
+    const restarted = await simulatedTrackily({ era, port: simulator.port, token: simulator.token });
     restarted.updateCampaign(1, { roi: -4 });
     await skip(200);
     await expect.poll(said).toEqual(['FR Nutra: roi 12 → −4']);
