@@ -270,7 +270,7 @@ test('a bearer token that the server echoes reaches neither the model, the perso
   await app.engine.stop({ deliberate: true });
 
   const start = server.token.slice(0, 12);
-  expect(client.lines.filter((line) => line.includes('[hidden]'))).toHaveLength(4);
+  expect(client.lines.filter((line) => line.includes('[hidden]'))).toHaveLength(5);
   expect(JSON.stringify([client.lines, app.alerts, state])).not.toContain(start);
   expect(filesHolding(app.profile, start)).toEqual([]);
 });
