@@ -1,5 +1,14 @@
 import { limitsOfClient, type HostLimits } from '../../common/host-limits.ts';
-import { isObject, listOf, objectOf, RawJson, stringify, type Json, type JsonObject } from '../wire/json.ts';
+import {
+  isObject,
+  listOf,
+  objectOf,
+  RawJson,
+  stringify,
+  textOf,
+  type Json,
+  type JsonObject,
+} from '../wire/json.ts';
 import { MAX_MESSAGE_BYTES, MAX_OPEN_REQUESTS, MAX_REQUEST_VALUES } from '../wire/limits.ts';
 import { JsonError, JsonLimitError, parseJson, parseRaw, tryParseJson } from '../wire/parse-json.ts';
 import { META, metaOf } from '../wire/protocol.ts';
@@ -79,5 +88,5 @@ export function readClientLine(line: Buffer): ClientMessage | ClientMessage[] {
 /** Undefined if the request does not say who makes it. */
 export function hostOf({ params }: ClientRequest): HostLimits | undefined {
   const info = params['clientInfo'] ?? metaOf(params)[META.clientInfo];
-  return info ? limitsOfClient(String(objectOf(parseRaw(info))['name'])) : undefined;
+  return info ? limitsOfClient(textOf(objectOf(parseRaw(info))['name'])) : undefined;
 }

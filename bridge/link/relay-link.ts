@@ -48,7 +48,8 @@ export function relayLink(
   const send = (kind: FrameKind, number: number, message?: JsonObject): void => {
     if (!socket.writable || (kind === FRAME.notification && isBehind())) return;
     if (socket.writableLength > MAX_UNREAD_BYTES) return void socket.destroy();
-    writeFrame(socket, kind, number, message && jsonPieces(message, '\n'), open.size === 0);
+    // A frame with no message tells how far a call has got, which the launcher must know if the app dies next.
+    writeFrame(socket, kind, number, message && jsonPieces(message, '\n'), !message || open.size === 0);
   };
   const session = new Session(deps, (message) => send(FRAME.notification, 0, message), toolList);
 
