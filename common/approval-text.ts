@@ -1,4 +1,5 @@
 import type { Language } from './language.ts';
+import { listMessages } from './messages/lists.ts';
 import { promptMessages } from './messages/prompts.ts';
 import { isolated, shorten, visibleText } from './plain-text.ts';
 import type { CallSummary, Line, PromptOrigin, QuestionPrompt } from './prompts.ts';
@@ -55,7 +56,7 @@ export function proseLines(text: string): Line[] {
 export function lineText({ label, value, before, remark }: Line, language: Language): string {
   const change = before === undefined ? isolated(value) : `${isolated(before)} → ${isolated(value)}`;
   const shown = remark ? `${change}  (${remark})` : change;
-  return label ? promptMessages[language].labelled(isolated(label), shown).trimEnd() : shown;
+  return label ? listMessages[language].labelled(isolated(label), shown).trimEnd() : shown;
 }
 
 /** Two long values, such as addresses, are easier to compare one above the other. */

@@ -39,6 +39,13 @@ export async function attempt<Value>(work: () => Value | Promise<Value>): Promis
   }
 }
 
+/** The reverse of `attempt`, on the other side of a process boundary. */
+export function valueOf<Value>(outcome: Attempt<Value>): Value {
+  if (outcome.ok) return outcome.value;
+  const { code, text, ...extra } = outcome.problem;
+  throw new UserError(code, text, extra);
+}
+
 /** The system's name for a failure, such as EACCES. */
 export function causeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? String(error);

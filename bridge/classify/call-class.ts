@@ -90,9 +90,8 @@ export interface Stakes {
   touchesAmount: boolean;
 }
 
-export function stakesOf(toolName: string, args: JsonObject): Stakes {
+export function stakesOf(toolName: string, args: JsonObject, all = leavesOf(args)): Stakes {
   const name = wordsOf(toolName);
-  const all = leavesOf(args);
   const leaves = all.filter(({ key }) => !isIdKey(key));
   const has = (pattern: RegExp, words: string[]): boolean => words.some((word) => pattern.test(word));
   // Any number given to an existing record counts, so that a word we do not know cannot slip past a rule.
@@ -124,7 +123,7 @@ export function classOfCall(toolClass: ToolClass, definition: JsonObject, args: 
   const leaves = leavesOf(args);
   if (toolClass === 'read')
     return leaves.some((leaf) => spoilsRead(leaf, definition)) ? 'destructive' : 'read';
-  const { deletes, starts, redirects, touchesAmount } = stakesOf('', args);
+  const { deletes, starts, redirects, touchesAmount } = stakesOf('', args, leaves);
   if (deletes || leaves.some(carriesCode)) return 'destructive';
   return starts || redirects || touchesAmount ? 'costly' : toolClass;
 }

@@ -76,9 +76,9 @@ export function replyPartsOf(reply: Reply, reading: Reading): ReplyParts {
     if (!isObject(value) || depth > MAX_WRAPPERS || reading.isRecord(value))
       return void parts.data.push(value);
     parts.objects.push(value);
-    if (reading.isRead && namesRow(value)) return;
-    const hearsMessages = !reading.isRead && !reading.messagesAreData(value);
     const isRow = namesRow(value);
+    if (reading.isRead && isRow) return;
+    const hearsMessages = !reading.isRead && !reading.messagesAreData(value);
     for (const [key, member = null] of Object.entries(value)) {
       if (typeof member === 'string') {
         const speaks = isMessageKey(key) || isWrapperKey(key) || isPreviewKey(key);

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { homedir } from 'node:os';
 import type { OperationInput, OperationOutputs } from '../../common/operations.ts';
-import { UserError, type Attempt } from '../../common/user-error.ts';
+import { valueOf, type Attempt } from '../../common/user-error.ts';
 import { linkToApp, linkWhenUp, type LinkAttempt } from '../link/client.ts';
 import type { Command } from '../link/command-link.ts';
 import { FRAME, writeFrame } from '../link/frames.ts';
@@ -46,8 +46,5 @@ export async function askApp<Name extends Command>(
     socket.once('close', () => reject(cliError('app-went-away', (say) => say.appWentAway)));
     writeFrame(socket, FRAME.request, 1, [`${JSON.stringify({ name, input })}\n`]);
   }).finally(() => socket.destroy());
-  const result = JSON.parse(joined(reply).toString()) as Attempt<OperationOutputs[Name]>;
-  if (result.ok) return result.value;
-  const { code, text, fingerprint } = result.problem;
-  throw new UserError(code, text, { fingerprint });
+  return valueOf(JSON.parse(joined(reply).toString()) as Attempt<OperationOutputs[Name]>);
 }

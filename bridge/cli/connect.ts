@@ -2,13 +2,12 @@ import { resolve } from 'node:path';
 import type { AppState, InstanceState } from '../../common/app-state.ts';
 import type { ToolListChoice } from '../../common/host-limits.ts';
 import { HOST_IDS, type HostEditResult } from '../../common/hosts.ts';
-import { localize } from '../../common/language.ts';
 import { hostMessages } from '../../common/messages/hosts.ts';
-import { instanceMessages } from '../../common/messages/instances.ts';
 import type { HostEnv, OperationInput } from '../../common/operations.ts';
-import { attempt, UserError } from '../../common/user-error.ts';
+import { attempt } from '../../common/user-error.ts';
 import { HOSTS } from '../hosts/known-hosts.ts';
 import { answersTo } from '../instance/names.ts';
+import { instanceError } from '../store/instance-error.ts';
 import { askApp } from './app-link.ts';
 import { confirm } from './terminal.ts';
 import { cliError, language, words } from './words.ts';
@@ -21,11 +20,7 @@ const OUTCOMES = {
 };
 
 function chosen({ instances, lostList }: AppState, wanted: string | undefined): InstanceState[] {
-  if (lostList)
-    throw new UserError(
-      'file-set-aside',
-      localize(instanceMessages, (say) => say.listLost(lostList)),
-    );
+  if (lostList) throw instanceError('file-set-aside', (say) => say.listLost(lostList));
   if (instances.length === 0) throw cliError('no-instance', (say) => say.noInstance);
   if (wanted === undefined) return instances;
   const instance = instances.find((each) => answersTo(each, wanted));

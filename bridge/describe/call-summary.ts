@@ -1,20 +1,18 @@
-import type { Language, Localized } from '../../common/language.ts';
+import type { Language } from '../../common/language.ts';
 import { recordMessages } from '../../common/messages/records.ts';
-import { shorten, visibleText } from '../../common/plain-text.ts';
+import { visibleText } from '../../common/plain-text.ts';
 import type { CallSummary, Line } from '../../common/prompts.ts';
-import type { ToolClass } from '../../common/rules.ts';
 import { stakesOf, type Stakes } from '../classify/call-class.ts';
-import { maskSecrets } from '../classify/secrets.ts';
 import { AMOUNT, SCALING } from '../classify/verbs.ts';
 import { bareKey, hasKey, wordsOf } from '../classify/vocabulary.ts';
 import { amountOf, isLive, keyOfField, pathOf, type Field } from '../records/fields.ts';
 import type { LookedUp } from '../records/named-records.ts';
 import { amountsOf, detailsOf, type Pair } from '../records/pairs.ts';
 import { keyOf } from '../records/references.ts';
-import type { Tool } from '../upstream/catalogue.ts';
-import { objectOf, textOf, without, type Json, type JsonObject } from '../wire/json.ts';
+import { without, type Json } from '../wire/json.ts';
 import type { Redactor } from '../wire/redactor.ts';
-import { headlineOf, idText, subjectsText, type Action, type Subject } from './headline.ts';
+import { actionOf, subjectOf, type DescribedCall } from './call-label.ts';
+import { headlineOf, idText, subjectsText, type Subject } from './headline.ts';
 import { previewLines } from './preview-lines.ts';
 import { argumentLines, wholeLines } from './readable-lines.ts';
 import {
@@ -30,26 +28,7 @@ import { quotedName, valueText } from './values.ts';
 import { warningsAbout } from './warnings.ts';
 import { capitalised } from './words.ts';
 
-const LABEL_LENGTH = 120;
-
-export interface DescribedCall {
-  name: string;
-  arguments: JsonObject;
-  tool: Tool | undefined;
-  callClass: ToolClass;
-}
-
-const subjectOf = ({ ref, reading }: LookedUp): Subject => ({
-  ...ref,
-  name: reading.kind === 'found' ? reading.name : undefined,
-});
 const fieldsIn = ({ reading }: LookedUp): Field[] => (reading.kind === 'found' ? reading.fields : []);
-
-function actionOf({ name, tool }: DescribedCall, [first]: LookedUp[]): Action {
-  const { title, annotations } = tool?.definition ?? {};
-  const field = first?.pairs.length === 1 ? first.pairs[0]?.path.at(-1) : undefined;
-  return { tool: name, title: textOf(title) || textOf(objectOf(annotations)['title']), field };
-}
 
 /** Whether the person is shown this field as a value before the change. Live figures are shown too, and do not count. */
 export function isShownAsBefore(field: Field, lookedUp: LookedUp, preview: Json[]): boolean {
@@ -129,8 +108,13 @@ export function summaryOf(
     currency: currencyOf(fieldsIn(each)),
     nameOf: (kind, id) => names.get(keyOf({ kind, id })),
   });
-  const pairsIn = (each: LookedUp): Pair[] =>
-    each.pairs.flatMap((pair) => detailsOf({ ...pair, after: redactor.redact(pair.after ?? null) }));
+  const details = new Map(
+    subjects.map((each) => [
+      each,
+      each.pairs.flatMap((pair) => detailsOf({ ...pair, after: redactor.redact(pair.after ?? null) })),
+    ]),
+  );
+  const pairsIn = (each: LookedUp): Pair[] => details.get(each) ?? [];
   const figuresOf = (each: LookedUp): string =>
     figuresText(fieldsIn(each), { settings: each.pairs.length === 0, history: deletes }, contextOf(each));
 
@@ -199,38 +183,4 @@ export function summaryOf(
     preview: preview.lines.filter((line) => !repeats(line)),
     wholeReply: preview.abridged ? wholeLines(redactor.redact(reply), language) : undefined,
   };
-}
-
-/** Counts each kind of action: "Pause 7 campaigns · Delete campaign “FR Nutra”". */
-export function headingOf(
-  calls: { call: DescribedCall; lookedUp: LookedUp[] }[],
-  language: Language,
-): string {
-  const byTool = new Map<string, typeof calls>();
-  for (const each of calls) byTool.set(each.call.name, [...(byTool.get(each.call.name) ?? []), each]);
-  const kinds = [...byTool.values()].flatMap((alike) => {
-    const subjects = alike.flatMap(({ lookedUp }) => lookedUp.filter(({ ref }) => ref.isSubject));
-    const action = alike[0] && actionOf(alike[0].call, []);
-    const count = subjects.length === 0 && alike.length > 1 ? ` (${alike.length})` : '';
-    return action ? [headlineOf(action, subjects.map(subjectOf), language) + count] : [];
-  });
-  return kinds.join(' · ');
-}
-
-/** The call in one line, for a notification. With no record to name, its first argument tells it from its neighbours. */
-export function labelOf(call: DescribedCall, lookedUp: LookedUp[], redactor: Redactor): Localized {
-  const subjects = lookedUp.filter(({ ref }) => ref.isSubject);
-  const label = (language: Language): string => {
-    const given =
-      subjects.length > 0
-        ? []
-        : argumentLines(redactor.redact(objectOf(maskSecrets(call.arguments))), language);
-    const [first, second] = given.filter(({ value }) => value !== '');
-    const detail = first ? ` (${first.label} ${first.value}${second ? ', …' : ''})` : '';
-    return shorten(
-      headlineOf(actionOf(call, subjects), subjects.map(subjectOf), language) + detail,
-      LABEL_LENGTH,
-    );
-  };
-  return { en: label('en'), fr: label('fr') };
 }

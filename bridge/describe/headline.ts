@@ -1,6 +1,6 @@
 import type { Language } from '../../common/language.ts';
+import { listMessages } from '../../common/messages/lists.ts';
 import { FRENCH_VERBS } from '../../common/messages/tracker-words.ts';
-import { promptMessages } from '../../common/messages/prompts.ts';
 import { shorten } from '../../common/plain-text.ts';
 import { inPlainWords, singular, wordsOf } from '../classify/vocabulary.ts';
 import { quotedName, serverText } from './values.ts';
@@ -80,5 +80,5 @@ export function headlineOf(action: Action, subjects: Subject[], language: Langua
   // "Supprimer campagne" already ends with the record's kind.
   if (others.length === 0 && asGiven.toLowerCase().endsWith(` ${kind}`))
     return `${asGiven} ${name === undefined ? idText(id, language) : quotedName(name, language)}`;
-  return promptMessages[language].labelled(asGiven, subjectsText(subjects, language));
+  return listMessages[language].labelled(asGiven, subjectsText(subjects, language));
 }

@@ -4,7 +4,7 @@ import type { Pair } from '../records/pairs.ts';
 import { isObject, stringify, without, type Json, type JsonObject } from '../wire/json.ts';
 import { demandOf } from '../classify/demands.ts';
 import { isOnlyForTheModel } from './model-text.ts';
-import { LineWriter } from './readable-lines.ts';
+import { isScalar, LineWriter } from './readable-lines.ts';
 import { isLifeKey } from '../classify/tokens.ts';
 import { isMessageKey, isPreviewKey, isTokenKey, keyTest } from '../classify/vocabulary.ts';
 import { serverText } from './values.ts';
@@ -19,8 +19,7 @@ const isEnvelopeKey = keyTest('ok|success|tier|dryrun');
 
 /** The confirm step's own members. Inside the preview, an `expires_at` or a `tier` is what is being changed. */
 function isMachinery(key: string, value: Json | undefined): boolean {
-  const isScalar = !isObject(value) && !Array.isArray(value);
-  return isScalar && (isLifeKey(key) || isEnvelopeKey(key) || demandOf(key, value) !== undefined);
+  return isScalar(value) && (isLifeKey(key) || isEnvelopeKey(key) || demandOf(key, value) !== undefined);
 }
 
 /** The dialog already names the tool and lists every argument. */

@@ -45,7 +45,7 @@ function pairsIn(object: JsonObject): Pair[] {
   return [...pairs.values()].filter(({ before }) => !pairs.has(before));
 }
 
-function isScalar(value: Json | undefined): boolean {
+export function isScalar(value: Json | undefined): boolean {
   return !Array.isArray(value) && !isObject(value);
 }
 

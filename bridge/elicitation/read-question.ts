@@ -1,3 +1,4 @@
+import { proseLines } from '../../common/approval-text.ts';
 import { visibleText } from '../../common/plain-text.ts';
 import type { Choice, FormField, Question } from '../../common/prompts.ts';
 import { isLoopback } from '../upstream/address.ts';
@@ -8,7 +9,9 @@ const MAX_FIELDS = 200;
 
 /** Keeps the line breaks of a message, which is prose. */
 function prose(value: Json | undefined): string {
-  return textOf(value).split(/\r?\n/).map(visibleText).join('\n');
+  return proseLines(textOf(value))
+    .map((line) => line.value)
+    .join('\n');
 }
 
 /** Undefined unless the schema offers a choice among strings. */

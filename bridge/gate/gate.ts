@@ -3,7 +3,7 @@
 
 import { randomUUID } from 'node:crypto';
 import type { ApprovalPrompt } from '../../common/prompts.ts';
-import { headingOf } from '../describe/call-summary.ts';
+import { headingOf } from '../describe/call-label.ts';
 import { errorFor, type Unanswered } from '../elicitation/unanswered.ts';
 import { digestOf } from '../history/recent-runs.ts';
 import { keyOf } from '../records/references.ts';

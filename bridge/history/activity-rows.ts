@@ -2,7 +2,7 @@ import type { ActivityEntry, ActivityRow, RecordChange } from '../../common/acti
 import { lineText } from '../../common/approval-text.ts';
 import type { Language } from '../../common/language.ts';
 import { historyMessages } from '../../common/messages/history.ts';
-import { promptMessages } from '../../common/messages/prompts.ts';
+import { listMessages } from '../../common/messages/lists.ts';
 import { isolated, shorten, visibleText } from '../../common/plain-text.ts';
 import type { Line } from '../../common/prompts.ts';
 import { OPPOSITES } from '../classify/verbs.ts';
@@ -47,12 +47,12 @@ export function sentenceOf(entry: ActivityEntry, language: Language): string {
     };
     return `${isolated(inSentence(label))} ${lineText(line, language)}`;
   });
-  if (changes.length > told.length) told.push(historyMessages[language].more(changes.length - told.length));
+  if (changes.length > told.length) told.push(listMessages[language].more(changes.length - told.length));
   const name =
     record.name === undefined
       ? capitalised(subjectsText([record], language))
       : isolated(visibleText(record.name));
-  return promptMessages[language].labelled(name, told.join(', '));
+  return listMessages[language].labelled(name, told.join(', '));
 }
 
 export function rowOf(entry: ActivityEntry, tools: Tool[], language: Language): ActivityRow {

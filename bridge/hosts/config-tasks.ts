@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { HostEditPreview, HostId, HostState, TokenPlace } from '../../common/hosts.ts';
 import { reportOf } from '../../common/user-error.ts';
@@ -16,7 +16,7 @@ import {
 } from './host-config.ts';
 import { hostError } from './host-error.ts';
 import type { HostRecord, OurEntry, Undo } from './host-record.ts';
-import { HOSTS, type HostLocation } from './known-hosts.ts';
+import { HOSTS, namesIn, type HostLocation } from './known-hosts.ts';
 import type { LaunchCommand, LauncherPaths } from './launcher-copy.ts';
 import { OurEntries } from './our-entries.ts';
 import { offsetsOf } from './secrets-in-text.ts';
@@ -201,7 +201,7 @@ export class ConfigTasks {
   async trace({ secrets }: ClearTextEntry): Promise<TokenPlace[]> {
     await this.backups.erase(this.context.host, secrets);
     const paths = this.context.location.files.flatMap((file) =>
-      (existsSync(dirname(file)) ? readdirSync(dirname(file)) : [])
+      namesIn(dirname(file))
         .filter((name) => name.startsWith(basename(file)))
         .map((name) => join(dirname(file), name)),
     );

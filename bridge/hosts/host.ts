@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import type { HostId } from '../../common/hosts.ts';
-import { UserError, type Attempt } from '../../common/user-error.ts';
+import { valueOf, type Attempt } from '../../common/user-error.ts';
 import { Backups } from './backups.ts';
 import { markOf } from './clear-text.ts';
 import {
@@ -30,8 +30,7 @@ export interface HostDeps {
 
 async function inWorker(script: string, task: ConfigTask): Promise<unknown> {
   const [outcome] = (await once(new Worker(script, { workerData: task }), 'message')) as [Attempt<unknown>];
-  if (outcome.ok) return outcome.value;
-  throw new UserError(outcome.problem.code, outcome.problem.text);
+  return valueOf(outcome);
 }
 
 /** One host's config and our record of it, kept in step. */
@@ -58,7 +57,10 @@ export class Host {
     const { launcher, workerScript } = this.deps;
     const { id: host, location, record } = this;
     const task = { context: { host, location, record, launcher }, name, args };
-    const paths = [...location.files, ...new Backups(launcher.profile).pathsOf(host)];
+    const paths = [
+      ...location.files,
+      ...(name === 'trace' ? new Backups(launcher.profile).pathsOf(host) : []),
+    ];
     const files = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
     const isLarge = files.some((file) => file && file.size > LARGE_BYTES);
     return (await (isLarge && workerScript ? inWorker(workerScript, task) : runConfigTask(task))) as never;

@@ -124,7 +124,7 @@ function inFolder(folder: string, name: string): Places {
   return { files: [join(folder, name)], signs: [folder] };
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder) : [];
 }
 

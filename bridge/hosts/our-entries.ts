@@ -75,7 +75,9 @@ export class OurEntries {
 
   /** Brings a config back to what the record says, leaving alone a name that another server has taken. */
   toRepair(config: HostConfig, { made, removed, imported }: HostRecord): EntryChange[] {
-    const back = clearTextEntries(config).filter((entry) => imported.includes(markOf(entry)));
+    const back = (imported.length > 0 ? clearTextEntries(config) : []).filter((entry) =>
+      imported.includes(markOf(entry)),
+    );
     const isFree = ({ entryName }: OurEntry): boolean =>
       !this.clash(config, entryName) || back.some(({ label }) => label === entryName);
     return [

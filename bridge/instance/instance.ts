@@ -254,7 +254,7 @@ export class Instance implements SessionDeps {
 
   /** A legacy server may ask on its own stream, without saying which call the question is for. */
   private askUnattached(params: JsonObject, withdrawn: AbortSignal): Promise<Reply> {
-    const deadline = Date.now() + (this.deadlineSeconds() ?? UNATTACHED_PROMPT_SECONDS) * 1000;
+    const { deadline } = this.personAsCaller();
     return new ElicitationLoop(this, { app: 'Trackily', signal: this.closed, deadline }, '').answerLegacy(
       params,
       withdrawn,

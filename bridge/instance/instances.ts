@@ -123,7 +123,6 @@ export class Instances {
         await this.hosts.renameInstance(after, before);
         throw error;
       });
-      instance.toolsMayDiffer();
     });
   }
 

@@ -5,7 +5,7 @@ import { groupOf } from '../classify/tool-group.ts';
 import { propertiesOf } from '../classify/vocabulary.ts';
 import { groupLabel, inFrench } from '../describe/words.ts';
 import { treatmentOf } from '../gate/policy.ts';
-import { isBlocked, OWN_GROUP, OWN_TOOLS } from '../tools/registry.ts';
+import { isOffered, OWN_GROUP, OWN_TOOLS } from '../tools/registry.ts';
 import type { Tool } from '../upstream/catalogue.ts';
 import type { ServerDescription } from '../upstream/handshake.ts';
 import { stringify, textOf } from '../wire/json.ts';
@@ -34,12 +34,7 @@ function ownToolStates({ rulebook }: Instance): ToolState[] {
     rule: rulebook.ownRuleOf(tool.name),
     group: { key: OWN_GROUP, label: 'Trackily Bridge', rule: rulebook.groupRuleOf(OWN_GROUP) },
     keywords: inFrench(tool.name),
-    treatment:
-      isBlocked(tool, rulebook) || (!tool.isRead && rulebook.mode === 'read-only')
-        ? 'blocked'
-        : tool.isRead && !tool.annotations
-          ? 'runs'
-          : 'asks',
+    treatment: !isOffered(tool, rulebook) ? 'blocked' : tool.isRead && !tool.annotations ? 'runs' : 'asks',
     skippedPreview: false,
     tokens: tokensIn(JSON.stringify(tool.define('')).length),
   }));

@@ -61,8 +61,8 @@ export class InstanceWatchSource implements WatchSource {
     const noteFailure = (latest: UpstreamError | undefined): void => void (failure = latest ?? failure);
     const ending = new AbortController();
     const end = (): void => ending.abort();
-    const timer = setTimeout(end, TOOL_TIMEOUT_MS);
     stop.throwIfAborted();
+    const timer = setTimeout(end, TOOL_TIMEOUT_MS);
     stop.addEventListener('abort', end);
     upstream.on('contact', noteFailure);
     const { outcome, reply } = await gate

@@ -1,6 +1,7 @@
 import type { ActionResult } from '../../common/activity.ts';
 import type { AppState } from '../../common/app-state.ts';
 import { historyMessages } from '../../common/messages/history.ts';
+import { listMessages } from '../../common/messages/lists.ts';
 import type { Operations } from '../../common/operations.ts';
 import { rowOf, sentenceOf } from '../history/activity-rows.ts';
 import { canUndo } from '../history/undo.ts';
@@ -39,7 +40,7 @@ export function lastChange(services: AppServices): AppState['lastChange'] {
   const sentence = sentenceOf(entry, language);
   return {
     id: entry.batch ?? entry.id,
-    sentence: others > 0 ? `${sentence} ${historyMessages[language].more(others)}` : sentence,
+    sentence: others > 0 ? `${sentence} ${listMessages[language].more(others)}` : sentence,
   };
 }
 

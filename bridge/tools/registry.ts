@@ -27,7 +27,7 @@ const TOOLS = new Map([...OWN_TOOLS, ...COMPACT_TOOLS].map((tool) => [tool.name,
 
 export const OWN_GROUP = 'trackily-bridge';
 
-export function isBlocked(tool: BridgeTool, rulebook: Rulebook): boolean {
+function isBlocked(tool: BridgeTool, rulebook: Rulebook): boolean {
   const rules = [rulebook.ownRuleOf(tool.name), rulebook.groupRuleOf(OWN_GROUP)];
   return OWN_TOOLS.includes(tool) && rules.includes('block');
 }
@@ -40,10 +40,12 @@ function definitionOf({ name, isRead, define, annotations }: BridgeTool, instanc
   };
 }
 
+export function isOffered(tool: (typeof OWN_TOOLS)[number], rulebook: Rulebook): boolean {
+  return !isBlocked(tool, rulebook) && (tool.isRead || rulebook.mode !== 'read-only');
+}
+
 export function bridgeToolDefinitions(rulebook: Rulebook, instance: string): JsonObject[] {
-  return OWN_TOOLS.filter(
-    (tool) => !isBlocked(tool, rulebook) && (tool.isRead || rulebook.mode !== 'read-only'),
-  ).map((tool) => definitionOf(tool, instance));
+  return OWN_TOOLS.filter((tool) => isOffered(tool, rulebook)).map((tool) => definitionOf(tool, instance));
 }
 
 /** A connection keeps this list to its end, so it offers changes even in Read only, which the person may lift. */

@@ -1,9 +1,9 @@
 import { defineMessages } from '../language.ts';
+import { listMessages } from './lists.ts';
 
 export const alertMessages = defineMessages(
   {
-    labelled: (label: string, text: string) => `${label}: ${text}`,
-    more: (count: number) => `and ${count} more`,
+    ...listMessages.en,
     merged: (count: number) => `${count} more alerts`,
     actions: {
       waiting: { title: 'your answer is needed', lead: 'This waits for you in a Trackily Bridge window:' },
@@ -54,8 +54,7 @@ export const alertMessages = defineMessages(
     contentChanged: 'The content changed.',
   },
   {
-    labelled: (label, text) => `${label} : ${text}`,
-    more: (count) => `et ${count} de plus`,
+    ...listMessages.fr,
     merged: (count) => `${count} autres alertes`,
     actions: {
       waiting: {

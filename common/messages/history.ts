@@ -33,7 +33,6 @@ export const historyMessages = defineMessages(
       'outcome-unknown': 'May have run',
     } satisfies Record<CallOutcome, string>,
     undone: 'Undone',
-    more: (count: number) => `and ${count} more`,
     undo: {
       restored: (record: string, count: number) =>
         `${record} ${count === 1 ? 'is back as it was' : 'are back as they were'}.`,
@@ -83,7 +82,6 @@ export const historyMessages = defineMessages(
       'outcome-unknown': 'Peut-être exécuté',
     },
     undone: 'Rétabli',
-    more: (count) => `et ${count} de plus`,
     undo: {
       restored: (record) => `Valeurs d’avant rétablies pour ${record}.`,
       already: (record) => `Les valeurs d’avant sont déjà en place pour ${record}.`,

@@ -24,7 +24,6 @@ export const promptMessages = defineMessages(
     send: 'Send',
     openPage: 'Open the page',
 
-    labelled: (label: string, value: string) => `${label}: ${value}`,
     preview: 'What Trackily will do',
     wholeReply: 'Trackily’s whole answer',
     arguments: 'Requested with',
@@ -69,7 +68,6 @@ export const promptMessages = defineMessages(
     send: 'Envoyer',
     openPage: 'Ouvrir la page',
 
-    labelled: (label, value) => `${label} : ${value}`,
     preview: 'Ce que Trackily va faire',
     wholeReply: 'Réponse complète de Trackily',
     arguments: 'Paramètres de la demande',

@@ -1,5 +1,5 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
-import { attempt, UserError, type Attempt } from '../../common/user-error.ts';
+import { attempt, valueOf, type Attempt } from '../../common/user-error.ts';
 
 type Functions = Record<string, (...args: never[]) => unknown>;
 
@@ -29,12 +29,8 @@ export function joinThreads<Theirs extends Functions>(
   });
 
   return (name, ...args) =>
-    new Promise((resolve, reject) => {
+    new Promise<Attempt<unknown>>((resolve) => {
       port.postMessage({ id: ++lastId, name, args });
-      waiting.set(lastId, (outcome) => {
-        if (outcome.ok) return resolve(outcome.value as never);
-        const { code, text, ...extra } = outcome.problem;
-        reject(new UserError(code, text, extra));
-      });
-    });
+      waiting.set(lastId, resolve);
+    }).then((outcome) => valueOf(outcome) as never);
 }

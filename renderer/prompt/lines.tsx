@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Language } from '../../common/language.ts';
-import { promptMessages } from '../../common/messages/prompts.ts';
+import { listMessages } from '../../common/messages/lists.ts';
 import { isolated } from '../../common/plain-text.ts';
 import type { Line } from '../../common/prompts.ts';
 
@@ -32,7 +32,7 @@ function Row({
 }): VNode {
   return (
     <p class="line" style={{ marginInlineStart: `${Math.min(depth, DEEPEST_INDENT)}em` }}>
-      {label && <span class="muted">{promptMessages[language].labelled(isolated(label), '')}</span>}
+      {label && <span class="muted">{listMessages[language].labelled(isolated(label), '')}</span>}
       {before === undefined ? (
         <bdi>{value}</bdi>
       ) : (

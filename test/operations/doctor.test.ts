@@ -16,10 +16,10 @@ async function connected(server, trust = {}) {
 }
 
 const checksOf = async (bridge) => (await bridge.run('doctor')).checks;
-const faultsOf = async (bridge) =>
-  (await checksOf(bridge))
-    .filter(({ status }) => status === 'fault')
-    .map(({ link, code }) => `${link} ${code}`);
+const faultsIn = (checks) =>
+  checks.filter(({ status }) => status === 'fault').map(({ link, code }) => `${link} ${code}`);
+
+const faultsOf = async (bridge) => faultsIn(await checksOf(bridge));
 
 test('a sound chain passes every link, runs no tool and leaves no client behind', async () => {
   const { fingerprint, ...tls } = makeCertificate();
@@ -96,8 +96,9 @@ test.each([
     const server = await startScriptedServer();
     const bridge = await connected(server);
     await breakIt(server, bridge);
-    expect(await faultsOf(bridge)).toEqual([expected]);
-    expect(JSON.stringify(await checksOf(bridge))).not.toContain(server.token);
+    const checks = await checksOf(bridge);
+    expect(faultsIn(checks)).toEqual([expected]);
+    expect(JSON.stringify(checks)).not.toContain(server.token);
   },
 );
 

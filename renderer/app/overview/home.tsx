@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { stillTrue } from '../../../common/alerts.ts';
 import { clockTime } from '../../../common/approval-text.ts';
 import type { Language, Localized } from '../../../common/language.ts';
-import { historyMessages } from '../../../common/messages/history.ts';
+import { listMessages } from '../../../common/messages/lists.ts';
 import { homeMessages } from '../../../common/messages/window-home.ts';
 import { visibleText } from '../../../common/plain-text.ts';
 import { batchesOf, CallList } from '../activity/call-list.tsx';
@@ -18,7 +18,7 @@ const CHANGES_SHOWN = 4;
 const ALERTS_SHOWN = 3;
 
 function actionsText([first, ...others]: Localized[], language: Language): string {
-  return [first?.[language], others.length > 0 && historyMessages[language].more(others.length)]
+  return [first?.[language], others.length > 0 && listMessages[language].more(others.length)]
     .filter(Boolean)
     .join(' ');
 }
