@@ -201,8 +201,11 @@ export class Rulebook {
       for (const tool of news) {
         const { toolClass, digest } = factsOf(tool);
         const accepted = seen.get(tool.name)?.accepted ?? '';
-        // The person allowed the tool as it was.
-        if (accepted !== digest && rules.get(tool.name) === 'allow') rules.delete(tool.name);
+        // The person allowed the tool as it was, by its own rule or by its group's.
+        if (accepted !== digest && seen.has(tool.name)) {
+          if (rules.get(tool.name) === 'allow') rules.delete(tool.name);
+          if (this.ruleOf(tool.name) === 'allow') rules.set(tool.name, 'ask');
+        }
         seen.set(tool.name, { toolClass, accepted });
       }
     });

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { stayAway } from '../support/person.ts';
 import { outcomeOf } from '../support/raw-client.ts';
+import { readTool } from '../support/scripted-server.ts';
+import { startTracker } from '../support/tracker.ts';
 import { startAmericanTracker } from './mock-trackers.ts';
 import { startOn } from './rig.ts';
 
@@ -157,6 +159,21 @@ describe('an Allow rule', () => {
     rig.client = await rig.bridge.connect();
     expect([await rig.asks(...budget(99_000)), await rig.asks('list_campaigns', {})]).toEqual([false, false]);
     expect((await rig.state()).instances[0].toolChanges.weakened).toEqual([]);
+  });
+
+  test('for a group does not cover a read that has become a change', async () => {
+    const rig = await startOn(startTracker({ tools: [readTool('sync_campaign')] }));
+    await rig.bridge.run('tools.setGroupRule', {
+      instanceId: rig.instanceId,
+      group: 'campaign',
+      rule: 'allow',
+    });
+    expect(await rig.asks('sync_campaign', {})).toBe(false);
+    rig.server.tools = [readTool('sync_campaign', { annotations: {} })];
+    await rig.bridge.restart();
+    rig.client = await rig.bridge.connect();
+    await rig.client.request('tools/list');
+    expect(await rig.asks('sync_campaign', {})).toBe(true);
   });
 
   test('for a group covers a tool that is added later, never a deletion, and gives way to a tool’s own', async () => {
