@@ -76,11 +76,21 @@ export class HostConnections {
   }
 
   list(entries: readonly OurEntry[]): Promise<HostState[]> {
-    return this.exclusive(() => Promise.all(this.all().map((host) => host.run('state', entries))));
+    return this.exclusive(() =>
+      Promise.all(
+        this.all().map((host) =>
+          host.run(
+            'state',
+            entries.map((entry) => host.withToolList(entry)),
+          ),
+        ),
+      ),
+    );
   }
 
-  preview(host: HostId, entry: OurEntry): Promise<HostEditPreview> {
-    return this.host(host).run('preview', entry);
+  preview(id: HostId, entry: OurEntry): Promise<HostEditPreview> {
+    const host = this.host(id);
+    return host.run('preview', host.withToolList(entry));
   }
 
   connect(

@@ -16,6 +16,7 @@ import { hostError } from './host-error.ts';
 import { NO_EDITS, type HostRecord, type HostRecords, type OurEntry } from './host-record.ts';
 import { HOSTS, locate, type HostLocation, type System } from './known-hosts.ts';
 import type { LauncherPaths } from './launcher-copy.ts';
+import { toolListIn } from './our-entries.ts';
 
 /** Editing a file of this size takes about as long as starting a thread. Claude Code's can be 65 MB. */
 const LARGE_BYTES = 256 * 1024;
@@ -100,8 +101,12 @@ export class Host {
     const undo = this.record.undos.find(({ handle }) => handle === entry.handle);
     if (!undo) throw hostError('nothing-to-undo', (say) => say.nothingToUndo(HOSTS[this.id].name));
     const changed = await this.run('undo', undo);
-    const isBack = undo.entry !== undefined && (await this.run('readEntry', entry)) !== undefined;
-    await this.deps.records.want(this.id, entry, isBack ? 'made' : 'removed');
+    const back = undo.entry === undefined ? undefined : await this.run('readEntry', entry);
+    await this.deps.records.want(
+      this.id,
+      { ...entry, tools: back && toolListIn(back.args) },
+      back ? 'made' : 'removed',
+    );
     return { changed };
   }
 
@@ -139,7 +144,7 @@ export class Host {
   }
 
   /** An edit that does not choose a tool list keeps the one that was last chosen. */
-  private withToolList({ entryName, handle, tools }: OurEntry): OurEntry {
+  withToolList({ entryName, handle, tools }: OurEntry): OurEntry {
     return {
       entryName,
       handle,

@@ -11,6 +11,10 @@ import type { HostRecord, OurEntry } from './host-record.ts';
 import { HOSTS } from './known-hosts.ts';
 import { commandFor, type LauncherPaths } from './launcher-copy.ts';
 
+export function toolListIn(args: Json[]): ToolListChoice | undefined {
+  return toolListChoice(args.find((_, at) => args[at - 1] === '--tools'));
+}
+
 /** Tells our entries from other people's, and works out the changes that each operation needs. Writes nothing. */
 export class OurEntries {
   constructor(private readonly launcher: LauncherPaths) {}
@@ -22,7 +26,7 @@ export class OurEntries {
 
   toolListOf(config: HostConfig, entry: OurEntry): ToolListChoice {
     const args = this.has(config, entry) ? listOf(objectOf(config.servers.get(entry.entryName))['args']) : [];
-    return toolListChoice(args.find((_, at) => args[at - 1] === '--tools')) ?? 'auto';
+    return toolListIn(args) ?? 'auto';
   }
 
   has(config: HostConfig, { entryName, handle }: OurEntry): boolean {

@@ -45,7 +45,7 @@ test('Codex gets the saved list while the tracker is still silent', async () => 
   expect(await Promise.race([listed(other, 'other'), listed(codex, 'codex')])).toEqual(['codex', 'get_echo']);
 });
 
-test('an entry keeps its choice of list through a rename and a repair, and Doctor names a list that is too long', async () => {
+test('an entry keeps its choice of list through a rename, an undo and a repair, and Doctor names a list that is too long', async () => {
   const { bridge, instance } = await startBridgeOnSimulator();
   const folder = join(bridge.home, '.codeium', 'windsurf');
   mkdirSync(folder, { recursive: true });
@@ -63,7 +63,10 @@ test('an entry keeps its choice of list through a rename and a repair, and Docto
 
   await bridge.run('hosts.connect', { ...entry, tools: 'compact' });
   await bridge.run('instances.rename', { instanceId: instance.id, name: 'agence' });
+  await bridge.run('hosts.disconnect', entry);
+  await bridge.run('hosts.undo', entry);
   writeFileSync(path, '{}');
+  expect((await bridge.run('hosts.preview', entry)).after).toContain('compact');
   await bridge.run('hosts.repair', { host: 'windsurf' });
   await bridge.run('hosts.connect', entry);
   expect([choice(), await faults()]).toEqual([['--tools', 'compact'], []]);
