@@ -30,13 +30,13 @@ export interface AppWindowApi {
 }
 
 export type PromptContent =
-  | { kind: 'approval'; prompt: ApprovalPrompt }
+  | { kind: 'approval'; prompt: ApprovalPrompt; grant: boolean }
   | { kind: 'question'; prompt: QuestionPrompt; entries: Entry[] };
 
 export type PromptPage = PromptContent & { language: Language; deadline: number; waiting: number };
 
 export type PromptReply =
-  | { action: 'approve'; positions: number[] }
+  | { action: 'approve'; positions: number[]; grant?: boolean }
   | { action: 'accept'; entries: Entry[] }
   | { action: 'decline' | 'cancel' };
 

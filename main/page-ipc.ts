@@ -29,7 +29,7 @@ const PAYLOADS: { [Name in Page]: Payloads<PageRequests[Name]> } = {
     show: z.number().positive(),
     keep: entries,
     reply: z.union([
-      z.strictObject({ action: z.literal('approve'), positions }),
+      z.strictObject({ action: z.literal('approve'), positions, grant: z.boolean().optional() }),
       z.strictObject({ action: z.literal('accept'), entries }),
       z.strictObject({ action: z.enum(['decline', 'cancel']) }),
     ]),

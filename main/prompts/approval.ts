@@ -2,7 +2,6 @@ import { approvalText } from '../../common/approval-text.ts';
 import type { Language } from '../../common/language.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
 import type { Approval, ApprovalPrompt, PromptContext } from '../../common/prompts.ts';
-
 import { showDialog } from './native-dialog.ts';
 import { showPromptWindow } from './prompt-window.ts';
 
@@ -13,6 +12,7 @@ export async function askApproval(
   language: Language,
 ): Promise<Approval> {
   const [call] = prompt.calls;
+  let grant = false;
   if (prompt.layout === 'dialog' && call) {
     const text = approvalText(prompt, call, { language, waiting: context.waiting });
     const { button, checked } = await showDialog(
@@ -25,8 +25,9 @@ export async function askApproval(
       language,
       context,
     );
-    if (button !== 'showEverything') return { positions: button === 'approve' ? [0] : [], grant: checked };
+    grant = checked;
+    if (button !== 'showEverything') return { positions: button === 'approve' ? [0] : [], grant };
   }
-  const reply = await showPromptWindow({ kind: 'approval', prompt }, language, context);
-  return { positions: reply.action === 'approve' ? reply.positions : [] };
+  const reply = await showPromptWindow({ kind: 'approval', prompt, grant }, language, context);
+  return reply.action === 'approve' ? { positions: reply.positions, grant: reply.grant } : { positions: [] };
 }

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { recordLinesOf, warningsOf } from '../../common/approval-text.ts';
 import type { PromptPage } from '../../common/ipc.ts';
 import { promptMessages } from '../../common/messages/prompts.ts';
@@ -15,6 +16,7 @@ const lengthOf = (lines: Line[]): number =>
 export function Approval({ page }: { page: Extract<PromptPage, { kind: 'approval' }> }): VNode {
   const { language, prompt } = page;
   const [call] = prompt.calls;
+  const [grant, setGrant] = useState(page.grant);
   if (prompt.layout === 'checklist' || !call) return <Checklist page={page} />;
   const words = promptMessages[language];
   // The shorter comes first, so that it is not buried.
@@ -32,8 +34,14 @@ export function Approval({ page }: { page: Extract<PromptPage, { kind: 'approval
       heading={call.headline}
       tool={call.tool}
       startOnCancel
-      buttons={<ApproveButton positions={[0]} label={words.approve} />}
+      buttons={<ApproveButton positions={[0]} label={words.approve} grant={grant} />}
     >
+      {prompt.grantOffer && (
+        <label class="grant">
+          <input type="checkbox" checked={grant} onChange={() => setGrant(!grant)} />
+          {words.grant(prompt.grantOffer.limit)}
+        </label>
+      )}
       <div class="card call">
         {warningsOf(call, language).map((warning) => (
           <p class="warning">⚠ {warning}</p>
@@ -43,7 +51,7 @@ export function Approval({ page }: { page: Extract<PromptPage, { kind: 'approval
             <h2>{heading}</h2>
             <Lines lines={lines} language={language} />
           </div>
-        ))}
+        ))}{' '}
       </div>
     </Frame>
   );

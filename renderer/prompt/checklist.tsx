@@ -8,13 +8,21 @@ import type { CallSummary } from '../../common/prompts.ts';
 import { Frame } from './frame.tsx';
 import { Lines } from './lines.tsx';
 
-export function ApproveButton({ positions, label }: { positions: number[]; label: string }): VNode {
+export function ApproveButton({
+  positions,
+  label,
+  grant,
+}: {
+  positions: number[];
+  label: string;
+  grant?: boolean;
+}): VNode {
   return (
     <button
       type="button"
       class="primary"
       disabled={positions.length === 0}
-      onClick={() => window.promptWindow.reply({ action: 'approve', positions })}
+      onClick={() => window.promptWindow.reply({ action: 'approve', positions, grant })}
     >
       {label}
     </button>

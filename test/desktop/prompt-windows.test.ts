@@ -56,6 +56,19 @@ test('a preview that does not fit opens whole, and is approved from there', asyn
   expect(trackily.executions).toEqual([{ tool: 'bulk_pause_campaigns', arguments: { campaign_ids } }]);
 });
 
+test('a grant that was ticked in the dialog is still shown, and given, in the window', async () => {
+  const { desktop, app, claude } = await connectedApp({ language: 'fr' });
+  const title = 'Trackily : approbation requise';
+  const notes = Array.from({ length: 60 }, (_, at) => `Ligne ${at}`).join('\n');
+  const change = (more) => claude.call('update_campaign', { campaign_id: 1, country: 'BE', ...more });
+  const result = change({ notes: notes.repeat(5) });
+  const { page } = await promptOpenedBy(app, () => answer(desktop, title, 'space', 'shift+Tab', 'Return'));
+  expect(await page.getByRole('checkbox').isChecked()).toBe(true);
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await answer(desktop, title, 'Tab', 'Return');
+  expect([endOf(await result), endOf(await change({ country: 'CH' }))]).toEqual(['done', 'done']);
+});
+
 test('a checklist runs the ticked rows only, and Return alone runs none', async () => {
   const { desktop, trackily, app, claude } = await connectedApp();
   const calls = [1, 2, 3].map((campaign_id) => ({ name: 'pause_campaign', arguments: { campaign_id } }));
