@@ -4,8 +4,10 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import {
-  APPROVAL,
+  answer,
   appPid,
+  APPROVAL,
+  connectedApp,
   connectedDesktop,
   endOf,
   processEnded,
@@ -92,6 +94,41 @@ test('a second start opens the window unless it is hidden, and closing the windo
   await expect.poll(windowCount).toBe(0);
   await chooseInTrayMenu(desktop, 'Down');
   await desktop.window(WINDOW);
+});
+
+test('Doctor says when the system refuses notifications', async () => {
+  const { desktop, claude } = await connectedDesktop();
+  const faults = async () =>
+    JSON.parse((await runCli(desktop, ['doctor', '--json'])).stdout).checks.flatMap(({ code }) => code ?? []);
+  const decline = async () => {
+    const reply = claude.call('delete_campaign', { campaign_id: 1 });
+    await answer(desktop, APPROVAL, 'Escape');
+    await reply;
+  };
+  await decline();
+  expect(await faults()).toEqual([]);
+  await desktop.stopNotifications();
+  await decline();
+  expect(await faults()).toEqual(['notifications-failed']);
+});
+
+test('a dialog on a parent window, as on Windows, is answered or withdrawn and leaves no window behind', async () => {
+  const { desktop, trackily, app, claude } = await connectedApp();
+  await app.evaluate(() => void Object.defineProperty(process, 'platform', { value: 'win32' }));
+  const windowCount = () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length);
+  const withdrawn = claude.call('delete_campaign', { campaign_id: 1 });
+  await expect.poll(() => desktop.windows(APPROVAL)).toHaveLength(2);
+  claude.cancel(withdrawn.id);
+  await desktop.windowGone(APPROVAL);
+
+  const approved = claude.call('delete_campaign', { campaign_id: 2 });
+  await expect.poll(() => desktop.windows(APPROVAL)).toHaveLength(2);
+  await answer(desktop, APPROVAL, 'Tab', 'Return');
+  expect(endOf(await approved)).toBe('done');
+  expect([await windowCount(), trackily.executions.map((each) => each.arguments)]).toEqual([
+    0,
+    [{ campaign_id: 2 }],
+  ]);
 });
 
 test('the app window cannot answer prompts, and its payloads are checked', async () => {

@@ -45,6 +45,13 @@ test('a byte order mark, CRLF, or a line that comes a byte at a time changes not
   expect(textOf(await client.requestLine('', 'slow'))).toBe('{"a":"é😀"}');
 });
 
+test('a client whose name is not text is still served', async () => {
+  const { app } = await connected(startBridge());
+  const client = app.launch();
+  await client.open({ name: { toString: 1 } });
+  expect(textOf(await client.call('get_echo'))).toBe('{}');
+});
+
 test('a batch gets one array, in order, with nothing for its notifications', async () => {
   const { client } = await connected(startBridge());
   const notice = '{"jsonrpc":"2.0","method":"notifications/initialized"}';

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { _electron } from 'playwright-core';
@@ -21,20 +22,26 @@ export class Desktop extends DesktopSession {
   /** The command that stands for `trackily-bridge`. */
   cli = [process.execPath, resolve('dist/cli.cjs')];
   private printedByDunst = '';
+  private dunst;
 
   async start({ keyring = 'unlocked', language = 'en', dark = false }: DesktopOptions = {}) {
     this.env['LANGUAGE'] = language;
     if (dark) this.env['GTK_THEME'] = 'Adwaita:dark';
     await this.open();
     this.spawn('openbox');
-    const dunst = this.spawn('dunst', ['-print'], { stdio: ['ignore', 'pipe', 'ignore'] });
-    dunst.stdout?.setEncoding('utf8').on('data', (text) => (this.printedByDunst += text));
+    this.dunst = this.spawn('dunst', ['-print'], { stdio: ['ignore', 'pipe', 'ignore'] });
+    this.dunst.stdout?.setEncoding('utf8').on('data', (text) => (this.printedByDunst += text));
     if (keyring !== 'none') await this.startKeyring();
     if (keyring === 'locked') await this.lockKeyring();
     await until('the window manager', () => this.run('xdotool', 'get_num_desktops'));
     this.spawn('trayer', ['--edge', 'bottom', '--align', 'left', '--widthtype', 'pixel', '--width', '48']);
     await until('the tray', () => this.run('xdotool', 'search', '--onlyvisible', '--class', 'trayer'));
     await until('dunst', () => this.askBus('GetNameOwner', 'string:org.freedesktop.Notifications'));
+  }
+
+  async stopNotifications() {
+    this.dunst.kill();
+    await once(this.dunst, 'exit');
   }
 
   async startKeyring() {
