@@ -1,6 +1,6 @@
 import type { Language } from './language.ts';
 import { watchMessages, type Noun } from './messages/watches.ts';
-import { frenchThing, pluralInEnglish, withoutArticle } from './nouns.ts';
+import { fieldInFrench, pluralInEnglish, withAcronyms } from './nouns.ts';
 import { isolated, shorten, visibleText } from './plain-text.ts';
 import type { Matches, RecordCondition } from './watches.ts';
 
@@ -11,10 +11,7 @@ export function shortName(name: string, length = 80): string {
   return shorten(name, length - end.length) + end;
 }
 
-function inFrench(english: string): string | undefined {
-  const thing = frenchThing(english, english.replace(/ies$/, 'y').replace(/s$/, ''));
-  return thing && withoutArticle(thing);
-}
+const inFrench = (english: string): string | undefined => fieldInFrench(english.split(' '));
 
 /** A kind of record, as one and as several: `campaign` gives "campagne" and "campagnes". */
 export function nounOf(kind: string, language: Language): Noun {
@@ -31,7 +28,7 @@ function keyLabel(key: string, language: Language): string {
     .replaceAll('_', ' ');
   if (language === 'en') return words;
   // In lower case, "roi" is a king.
-  return inFrench(words.toLowerCase()) ?? words.replace(/\b(?:roi|epc)\b/g, (short) => short.toUpperCase());
+  return inFrench(words.toLowerCase()) ?? withAcronyms(words);
 }
 
 /** For a field of a list's records, such as `stats.roi`. */

@@ -1,5 +1,6 @@
+import { singular } from '../../common/nouns.ts';
 import { isChangeVerb, READING } from './verbs.ts';
-import { singular, wordsOf } from './vocabulary.ts';
+import { wordsOf } from './vocabulary.ts';
 
 /** What trackers are made of. These settle names with several nouns, such as `list_winning_campaigns`. */
 const KNOWN_NOUN =

@@ -121,10 +121,3 @@ export function inPlainWords(name: string): string {
   const text = spaced.replace(/(?<=[^_.-])[_.-](?=[^_.-])/g, ' ');
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
-
-/** Enough for the nouns of tool names: `campaigns`, `entries`, `addresses`. */
-export function singular(word: string): string {
-  return /(?:ss|us|stats|poids|pays)$/.test(word)
-    ? word
-    : word.replace(/ies$/, 'y').replace(/(?<=ss|x|ch)es$|s$/, '');
-}

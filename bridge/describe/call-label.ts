@@ -3,6 +3,7 @@ import { shorten } from '../../common/plain-text.ts';
 import type { ToolClass } from '../../common/rules.ts';
 import { maskSecrets } from '../classify/secrets.ts';
 import type { LookedUp } from '../records/named-records.ts';
+import { keyOf } from '../records/references.ts';
 import type { Tool } from '../upstream/catalogue.ts';
 import { objectOf, textOf, type JsonObject } from '../wire/json.ts';
 import type { Redactor } from '../wire/redactor.ts';
@@ -37,7 +38,8 @@ export function headingOf(
   const byTool = new Map<string, typeof calls>();
   for (const each of calls) byTool.set(each.call.name, [...(byTool.get(each.call.name) ?? []), each]);
   const kinds = [...byTool.values()].flatMap((alike) => {
-    const subjects = alike.flatMap(({ lookedUp }) => lookedUp.filter(({ ref }) => ref.isSubject));
+    const named = alike.flatMap(({ lookedUp }) => lookedUp.filter(({ ref }) => ref.isSubject));
+    const subjects = [...new Map(named.map((each) => [keyOf(each.ref), each])).values()];
     const action = alike[0] && actionOf(alike[0].call, []);
     const count = subjects.length === 0 && alike.length > 1 ? ` (${alike.length})` : '';
     return action ? [headlineOf(action, subjects.map(subjectOf), language) + count] : [];

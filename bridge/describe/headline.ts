@@ -2,10 +2,10 @@ import type { Language } from '../../common/language.ts';
 import { listMessages } from '../../common/messages/lists.ts';
 import { FRENCH_VERBS } from '../../common/messages/tracker-words.ts';
 import { shorten } from '../../common/plain-text.ts';
-import { inPlainWords, singular, wordsOf } from '../classify/vocabulary.ts';
+import { inPlainWords, wordsOf } from '../classify/vocabulary.ts';
 import { quotedName, serverText } from './values.ts';
-import { pluralInEnglish, withoutArticle } from '../../common/nouns.ts';
-import { capitalised, contracted, inSentence, labelFor, thingInFrench } from './words.ts';
+import { contracted, pluralInEnglish, singular, thingInFrench, withoutArticle } from '../../common/nouns.ts';
+import { capitalised, inSentence, labelFor } from './words.ts';
 
 export interface Subject {
   kind: string;
@@ -64,7 +64,8 @@ function sentenceOf({ tool, field }: Action, subjects: Subject[], language: Lang
   return (
     french &&
     (language === 'fr'
-      ? `${verb} ${french} de ${owner}`
+      ? // "Scale" alone is of the budget, but here the name says of what.
+        `${verbWord === 'scale' ? FRENCH_VERBS.get('adjust') : verb} ${french} de ${owner}`
       : `${verb} the ${inSentence(labelFor(part.join('_'), 'en'))} of ${owner}`)
   );
 }

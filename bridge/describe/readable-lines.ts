@@ -127,7 +127,7 @@ export class LineWriter {
         valueText(key ?? '', before, this.language),
         valueText(key ?? '', after, this.language),
       ];
-      this.pairs.push({ path: [key ?? ''], before, after });
+      this.pairs.push({ path: [key ?? 'value'], before, after });
       return void this.lines.push({ depth, label, ...(was !== value && { before: was }), value });
     }
     const inner = this.heading(label, depth);

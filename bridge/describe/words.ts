@@ -1,10 +1,9 @@
 import type { Language } from '../../common/language.ts';
-import { FRENCH_STATES, FRENCH_THINGS, FRENCH_VERBS } from '../../common/messages/tracker-words.ts';
-import { frenchThing, pluralInEnglish, withoutArticle } from '../../common/nouns.ts';
+import { FRENCH_THINGS, FRENCH_VERBS } from '../../common/messages/tracker-words.ts';
+import { fieldInFrench, frenchThing, pluralInEnglish, withAcronyms } from '../../common/nouns.ts';
 import { visibleText } from '../../common/plain-text.ts';
-import { inPlainWords, singular, wordsOf } from '../classify/vocabulary.ts';
+import { inPlainWords, wordsOf } from '../classify/vocabulary.ts';
 
-const ACRONYM = /\b(?:roi|roas|url|epc|cp[acml]|ctr|https?|ip)\b/gi;
 const LONGEST_PHRASE = 60;
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -13,35 +12,16 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 export const inSentence = (label: string): string =>
   label.replace(/^\p{Lu}(?!\p{Lu})/u, (first) => first.toLowerCase());
 
-/** French contracts "de le" and "de les". */
-export const contracted = (text: string): string =>
-  text.replace(/\bde le /g, 'du ').replace(/\bde les /g, 'des ');
-
-function wholeThing(words: string[]): string | undefined {
-  return frenchThing(words.join(' '), words.map(singular).join(' '));
-}
-
-/** "campaign" as "la campagne", and "campaign budget" as "le budget de la campagne". Undefined if any word is unknown. */
-export function thingInFrench(words: string[]): string | undefined {
-  const whole = wholeThing(words);
-  if (whole) return whole;
-  for (let cut = 1; cut < words.length; cut++) {
-    const [owner, part] = [wholeThing(words.slice(0, cut)), wholeThing(words.slice(cut))];
-    if (owner && part) return contracted(`${part} de ${owner}`);
-  }
-  return undefined;
-}
-
 /** A field's name for a person. One that we cannot translate whole is shown as the server gave it. */
 export function labelFor(key: string, language: Language): string {
   const bare = key.replace(/^is(?:_|(?=[A-Z]))(?=.)/, '');
   if (language === 'fr' && bare.length <= LONGEST_PHRASE && /^[\w -]+$/.test(bare)) {
     // "Campaign ids" are of several campaigns, which French must say.
     const words = wordsOf(bare).join(' ').replace(/ ids$/, 's id').split(' ');
-    const french = FRENCH_STATES.get(words.join(' ')) ?? thingInFrench(words);
-    if (french) return capitalised(withoutArticle(french));
+    const french = fieldInFrench(words);
+    if (french) return capitalised(french);
   }
-  return visibleText(inPlainWords(bare).replace(ACRONYM, (acronym) => acronym.toUpperCase())) || '“”';
+  return visibleText(withAcronyms(inPlainWords(bare))) || '“”';
 }
 
 /** "Campaigns". A noun that we do not know is left as the server gave it, and tools with none get a dash. */
@@ -56,7 +36,11 @@ export function groupLabel(noun: string, language: Language): string {
 export function inFrench(name: string): string {
   const words = wordsOf(name.slice(0, 200));
   return words
-    .flatMap((word, at) => [FRENCH_VERBS.get(word), wholeThing([word]), wholeThing(words.slice(at, at + 2))])
+    .flatMap((word, at) => [
+      FRENCH_VERBS.get(word),
+      frenchThing([word]),
+      frenchThing(words.slice(at, at + 2)),
+    ])
     .filter(Boolean)
     .join(' ');
 }

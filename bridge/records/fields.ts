@@ -1,5 +1,6 @@
+import { singular } from '../../common/nouns.ts';
 import { readQuantity } from '../../common/numbers.ts';
-import { bareKey, isIdKey, keyTest, oneOf, singular, wordsOf } from '../classify/vocabulary.ts';
+import { bareKey, isIdKey, keyTest, oneOf, wordsOf } from '../classify/vocabulary.ts';
 import { ExactNumber, isObject, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
 
 /** One value of a record. Nested objects are opened; a list is one value. */

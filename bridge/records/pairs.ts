@@ -1,4 +1,5 @@
-import { bareKey, isIdKey, isLabelKey, keyTest, singular, wordsOf } from '../classify/vocabulary.ts';
+import { singular } from '../../common/nouns.ts';
+import { bareKey, isIdKey, isLabelKey, keyTest, wordsOf } from '../classify/vocabulary.ts';
 import { isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
 import { HIDDEN } from '../wire/redactor.ts';

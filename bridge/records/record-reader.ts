@@ -1,6 +1,7 @@
+import { singular } from '../../common/nouns.ts';
 import { hasFailed } from '../classify/failed.ts';
 import { maskSecrets } from '../classify/secrets.ts';
-import { singular, wordsOf } from '../classify/vocabulary.ts';
+import { wordsOf } from '../classify/vocabulary.ts';
 import { itemsOf, readPages } from '../upstream/paging.ts';
 import type { SavedServer } from '../upstream/saved-server.ts';
 import { UpstreamError } from '../upstream/upstream-error.ts';

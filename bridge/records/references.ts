@@ -1,5 +1,6 @@
+import { singular } from '../../common/nouns.ts';
 import { isChangeVerb, SETTING } from '../classify/verbs.ts';
-import { isIdKey, singular, wordsOf } from '../classify/vocabulary.ts';
+import { isIdKey, wordsOf } from '../classify/vocabulary.ts';
 import { ExactNumber, isObject, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
 

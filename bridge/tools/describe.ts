@@ -1,6 +1,7 @@
 import MiniSearch from 'minisearch';
+import { singular } from '../../common/nouns.ts';
 import { groupOf } from '../classify/tool-group.ts';
-import { singular, wordsOf } from '../classify/vocabulary.ts';
+import { wordsOf } from '../classify/vocabulary.ts';
 import { inFrench } from '../describe/words.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import type { Tool, ToolList } from '../upstream/catalogue.ts';

@@ -35,7 +35,7 @@ export const recordMessages = defineMessages(
     unchanged: 'inchangé',
     deletes: 'Des données seront effacées. Trackily Bridge ne pourra pas les rétablir.',
     missing: (record) => `${record} est introuvable sur le tracker.`,
-    multiplied: (label, factor) => `${label}\u00a0: montant multiplié par ${factor}.`,
+    multiplied: (label, factor) => `${label}\u00a0: valeur multipliée par ${factor}.`,
     zero: (label) => `${label}\u00a0: tombe à zéro.`,
     otherHost: (label, before, after) => `${label}\u00a0: passe de ${before} à ${after}.`,
     lostMacros: (label, macros) => `${label}\u00a0: perd ${macros}, le suivi risque de casser.`,

@@ -21,7 +21,11 @@ export const toolCountMessages = defineMessages(
       counts.runs && countFr(counts.runs, 's’exécute librement', 's’exécutent librement'),
       counts.asks && countFr(counts.asks, 'demande votre accord', 'demandent votre accord'),
       counts.relabels &&
-        countFr(counts.relabels, 'le demande sauf pour renommer', 'le demandent sauf pour renommer'),
+        countFr(
+          counts.relabels,
+          'demande votre accord sauf pour renommer',
+          'demandent votre accord sauf pour renommer',
+        ),
       counts.blocked && countFr(counts.blocked, 'est bloqué', 'sont bloqués'),
     ])}`,
 );

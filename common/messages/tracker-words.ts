@@ -24,6 +24,7 @@ export const FRENCH_THINGS =
   connection = la connexion; conversion = la conversion; conversion rate = le taux de conversion
   cooldown minutes = les minutes entre deux alertes; cost = le coût; cost model = le modèle de coût; count = le nombre
   country = le pays; countries = les pays; creative = le visuel; currency = la devise; daily budget = le budget quotidien
+  daily budgets = les budgets quotidiens; daily caps = les plafonds quotidiens
   daily cap = le plafond quotidien; dashboard = le tableau de bord; date = la date; description = la description
   destination = la destination; device = l’appareil; domain = le domaine; dry run = la simulation; email = l’e-mail
   end date = la date de fin; entry = l’entrée; event = l’événement; external id = l’ID externe; field = le champ
@@ -31,7 +32,7 @@ export const FRENCH_THINGS =
   impression = l’impression; kind = le type; landing = la landing; landing page = la landing; language = la langue
   lead = le lead; limit = la limite; link = le lien; max bid = l’enchère maximale; message = le message
   metric = l’indicateur; name = le nom; network = le réseau; networks = les réseaux; note = la note; offer = l’offre
-  older than days = l’ancienneté en jours; operator = la condition
+  max bids = les enchères maximales; older than days = l’ancienneté en jours; operator = la condition
   order = la commande; path = le chemin; payout = le payout; percent = le pourcentage
   percentage = le pourcentage; pixel = le pixel; postback = le postback; price = le prix; profit = le bénéfice
   query = la requête; reason = le motif; report = le rapport; revenue = le revenu; rule = la règle
@@ -41,9 +42,9 @@ export const FRENCH_THINGS =
   timezone = le fuseau horaire; title = le titre; token = le jeton; total budget = le budget total
   traffic source = la source de trafic; type = le type; url = l’URL; user = l’utilisateur; value = la valeur
   visit = la visite; warning = l’avertissement; webhook = le webhook; weight = le poids; weights = les poids
-  window days = les jours pris en compte`);
+  total budgets = les budgets totaux; window days = les jours pris en compte`);
 
 /** Fields that are not things. */
 export const FRENCH_STATES =
-  glossary(`active = Actif; archived = Archivé; enabled = Activé; exported to = Exporté vers
-  force https = HTTPS obligatoire; paused = En pause`);
+  glossary(`active = actif; archived = archivé; enabled = activé; exported to = exporté vers
+  force https = HTTPS obligatoire; paused = en pause`);

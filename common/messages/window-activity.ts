@@ -67,7 +67,7 @@ export const activityMessages = defineMessages(
       today: 'Aujourd’hui',
       week: '7 derniers jours',
       month: '30 derniers jours',
-      all: 'Tous les jours',
+      all: 'Toute la période',
     },
     allInstances: 'Tous les trackers',
     effect: 'Effet',
@@ -101,7 +101,7 @@ export const activityMessages = defineMessages(
       'Cet appel a été envoyé, et aucune réponse ne prouve ce qu’il en est advenu. Vérifiez dans Trackily avant de le relancer.',
     range: (first, last, total) =>
       `${first.toLocaleString('fr')}–${last.toLocaleString('fr')} sur ${countFr(total, 'appel', 'appels')}`,
-    newest: 'Revenir au direct',
+    newest: 'Les plus récents',
     newer: 'Plus récents',
     older: 'Plus anciens',
     empty: { changes: 'Aucune modification aujourd’hui', reads: 'Aucune lecture aujourd’hui' },

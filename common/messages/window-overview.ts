@@ -55,7 +55,7 @@ export const overviewMessages = defineMessages(
     pause: 'Suspendre',
     resume: 'Réactiver',
     pausedNotice:
-      'Trackily Bridge est suspendu : les appels des applications d’IA sont refusés. Vos campagnes continuent de tourner.',
+      'Trackily Bridge est suspendu : les appels des applications d’IA sont refusés jusqu’à sa réactivation. Vos campagnes continuent de tourner.',
     demo: 'Démo',
     tools: 'Outils',
     mode: 'Mode',

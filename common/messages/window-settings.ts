@@ -44,7 +44,7 @@ export const settingsMessages = defineMessages(
     },
     general: 'Général',
     deadline: 'Délai pour répondre à une demande',
-    deadlineHint: 'Passé ce délai, rien ne s’exécute. En automatique, il suit celui de l’application.',
+    deadlineHint: 'Passé ce délai, rien ne s’exécute. En automatique, il suit celui de l’application d’IA.',
     automatic: 'Automatique',
     startAtLogin: 'Lancer à l’ouverture de session',
     startAtLoginHint: 'Claude n’accède à Trackily que si Trackily Bridge est ouvert.',

@@ -50,6 +50,13 @@ test.each(['en', 'fr'])('two other trackers’ dialogs in %s', async (language) 
     expect((await rig.dialogFor(name, args)).join('\n')).toMatchSnapshot(name);
 });
 
+test('a French headline names the budget once', () => {
+  const subjects = [{ kind: 'campaign', id: '1', name: 'A' }];
+  expect(headlineOf({ tool: 'scale_campaign_budget' }, subjects, 'fr')).toBe(
+    'Ajuster le budget de «\u00a0A\u00a0»',
+  );
+});
+
 test('every change of the simulator has a French headline, and every argument a French label', () => {
   const changes = [...catalogue.values()].filter((entry) => entry.changes);
   const inEnglish = changes
@@ -196,6 +203,16 @@ describe('after Approve', () => {
 
 describe('a checklist', () => {
   const row = (name, campaign_id) => ({ name, arguments: { campaign_id } });
+
+  test('counts a record once, however many rows change it', async () => {
+    const rig = await startOn();
+    const calls = ['BE', 'CH'].map((country) => ({
+      name: 'update_campaign',
+      arguments: { campaign_id: 1, country },
+    }));
+    await rig.call('trackily_batch', { calls });
+    expect(rig.person.approvals[0].heading).toBe('Update campaign “FR Nutra”');
+  });
 
   test('counts each kind of action in its heading, and marks the deletion', async () => {
     const rig = await startOn(undefined, 'fr');

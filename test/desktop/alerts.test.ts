@@ -45,9 +45,11 @@ test.each([
 test('a notification is in the language of the desktop, and a click opens its entry in the history', async () => {
   const { desktop, page, setRoi, watched } = await watchingApp({ era: 'legacy', language: 'fr' });
   setRoi(-4.5);
-  await expect.poll(watched).toEqual([{ title: 'trackily : FR Nutra', body: 'FR Nutra : ROI 12 → −4,5' }]);
+  await expect
+    .poll(watched)
+    .toEqual([{ title: 'trackily\u00a0: FR Nutra', body: 'FR Nutra\u00a0: ROI 12 → −4,5' }]);
   await desktop.run('dunstctl', 'action');
-  expect(await page.locator('li[aria-current]').innerText()).toContain('FR Nutra : ROI 12 → −4,5');
+  expect(await page.locator('li[aria-current]').innerText()).toContain('FR Nutra\u00a0: ROI 12 → −4,5');
 });
 
 test('1,000 updates in a second give a handful of notifications, ending on the last state', async () => {
@@ -133,11 +135,11 @@ test('asked for in Claude, it works in French on a tracker with other names and 
   tracker.campagnes.push(campagne(4, 'Créée ensuite', -100, 101));
   await expect.poll(told).toEqual([
     {
-      title: 'trackily : 2 campagnes perdent de l’argent',
+      title: 'trackily\u00a0: 2 campagnes perdent de l’argent',
       body: 'Déjà perdante (rentabilite -42,30 %, cout total 1 593,00 €)\nPage deux (rentabilite -5,00 %, cout total 120,50 €)',
     },
     {
-      title: 'trackily : 1 campagne perd de l’argent',
+      title: 'trackily\u00a0: 1 campagne perd de l’argent',
       body: 'Créée ensuite (rentabilite -100,00 %, cout total 101,00 €)',
     },
   ]);
@@ -151,7 +153,7 @@ test('asked for in Claude, it works in French on a tracker with other names and 
   await expect
     .poll(() => desktop.notifications().at(-1))
     .toMatchObject({
-      title: 'trackily : surveillance interrompue',
+      title: 'trackily\u00a0: surveillance interrompue',
       body: expect.stringContaining('Base de données occupée. Derniers chiffres'),
     });
   if (pictures) await desktop.screenshot(join(pictures, 'fr-watch-blind.png'));

@@ -254,6 +254,17 @@ test('an answer that starts with a byte order mark is read, as JSON or as a stre
   for (const n of [1, 2]) expect(textOf(await client.call('create_note', { n }))).toBe('été 😀');
 });
 
+test('a failure’s reason is its text when its structured part holds only a code', async () => {
+  const { app, client, server } = await connected(startBridge());
+  server.answerNext(() => ({
+    isError: true,
+    structuredContent: { code: 42 },
+    content: [{ type: 'text', text: 'Budget too low' }],
+  }));
+  await client.call('create_note');
+  expect((await app.activity())[0].reason).toBe('Budget too low');
+});
+
 test('a bearer token that the server echoes reaches neither the model, the person nor any file', async () => {
   const { app, client, server } = await connected(startBridge());
   const said = `bad header Bearer ${server.token}`;

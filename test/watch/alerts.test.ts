@@ -48,7 +48,7 @@ test('requests that expire together make one list of what was not done', async (
   alerts.report({ kind: 'expired', ...about, actions: [said('Delete C')] });
   await pass(SECOND);
   expect(shown).toHaveLength(1);
-  expect(shown[0].title).toEqual({ en: 'trackily: request expired', fr: 'trackily : demande expirée' });
+  expect(shown[0].title).toEqual({ en: 'trackily: request expired', fr: 'trackily\u00a0: demande expirée' });
   expect(shown[0].body.en.split('\n').slice(1)).toEqual(['• Pause A', '• Pause B', '• Delete C']);
 });
 

@@ -183,7 +183,7 @@ test.each([
 });
 
 test('French figures take a comma', () => {
-  expect(said([nutra], [{ ...nutra, roi: -4.5 }], 'fr')).toEqual(['FR Nutra : ROI 12 → −4,5']);
+  expect(said([nutra], [{ ...nutra, roi: -4.5 }], 'fr')).toEqual(['FR Nutra\u00a0: ROI 12 → −4,5']);
 });
 
 test('a change at the end of a long text, or past the last field kept, is still a change', () => {

@@ -30,7 +30,7 @@ test('what is already losing is told at once, in one notification, biggest spend
   ]);
   expect(alerts.list()[0].title).toEqual({
     en: 'trackily: 4 campaigns are losing',
-    fr: 'trackily : 4 campagnes perdent de l’argent',
+    fr: 'trackily\u00a0: 4 campagnes perdent de l’argent',
   });
   expect(alerts.list()[0].body.fr).toContain('C1 (ROI −42, dépense 593)');
 });

@@ -25,7 +25,7 @@ test('the person is asked in their language, and sees what matches now', async (
   person.onQuestion = accept;
   const reply = JSON.parse(textOf(await ask()));
   expect(person.questions[0].question.message).toMatch(
-    /Chaque campagne : ROI en dessous de 0 et dépense au-dessus de 100\n[^]*14 campagnes sur 24\n• US VPN streaming \(ROI −43, dépense 1\s193\)/,
+    /Chaque campagne\u00a0: ROI en dessous de 0 et dépense au-dessus de 100\n[^]*14 campagnes sur 24\n• US VPN streaming \(ROI −43, dépense 1\s193\)/,
   );
   expect(reply).toMatchObject({
     watch: 'any campaign with roi below 0 and spend above 100',
@@ -34,7 +34,9 @@ test('the person is asked in their language, and sees what matches now', async (
   expect(await bridge.run('watches.list')).toMatchObject([
     { kind: 'campaign', where: STOP_LOSS, intervalSeconds: 300 },
   ]);
-  await expect.poll(() => bridge.alerts.at(-1).title.fr).toBe('trackily : 14 campagnes perdent de l’argent');
+  await expect
+    .poll(() => bridge.alerts.at(-1).title.fr)
+    .toBe('trackily\u00a0: 14 campagnes perdent de l’argent');
   expect(simulator.executions).toEqual([]);
   expect(await bridge.activity()).toMatchObject([
     { tool: 'trackily_watch', decision: 'approved', outcome: 'ok' },

@@ -1,6 +1,7 @@
 import { FRENCH_THINGS } from '../../../common/messages/tracker-words.ts';
+import { singular } from '../../../common/nouns.ts';
 import { READING } from '../../classify/verbs.ts';
-import { oneOf, singular, wordsOf } from '../../classify/vocabulary.ts';
+import { oneOf, wordsOf } from '../../classify/vocabulary.ts';
 import { DOCUMENTED_KINDS } from '../../records/references.ts';
 import type { Tool } from '../../upstream/catalogue.ts';
 import { needsOnlyPaging } from './paging.ts';
