@@ -15,7 +15,7 @@ import { openChecklistAhead } from './prompts/prompt-window.ts';
 import { askQuestion } from './prompts/question.ts';
 import { removeProfileLater } from './remove-profile-later.ts';
 import { setStartAtLogin } from './start-at-login.ts';
-import { systemNetwork } from './system-network.ts';
+import { proxyFound, systemNetwork } from './system-network.ts';
 import { destinationOf } from './tray-menu.ts';
 
 /** A notification holds this thread for a moment, and the dialog that it announces must not wait for that. */
@@ -43,7 +43,7 @@ export function desktopPlatform(running: RunningApp, display: Display): Platform
     person: {
       approve: async (prompt, context) => askApproval(prompt, context, await display.language()),
       ask: async (prompt, context) => askQuestion(prompt, context, await display.language()),
-      expectChecklist: () => void app.whenReady().then(openChecklistAhead),
+      expectChecklist: () => void proxyFound().then(openChecklistAhead),
       openLink: (url) => shell.openExternal(url),
     },
     notifier: {

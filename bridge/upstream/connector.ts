@@ -55,6 +55,8 @@ export class Connector {
   private readonly host: string;
   private readonly port: number;
   private context: SecureContext | undefined;
+  /** Connections that open together ask the system once. */
+  private findingProxy: Promise<string | undefined> | undefined;
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -122,7 +124,8 @@ export class Connector {
     this.context ??= createSecureContext({ ca: await this.network.certificateAuthorities() });
     // Only now: the time that the system takes over its certificates is not the server's.
     const signal = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
-    const proxy = await this.network.proxyFor(this.url.href);
+    this.findingProxy ??= this.network.proxyFor(this.url.href).finally(() => (this.findingProxy = undefined));
+    const proxy = await this.findingProxy;
     const carrier = await (proxy ? this.tunnel(proxy, signal) : this.direct(signal));
     const servername = isIP(this.host) ? undefined : this.host;
     // The verdict is read below instead, because the person needs the fingerprint of a refused certificate.
