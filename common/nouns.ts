@@ -2,6 +2,8 @@ import { FRENCH_STATES, FRENCH_THINGS } from './messages/tracker-words.ts';
 
 const ACRONYM = /\b(?:roi|roas|url|epc|cp[acml]|ctr|https?|ip)\b/gi;
 
+const MAX_WORDS = 12;
+
 export const withAcronyms = (text: string): string =>
   text.replace(ACRONYM, (acronym) => acronym.toUpperCase());
 
@@ -33,6 +35,7 @@ export const contracted = (text: string): string =>
 
 /** "campaign" as "la campagne", and "campaign budget" as "le budget de la campagne". Undefined if any word is unknown. */
 export function thingInFrench(words: string[]): string | undefined {
+  if (words.length > MAX_WORDS) return undefined;
   const whole = frenchThing(words);
   if (whole) return whole;
   for (let cut = 1; cut < words.length; cut++) {

@@ -14,7 +14,7 @@ export function redirectError(
   next: URL,
 ): UpstreamError {
   // The query is left out: a sign-in page's holds a session.
-  const [host, target] = [server.host, server.quote(next.origin + next.pathname)];
+  const [host, target] = [server.host, server.quote(next.origin) + server.quote(next.pathname)];
   const facts = { delivered: status === 302 || status === 303 };
   return SIGN_IN_PAGE.test(target)
     ? upstreamError('sign-in-required', (say) => say.signInPage(host, target), facts)

@@ -51,7 +51,7 @@ export function Approval({ page }: { page: Extract<PromptPage, { kind: 'approval
             <h2>{heading}</h2>
             <Lines lines={lines} language={language} />
           </div>
-        ))}{' '}
+        ))}
       </div>
     </Frame>
   );

@@ -20,11 +20,15 @@ export function ResourcePicker({ resources, onChoose }: ResourcePickerProps): VN
   const language = useLanguage();
   const [search, setSearch] = useState('');
   const isFound = searchFor(search);
-  const groups = [...new Set(resources.map(({ kind }) => kind))].flatMap((kind) => {
-    const heading = kind ? nounOf(kind, language).many : words.general;
-    const members = resources.filter((each) => each.kind === kind && isFound(`${heading} ${each.name}`));
-    return members.length > 0 ? [{ heading, members }] : [];
-  });
+  const kinds = new Set(resources.flatMap(({ kind }) => kind || []));
+  const headings = new Map([...kinds].map((kind) => [kind, nounOf(kind, language).many]));
+  const groups = new Map<string, WatchableResource[]>();
+  for (const resource of resources) {
+    const heading = headings.get(resource.kind ?? '') ?? words.general;
+    if (!isFound(`${heading} ${resource.name}`)) continue;
+    if (!groups.has(heading)) groups.set(heading, []);
+    groups.get(heading)?.push(resource);
+  }
   return (
     <div class="section">
       <div class="line">
@@ -32,10 +36,10 @@ export function ResourcePicker({ resources, onChoose }: ResourcePickerProps): VN
         <SearchInput label={words.findResource} value={search} onValue={setSearch} />
       </div>
       <div class="card resources">
-        {groups.length === 0 && (
+        {groups.size === 0 && (
           <p class="muted">{resources.length === 0 ? words.noResources : words.noMatch}</p>
         )}
-        {groups.map(({ heading, members }) => (
+        {[...groups].map(([heading, members]) => (
           <div key={heading} role="group" aria-label={heading}>
             <h4>{heading}</h4>
             {members.slice(0, SHOWN_IN_GROUP).map((resource) => (
