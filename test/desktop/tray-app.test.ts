@@ -11,6 +11,7 @@ import {
   connectedDesktop,
   endOf,
   processEnded,
+  readPrompt,
   runCli,
   stopApp,
 } from '../support/desktop-bridge.ts';
@@ -123,7 +124,9 @@ test('a dialog on a parent window, as on Windows, is answered or withdrawn and l
 
   const approved = claude.call('delete_campaign', { campaign_id: 2 });
   await expect.poll(() => desktop.windows(APPROVAL)).toHaveLength(2);
-  await answer(desktop, APPROVAL, 'Tab', 'Return');
+  await readPrompt(desktop, APPROVAL);
+  // To whichever window has the focus, which must be the dialog and not its parent.
+  await desktop.run('xdotool', 'key', '--delay', '40', 'Tab', 'Return');
   expect(endOf(await approved)).toBe('done');
   expect([await windowCount(), trackily.executions.map((each) => each.arguments)]).toEqual([
     0,
