@@ -8,8 +8,7 @@ interface AboutInstance {
 }
 
 /** What a prompt is about, for its notification. */
-export interface PromptLabel {
-  instance: string;
+export interface PromptLabel extends AboutInstance {
   actions: Localized[];
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Localized } from '../../common/language.ts';
 import { visibleText } from '../../common/plain-text.ts';
 import type { Answer, PromptOrigin, Question, QuestionPrompt } from '../../common/prompts.ts';
-import type { Report } from '../events.ts';
+import type { PromptLabel, Report } from '../events.ts';
 import type { MessageHandlers } from '../upstream/server-messages.ts';
 import { backoff } from '../wire/backoff.ts';
 import { listOf, objectOf, stringify, type JsonObject } from '../wire/json.ts';
@@ -20,7 +20,7 @@ export interface ElicitationDeps {
   readonly id: string;
   readonly name: string;
   readonly prompts: {
-    ask(prompt: QuestionPrompt, limits: PromptLimits, actions: Localized[]): Promise<Prompted<Answer>>;
+    ask(prompt: QuestionPrompt, limits: PromptLimits, label: PromptLabel): Promise<Prompted<Answer>>;
   };
   readonly redactor: Redactor;
   readonly report: Report;
@@ -142,7 +142,7 @@ export class ElicitationLoop {
       const outcome = await deps.prompts.ask(
         { ...deps.origin(app), subject: visibleText(subject), question },
         { signal, deadline },
-        subject === '' ? [] : [this.label()],
+        { instanceId: deps.id, instance: deps.name, actions: subject === '' ? [] : [this.label()] },
       );
       if (outcome.kind === 'expired') this.reportExpiry();
       if (outcome.kind !== 'answered') throw errorFor(outcome);

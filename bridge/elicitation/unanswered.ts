@@ -8,9 +8,12 @@ export interface PromptLimits {
   deadline: number;
 }
 
-/** `dismissed`: the bridge was paused or is stopping. `failed`: the prompt could not be shown. */
+/**
+ * `dismissed`: the bridge was paused or is stopping. `moved`: the tracker's address was edited.
+ * `failed`: the prompt could not be shown.
+ */
 export type Unanswered =
-  | { kind: 'expired' | 'cancelled' | 'dismissed' | 'too-many' }
+  | { kind: 'expired' | 'cancelled' | 'dismissed' | 'moved' | 'too-many' }
   | { kind: 'failed'; cause: string };
 export type Prompted<Value> = { kind: 'answered'; value: Value } | Unanswered;
 
@@ -31,6 +34,8 @@ export function errorFor(outcome: Unanswered): BridgeError {
       );
     case 'dismissed':
       return new BridgeError('blocked', 'The person paused or closed Trackily Bridge.');
+    case 'moved':
+      return new BridgeError('blocked', 'The person changed this tracker’s address.');
     case 'cancelled':
       return new BridgeError('declined', 'The request was cancelled.');
   }

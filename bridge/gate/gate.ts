@@ -171,7 +171,11 @@ export class Gate {
       };
       caller.waiting(!calls.some((call) => call.mayHaveRun));
       const deadline = Math.min(...shown.map(({ step }) => (step.kind === 'ask' ? step.deadline : Infinity)));
-      const label = { instance: deps.name, actions: shown.map(({ context }) => context.label()) };
+      const label = {
+        instanceId: deps.id,
+        instance: deps.name,
+        actions: shown.map(({ context }) => context.label()),
+      };
       const answer = await deps.upstream.keepOpenDuring(
         deps.prompts.approve(build, { signal: caller.signal, deadline }, label),
       );

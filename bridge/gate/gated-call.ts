@@ -3,11 +3,10 @@ import type { CallSummary } from '../../common/prompts.ts';
 import type { Challenge } from '../classify/challenge.ts';
 import { hasFailed } from '../classify/failed.ts';
 import { isRelabelling } from '../classify/relabelling.ts';
-
 import { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
+import { errorFor } from '../elicitation/unanswered.ts';
 import { CallContext } from '../history/call-context.ts';
 import { CallReport } from '../history/call-report.ts';
-
 import type { ToolCaller } from '../upstream/upstream.ts';
 import { BridgeError } from '../wire/bridge-error.ts';
 import { stringify, type Json } from '../wire/json.ts';
@@ -41,6 +40,8 @@ export class GatedCall {
   private readonly record: CallReport;
   private readonly questions: ElicitationLoop;
   private readonly ownTokens = new Redactor();
+  /** What was read, shown or allowed holds for this address only. */
+  private readonly address: string;
 
   constructor(
     private readonly deps: GateDeps,
@@ -49,6 +50,7 @@ export class GatedCall {
     readonly call: CheckedCall,
     batch?: string,
   ) {
+    this.address = deps.address;
     this.context = new CallContext(deps, caller, call);
     this.record = new CallReport(deps, caller, call, this.context, batch);
     this.questions = new ElicitationLoop(deps, caller, caller.kind === 'watch' ? '' : call.name, () =>
@@ -127,6 +129,7 @@ export class GatedCall {
   private verdict(): 'run' | 'preview' | 'ask' {
     const { deps, call } = this;
     if (deps.paused()) throw refusal('paused');
+    if (deps.address !== this.address) throw errorFor({ kind: 'moved' });
     const { rulebook } = deps;
     const facts = {
       toolClass: rulebook.classOf(call.tool),

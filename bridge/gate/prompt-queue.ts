@@ -65,16 +65,12 @@ export class PromptQueue {
   }
 
   /** A link is opened here, once the yes is known to be meant. */
-  async ask(
-    prompt: QuestionPrompt,
-    limits: PromptLimits,
-    actions: PromptLabel['actions'] = [],
-  ): Promise<Prompted<Answer>> {
+  async ask(prompt: QuestionPrompt, limits: PromptLimits, label: PromptLabel): Promise<Prompted<Answer>> {
     const outcome = await this.enqueue(
       (context) => this.person.ask(prompt, context),
       ({ action }) => action === 'accept',
       limits,
-      { instance: prompt.instance, actions },
+      label,
     );
     if (outcome.kind !== 'answered' || outcome.value.action !== 'accept' || prompt.question.kind !== 'url')
       return outcome;
@@ -87,6 +83,11 @@ export class PromptQueue {
 
   dismissAll(): void {
     for (const entry of this.waiting) entry.end({ kind: 'dismissed' });
+  }
+
+  /** These prompts name the old address, so no answer to them can stand. */
+  addressChanged(instanceId: string): void {
+    for (const entry of this.waiting) if (entry.label.instanceId === instanceId) entry.end({ kind: 'moved' });
   }
 
   private enqueue<Value>(

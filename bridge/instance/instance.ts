@@ -110,6 +110,10 @@ export class Instance implements SessionDeps {
     return this.record.name;
   }
 
+  get address(): string {
+    return this.record.url;
+  }
+
   /** An instance that is removed or stopping runs nothing more, even for a prompt that is still open. */
   paused(): boolean {
     return this.services.settings.preferences.paused || this.refusing;

@@ -142,8 +142,7 @@ export class Instances {
         throw error;
       }
       if (after.url !== before.url) {
-        // They name the old address, and a yes would now run at the new one.
-        this.services.prompts.dismissAll();
+        this.services.prompts.addressChanged(id);
         this.services.grants.end((grant) => grant.instanceId === id);
       }
       instance.targetReplaced();

@@ -14,7 +14,9 @@ import { textResult, type Reply } from '../wire/rpc.ts';
 
 /** The instance, as the bridge's own tools see it. */
 export interface ToolInstance
-  extends UndoDeps, Pick<GateDeps, 'prompts' | 'origin' | 'language' | 'catalogue' | 'rulebook' | 'paused'> {
+  extends
+    UndoDeps,
+    Pick<GateDeps, 'name' | 'prompts' | 'origin' | 'language' | 'catalogue' | 'rulebook' | 'paused'> {
   readonly gate: Gate;
   readonly log: ActivityLog;
   readonly missed: MissedRequests;

@@ -104,7 +104,11 @@ async function addWatch(
     question,
   };
   caller.waiting(true);
-  const answer = await instance.prompts.ask(prompt, caller, [action]);
+  const answer = await instance.prompts.ask(prompt, caller, {
+    instanceId: instance.id,
+    instance: instance.name,
+    actions: [action],
+  });
   const decision = decisionIn(answer);
   if (record) record.decision = decision;
   if (answer.kind !== 'answered') return errorFor(answer);

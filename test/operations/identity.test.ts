@@ -1,10 +1,12 @@
 import { cpSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { launcherEntry, startBridge, startClient } from '../support/bridge.ts';
 import { ACCESS_HEADERS, cloudflareAccess } from '../support/fronts.ts';
-import { stayAway } from '../support/person.ts';
+import { approveAll, READING_MS, stayAway } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
+import { textResult } from '../support/scripted-server.ts';
 import { connected, startTracker } from '../support/tracker.ts';
 import { claudeConfig, clearTextEntry, codeOf, filesHolding } from './setting.ts';
 
@@ -102,7 +104,7 @@ describe('editing the address', () => {
       token: 'moved-token-0123456789',
     });
 
-    expect(outcomeOf(await waiting)).toBeDefined();
+    expect(textOf(await waiting)).toContain('The person changed this tracker’s address.');
     expect(textOf(await client.call('create_note', { n: 2 }))).toBe('{"n":2}');
     expect([server.calls('create_note').length, moved.received('tools/call').length]).toEqual([1, 1]);
     expect((await app.activity()).filter(({ tool }) => tool === 'create_note')).toMatchObject([
@@ -110,6 +112,35 @@ describe('editing the address', () => {
       { instanceId: instance.id },
     ]);
     expect([...app.keychain.values()]).toEqual(['moved-token-0123456789']);
+  });
+
+  test('stops an approved checklist, and leaves another tracker’s prompt open', async () => {
+    const { app, instance, server, client } = await connected(startBridge());
+    const [other, moved] = [await startTracker(), await startTracker()];
+    await app.add(other, { name: 'other' });
+    const held = [];
+    server.answerNext((received) => void held.push(received));
+    app.person.onApproval = approveAll;
+    const calls = [1, 2].map((id) => ({ name: 'delete_note', arguments: { id } }));
+    const batch = client.call('trackily_batch', { calls });
+    await expect.poll(() => held).toHaveLength(1);
+
+    app.person.onApproval = () => new Promise((resolve) => held.push(resolve));
+    const elsewhere = start(launcherEntry(app.profile, 'other')).call('delete_note');
+    await expect.poll(() => held).toHaveLength(2);
+    await app.run('instances.setAddress', {
+      instanceId: instance.id,
+      address: moved.url,
+      token: moved.token,
+    });
+    held[0].reply(textResult('{}'));
+
+    expect(JSON.parse(textOf(await batch)).calls.map(({ outcome }) => outcome)).toEqual(['ok', 'blocked']);
+    expect(moved.received('tools/call')).toEqual([]);
+    await sleep(READING_MS);
+    held[1]([0]);
+    await elsewhere;
+    expect(other.calls('delete_note')).toHaveLength(1);
   });
 
   test('sends no stored secret to another origin, and changes nothing if it fails', async () => {
