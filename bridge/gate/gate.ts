@@ -23,9 +23,6 @@ const READ_CATALOGUE_MS = 60 * 60_000;
 const CHANGE_CATALOGUE_MS = 60_000;
 const UNKNOWN_TOOL_CATALOGUE_MS = 1000;
 
-const isUnknown = ({ step }: GatedCall): boolean =>
-  step.kind === 'done' && step.result.outcome === 'outcome-unknown';
-
 /** The only holder of a `ToolCaller`, and so the only road to `tools/call`. */
 export class Gate {
   private readonly changes = new Set<GatedCall>();
@@ -129,20 +126,15 @@ export class Gate {
     layout: ApprovalPrompt['layout'],
   ): Promise<CallResult[]> {
     await this.approve(caller, calls, layout);
-    let stopped = false;
     for (const [position, call] of calls.entries()) {
-      if (stopped) call.refuse('blocked', refusal('batchStopped'));
-      if (call.step.kind === 'done') continue;
+      stopAtUnknown(calls);
       while ((await call.execute()).kind === 'ask') {
         // A token has come with a preview that the person has not seen. The next rows' previews join it.
         for (const next of calls.slice(position + 1)) {
           if (next.step.kind === 'done') continue;
           const awaitsPreview = next.step.kind === 'ready' && !next.step.challenge && next.announcesToken;
           if (!awaitsPreview || call.mayHaveRun) break;
-          if ((await next.execute()).kind !== 'ask') {
-            stopped = isUnknown(next);
-            break;
-          }
+          if ((await next.execute()).kind !== 'ask') break;
         }
         await this.approve(
           caller,
@@ -150,7 +142,6 @@ export class Gate {
           calls.filter(({ step }) => step.kind === 'ask').length > 1 ? 'checklist' : 'dialog',
         );
       }
-      stopped ||= isUnknown(call);
     }
     return calls.flatMap(({ step }) => (step.kind === 'done' ? [step.result] : []));
   }
@@ -159,6 +150,7 @@ export class Gate {
   private async approve(caller: Caller, calls: GatedCall[], layout: ApprovalPrompt['layout']): Promise<void> {
     const { deps } = this;
     const asking = (): GatedCall[] => calls.filter(({ step }) => step.kind === 'ask');
+    stopAtUnknown(calls);
     while (asking().length > 0) {
       let shown = asking();
       let prompt: ApprovalPrompt | undefined;
@@ -240,6 +232,15 @@ function promptFor(
     calls: calls.map((call) => call.summary()),
     grantOffer,
   };
+}
+
+/** Later rows may rest on the one whose outcome is unknown, so they are neither shown nor run. */
+function stopAtUnknown(calls: GatedCall[]): void {
+  const position = calls.findIndex(
+    ({ step }) => step.kind === 'done' && step.result.outcome === 'outcome-unknown',
+  );
+  if (position === -1) return;
+  for (const call of calls.slice(position + 1)) call.refuse('blocked', refusal('batchStopped'));
 }
 
 /** The same change twice is a slip, unless another change to its record comes between, as in pause, resume, pause. */

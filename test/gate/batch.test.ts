@@ -65,6 +65,21 @@ test('it stops at the first unknown outcome', async () => {
   expect(gate.ran.map(({ id }) => id)).toEqual([1]);
 });
 
+test.each([
+  ['before the checklist', 'Trackily Autopilot', [2]],
+  ['after the checklist', 'Other', [4, 2]],
+])('a preview that is lost %s stops the rows after it, and only those', async (_, name, rowsShown) => {
+  const gate = await startGate({
+    name,
+    answer: (received) => (received.params.arguments.id === 3 ? (received.reset() ?? ANSWERED) : undefined),
+  });
+  gate.approve();
+  const reply = await batch(gate, pauses(1, 2, 3, 4));
+  expect(outcomes(reply)).toEqual(['ok', 'ok', 'outcome-unknown', 'blocked']);
+  expect(gate.ran.map(({ id }) => id)).toEqual([1, 2]);
+  expect(gate.person.approvals.map(({ calls }) => calls.length)).toEqual(rowsShown);
+});
+
 test('cancelling lets the row in flight finish and runs no more', async () => {
   const gate = await startGate();
   gate.approve();
