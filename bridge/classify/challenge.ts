@@ -36,8 +36,8 @@ export interface Challenge {
 }
 
 export type Finding =
-  /** `demands`: a field asks for confirmation. `echoes`: the reply repeats a token that we sent. */
-  | { kind: 'none'; demands?: boolean; echoes?: boolean }
+  /** `wantsConfirmation`: a field says that it is required. `echoes`: the reply repeats a token that we sent. */
+  | { kind: 'none'; wantsConfirmation?: boolean; echoes?: boolean }
   | Challenge
   /** A token that another tool takes, several to choose from, or one with a name or place that we do not know. */
   | { kind: 'unredeemable'; tokens: FoundToken[] };
@@ -112,12 +112,16 @@ export function findChallenge(reply: Reply, context: ReplyContext): Finding {
   const declared = inFields.filter((token) => isDeclared(token, context));
   const tokens = [declared, inFields, inProse].map(fresh).find((found) => found.length > 0) ?? [];
   const [token] = tokens;
-  const demands = parts.objects.some((object) => demandsIn(object).length > 0);
-  if (isRead && !(token && demands)) return { kind: 'none' };
+  const demands = parts.objects.flatMap(demandsIn);
+  if (isRead && !(token && demands.length > 0)) return { kind: 'none' };
   if (!token) {
     const unknown = redeemed ? [] : fresh(unknownTokens(parts, context));
     if (unknown.length > 0) return { kind: 'unredeemable', tokens: unknown };
-    return { kind: 'none', demands, echoes: inFields.length + inProse.length > 0 };
+    return {
+      kind: 'none',
+      wantsConfirmation: demands.includes('required'),
+      echoes: inFields.length + inProse.length > 0,
+    };
   }
 
   const isForAnotherTool =

@@ -194,8 +194,10 @@ export class GatedCall {
     });
     // Some servers refuse a plain call, and give their token only to a dry run.
     const offersDryRun = call.step.dryRunKey !== undefined && !call.isDryRun && !call.mayConfirmItself;
-    if (finding.kind === 'none' && finding.demands && offersDryRun)
-      ({ reply, finding } = await this.send({ dryRun: true }));
+    if (finding.kind === 'none' && finding.wantsConfirmation && offersDryRun) {
+      const dryRun = await this.send({ dryRun: true });
+      if (dryRun.finding.kind !== 'none') ({ reply, finding } = dryRun);
+    }
     const arrived = Date.now();
     await lookingUp;
 

@@ -63,6 +63,19 @@ describe('a tool whose only guard is a flag', () => {
   });
 });
 
+test.each([
+  ['a receipt that awaits approval', { ad_id: 7, status: 'pending_approval' }, 1],
+  ['a refusal', { success: false, status: 'confirmation_required' }, 2],
+])('%s is not replaced by a dry run that gives no token', async (_, answer, requests) => {
+  const gate = await startGate({
+    tools: [tool('create_ad', { dry_run: { type: 'boolean' } })],
+    answer: ({ params }) => text(params.arguments.dry_run ? { valid: true } : answer),
+  });
+  gate.approve();
+  expect(JSON.parse(textOf(await gate.client.call('create_ad', {})))).toEqual(answer);
+  expect(gate.sent()).toHaveLength(requests);
+});
+
 test('a redemption never turns on a field that may be data', async () => {
   const gate = await startGate({
     tools: [tool('pause_campaign', { confirmed: { type: 'boolean' }, confirm_token: {} })],
