@@ -20,12 +20,18 @@ export function confirmStepOf(definition: JsonObject): ConfirmStep {
   const fields = propertiesOf(definition);
   const keys = Object.keys(fields);
   const tokenKey = keys.find(isTokenKey);
+  const flagKey = keys.find(
+    (key) => isFlagKey(key) && (objectOf(fields[key])['type'] ?? 'boolean') === 'boolean',
+  );
+  const describedKey = TOKEN_NAME.exec(textOf(definition['description']))?.[0];
+  const namesToken = tokenKey !== undefined || describedKey !== undefined;
   return {
     tokenKey,
-    flagKey: keys.find((key) => isFlagKey(key) && (objectOf(fields[key])['type'] ?? 'boolean') === 'boolean'),
+    flagKey,
     dryRunKey: keys.find(isDryRunKey),
-    describedKey: TOKEN_NAME.exec(textOf(definition['description']))?.[0],
-    announcesToken: tokenKey !== undefined || describesConfirmation(definition),
+    describedKey,
+    // Beside a flag, "Tier 2" alone may mean that flag.
+    announcesToken: namesToken || (flagKey === undefined && describesConfirmation(definition)),
   };
 }
 

@@ -39,9 +39,9 @@ describe.each(Object.keys(SHAPES))('a challenge as %s', (name) => {
 });
 
 describe('a tool whose only guard is a flag', () => {
-  const flagged = (refusal) =>
+  const flagged = (refusal, more = {}) =>
     startGate({
-      tools: [tool('archive', { confirm: { type: 'boolean' } })],
+      tools: [tool('archive', { confirm: { type: 'boolean' } }, more)],
       answer: ({ params }) => (params.arguments.confirm === true ? undefined : refusal),
     });
 
@@ -60,6 +60,13 @@ describe('a tool whose only guard is a flag', () => {
     expect(gate.ran.map(({ id }) => id)).toEqual([1, 2, 3]);
     expect(gate.person.approvals).toHaveLength(4);
     expect(asText(gate.shown(2).arguments)).toEqual(['Id: 2']);
+  });
+
+  test('runs on approval although its description says Tier 2', async () => {
+    const gate = await flagged(text('Set confirm to true.'), { description: 'Tier 2. Archives offers.' });
+    gate.approve();
+    await gate.client.call('archive', { id: 1 });
+    expect([gate.ran.length, gate.person.approvals.length]).toEqual([1, 1]);
   });
 });
 
