@@ -84,8 +84,8 @@ export interface Stakes {
   starts: boolean;
   /** It gives an address, or moves traffic in some other way than by an amount. */
   redirects: boolean;
-  /** How many amounts it gives. */
-  amounts: number;
+  /** The key of each amount that it gives. */
+  amountKeys: string[];
   /** Also true of `double_budget`, which gives none. */
   touchesAmount: boolean;
 }
@@ -96,17 +96,18 @@ export function stakesOf(toolName: string, args: JsonObject, all = leavesOf(args
   const has = (pattern: RegExp, words: string[]): boolean => words.some((word) => pattern.test(word));
   // Any number given to an existing record counts, so that a word we do not know cannot slip past a rule.
   const namesRecord = leaves.length < all.length;
-  const amounts = leaves.filter(
-    (leaf) => !leaf.isHolder && (has(AMOUNT, wordsOf(leaf.key)) || (namesRecord && isAmount(leaf))),
-  ).length;
+  const amountKeys = leaves
+    .filter((leaf) => !leaf.isHolder && (has(AMOUNT, wordsOf(leaf.key)) || (namesRecord && isAmount(leaf))))
+    .map(({ key }) => key);
   return {
     deletes: has(DESTROYING, name) || all.some(destroys),
     starts: has(STARTING, name) || leaves.some(startsSpending),
     redirects:
       has(DESTINATION, name) ||
       leaves.some((leaf) => isAddress(textOf(leaf.value)) || has(DESTINATION, wordsIn(leaf))),
-    amounts,
-    touchesAmount: amounts > 0 || has(AMOUNT, name) || leaves.some((leaf) => has(AMOUNT, wordsIn(leaf))),
+    amountKeys,
+    touchesAmount:
+      amountKeys.length > 0 || has(AMOUNT, name) || leaves.some((leaf) => has(AMOUNT, wordsIn(leaf))),
   };
 }
 

@@ -3,7 +3,15 @@ import { OPPOSITES } from '../classify/verbs.ts';
 import { wordsOf } from '../classify/vocabulary.ts';
 import type { AmountChange } from '../rules/rulebook.ts';
 import type { JsonObject } from '../wire/json.ts';
-import { differences, isActive, isChanged, pathOf, type Difference, type Field } from './fields.ts';
+import {
+  differences,
+  isActive,
+  isChanged,
+  keyOfField,
+  pathOf,
+  type Difference,
+  type Field,
+} from './fields.ts';
 import { amountsOf, detailsOf, pairsOf, type ArgumentPair } from './pairs.ts';
 import { unavailable, type PendingChange, type Reading, type RecordReader } from './record-reader.ts';
 import { keyOf, type RecordRef } from './references.ts';
@@ -27,6 +35,22 @@ export function wouldChange(toolName: string, { reading, pairs }: LookedUp): boo
   const active = isActive(reading.fields);
   const flips = active !== undefined && switches.some(([off, on]) => words.includes(active ? off : on));
   return flips || pairs.some(isChanged);
+}
+
+function amountChangesOf({ ref, pairs }: LookedUp, amountKeys: string[]): AmountChange[] | undefined {
+  const changes: AmountChange[] = [];
+  let compared = 0;
+  for (const pair of pairs) {
+    for (const detail of detailsOf(pair)) {
+      if (detail.before === undefined || detail.after === undefined) return undefined;
+      const change = amountsOf(detail);
+      if (!change) continue;
+      changes.push({ key: `${keyOf(ref)} ${detail.path.join('.')}`, ...change });
+      // Another number, such as a priority, must not stand in for an amount that could not be compared.
+      if (amountKeys.includes(keyOfField(detail.row ? detail : { path: pair.argument }))) compared++;
+    }
+  }
+  return compared >= Math.max(1, amountKeys.length) ? changes : undefined;
 }
 
 /** The records that one call names, as they were when last read. */
@@ -118,19 +142,13 @@ export class NamedRecords {
   }
 
   /** Every amount that the call gives, with the one that it replaces. Undefined if any has nothing to be compared with. */
-  amountChanges({ amounts, touchesAmount }: Stakes): AmountChange[] | undefined {
+  amountChanges({ amountKeys, touchesAmount }: Stakes): AmountChange[] | undefined {
     if (!touchesAmount) return [];
     const subjects = this.lookedUp.filter(({ ref }) => ref.isSubject);
-    const bySubject = subjects.map(({ ref, pairs }) => {
-      const details = pairs.flatMap(detailsOf);
-      if (details.some(({ before, after }) => before === undefined || after === undefined)) return [];
-      return details.flatMap((pair) => {
-        const change = amountsOf(pair);
-        return change ? [{ key: `${keyOf(ref)} ${pair.path.join('.')}`, ...change }] : [];
-      });
-    });
-    const isWhole = subjects.length > 0 && bySubject.every(({ length }) => length >= Math.max(1, amounts));
-    return isWhole ? bySubject.flat() : undefined;
+    const bySubject = subjects.map((subject) => amountChangesOf(subject, amountKeys));
+    return subjects.length > 0 && bySubject.every((changes) => changes !== undefined)
+      ? bySubject.flat()
+      : undefined;
   }
 
   private otherChanges(): (PendingChange | undefined)[] {

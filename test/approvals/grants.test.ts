@@ -57,6 +57,17 @@ describe('a grant', () => {
     expect(await rig.asks(...update({ dailyBudget: 1100 }))).toBe(false);
   });
 
+  test('does not take another number for the amount that it cannot compare', async () => {
+    const server = await startAmericanTracker();
+    server.rows['c-1'].priority = 2;
+    const update = (changes) => ['campaignUpdate', { campaignId: 'c-1', changes }];
+    const rig = await granted(update({ dailyBudget: 1000 }), server);
+    const asked = [];
+    for (const amount of [{ totalBudget: 10_000 }, { dailyBudget: '10,000' }, { dailyBudget: 1100 }])
+      asked.push(await rig.asks(...update({ ...amount, priority: 2 })));
+    expect(asked).toEqual([true, true, false]);
+  });
+
   test.each([
     ['15 minutes', () => later(15)],
     ['End', async (rig) => rig.bridge.run('grants.end', { id: (await rig.state()).grants[0].id })],
