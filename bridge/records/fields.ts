@@ -1,7 +1,7 @@
 import { singular } from '../../common/nouns.ts';
 import { readQuantity } from '../../common/numbers.ts';
 import { bareKey, isIdKey, keyTest, oneOf, wordsOf } from '../classify/vocabulary.ts';
-import { ExactNumber, isObject, stringify, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { ExactNumber, isObject, textOf, type Json, type JsonObject } from '../wire/json.ts';
 
 /** One value of a record. Nested objects are opened; a list is one value. */
 export interface Field {
@@ -76,22 +76,29 @@ export function amountOf(key: string, value: Json | undefined): { value: number;
   return reading.kind === 'number' ? { value: reading.value, unit } : undefined;
 }
 
-function canonical(key: string, value: Json | undefined): Json {
-  if (Array.isArray(value)) return value.map((each) => canonical(key, each));
-  if (isObject(value))
-    return Object.fromEntries(
-      Object.keys(value)
-        .sort()
-        .map((name) => [name, canonical(name, value[name])]),
-    );
-  if (typeof value === 'boolean') return value;
-  if (value === undefined || value === null || value === '') return null;
-  return String(isNameKey(key) ? value : (amountOf(key, value)?.value ?? value));
+const CURRENCY_CODES: Record<string, string> = { '€': 'EUR', '£': 'GBP', $: 'USD' };
+
+/** An amount with no unit is taken to be in the other's. */
+export function isSameUnit(one: string | undefined, other: string | undefined): boolean {
+  return !one || !other || (CURRENCY_CODES[one] ?? one) === (CURRENCY_CODES[other] ?? other);
 }
 
 /** `1400` and `"1 400,00 €"` are the same value, and the order of an object's keys does not count. */
 export function isSameValue(key: string, one: Json | undefined, other: Json | undefined): boolean {
-  return stringify(canonical(key, one)) === stringify(canonical(key, other));
+  if (Array.isArray(one) && Array.isArray(other))
+    return one.length === other.length && one.every((each, at) => isSameValue(key, each, other[at]));
+  if (isObject(one) && isObject(other)) {
+    const names = Object.keys(one);
+    return (
+      names.length === Object.keys(other).length &&
+      names.every((name) => Object.hasOwn(other, name) && isSameValue(name, one[name], other[name]))
+    );
+  }
+  if ([one, other].some((value) => Array.isArray(value) || isObject(value))) return false;
+  if (typeof one === 'boolean' || typeof other === 'boolean') return one === other;
+  const [was, is] = [one, other].map((value) => (isNameKey(key) ? undefined : amountOf(key, value)));
+  if (was && is) return was.value === is.value && isSameUnit(was.unit, is.unit);
+  return String(one ?? '') === String(other ?? '');
 }
 
 /** A side is undefined where the field did not exist. */

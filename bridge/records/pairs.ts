@@ -3,7 +3,7 @@ import { bareKey, isIdKey, isLabelKey, keyTest, wordsOf } from '../classify/voca
 import { isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
 import { HIDDEN } from '../wire/redactor.ts';
-import { amountOf, fieldsOf, keyOfField, pathOf, type Difference, type Field } from './fields.ts';
+import { amountOf, fieldsOf, isSameUnit, keyOfField, pathOf, type Difference, type Field } from './fields.ts';
 import { nounsOf, setsFields, type RecordRef } from './references.ts';
 
 /** A field's value now, and the one that it is to get. Either is missing for a row that is added or removed. */
@@ -114,8 +114,8 @@ export function detailsOf(pair: Pair): Pair[] {
 export function amountsOf(pair: Pair): { before: number; after: number } | undefined {
   const key = keyOfField(pair);
   const [was, becomes] = [pair.before, pair.after].map((value) => amountOf(key, value));
-  const sameUnit = !was?.unit || !becomes?.unit || was.unit === becomes.unit;
-  return was && becomes && sameUnit && !isLabelKey(key)
+
+  return was && becomes && isSameUnit(was.unit, becomes.unit) && !isLabelKey(key)
     ? { before: was.value, after: becomes.value }
     : undefined;
 }

@@ -151,6 +151,18 @@ test('an undo that the server ignores, or that no tool can make, gives the earli
   });
 });
 
+test('another currency is a change, and the same amount in another form is none', async () => {
+  const rig = await approving(startAmericanTracker());
+  rig.server.rows['o-1'].payout = '20 USD';
+  await rig.call('offerUpdate', { id: 'o-1', payout: '20 EUR' });
+  expect(rig.dialog().join('\n')).toContain('20 USD → 20 EUR');
+  await rig.call('offerUpdate', { id: 'o-1', payout: '20,00 €' });
+  expect((await rig.history()).changes.map(({ records }) => records[0].changes)).toEqual([
+    [],
+    [{ field: 'payout', before: '20 USD', after: '20 EUR' }],
+  ]);
+});
+
 test('a deleted record is kept whole and offers no undo, and no secret of a record is kept', async () => {
   const rig = await approving();
   const campaign = {
