@@ -7,8 +7,10 @@ import { valueText } from '../describe/values.ts';
 import { capitalised, labelFor } from '../describe/words.ts';
 import { isSameValue, keyOfField, valueAt, type Difference, type Field } from '../records/fields.ts';
 import type { RecordReader } from '../records/record-reader.ts';
-import { keyOf } from '../records/references.ts';
+import { keyOf, recordsNamedBy } from '../records/references.ts';
 import type { Tool } from '../upstream/catalogue.ts';
+import { objectOf } from '../wire/json.ts';
+import { tryParseJson } from '../wire/parse-json.ts';
 import type { ActivityLog } from './activity-log.ts';
 import { differenceIn } from './record-changes.ts';
 import { undoCallFor, type Reversal, type UndoCall } from './undo-plan.ts';
@@ -42,6 +44,19 @@ function reversalsOf(entry: ActivityEntry): Reversal[] {
     record,
     changes: (record.changes ?? []).map(differenceIn),
   }));
+}
+
+/** Whether the log has the earlier values of all that the call named. A look-up can fail, and it keeps only so many. */
+function isFullyKept({ tool, arguments: args, records = [] }: ActivityEntry): boolean {
+  const named = recordsNamedBy(
+    tool,
+    objectOf(tryParseJson(args)),
+    records.map(({ kind }) => kind),
+  );
+  return (
+    records.length >= Math.max(1, named.filter(({ isSubject }) => isSubject).length) &&
+    records.every(({ changes, whole }) => changes !== undefined || whole !== undefined)
+  );
 }
 
 export function canUndo(entry: ActivityEntry, tools: Tool[]): boolean {
@@ -169,7 +184,8 @@ export async function undo(deps: UndoDeps, id: string, ask: Ask, language: Langu
   const back = [...(byStatus.get('restored') ?? []), ...(byStatus.get('already') ?? [])].flat();
   const left = records.flat().filter((reversal) => !back.includes(reversal));
   for (const entry of new Set(back.map((reversal) => reversal.entry)))
-    if (!left.some((reversal) => reversal.entry === entry)) deps.log.record({ ...entry, undone: true });
+    if (isFullyKept(entry) && !left.some((reversal) => reversal.entry === entry))
+      deps.log.record({ ...entry, undone: true });
 
   const wasRefused =
     results.every(({ outcome }) => outcome === 'declined') && byStatus.size === 1 && byStatus.has('notDone');
@@ -178,6 +194,7 @@ export async function undo(deps: UndoDeps, id: string, ask: Ask, language: Langu
       outcome === 'ok' || outcome === 'declined' ? [] : [`(${words.outcomes[outcome]})`],
     ),
   );
-  const status = left.length + deleted.length === 0 ? 'done' : wasRefused ? 'not-done' : 'needs-attention';
-  return { status, text: [...sentences(byStatus, language), ...reasons, ...deleted].join(' ') };
+  const beyondUndo = [...deleted, ...(entries.every(isFullyKept) ? [] : [words.notKept])];
+  const status = left.length + beyondUndo.length === 0 ? 'done' : wasRefused ? 'not-done' : 'needs-attention';
+  return { status, text: [...sentences(byStatus, language), ...reasons, ...beyondUndo].join(' ') };
 }

@@ -45,6 +45,7 @@ export const historyMessages = defineMessages(
     earlier: (values: string) => `Earlier values: ${values}`,
     nothingToUndo: 'This change has no earlier values to put back.',
     deleted: 'A deletion cannot be undone. Activity keeps the record as it was.',
+    notKept: 'The rest was not undone, since its earlier values are not known. Check it in Trackily.',
     unknownChange: 'No change has this id on this tracker.',
     reviewed: (done: number, total: number) =>
       total === 1
@@ -95,6 +96,7 @@ export const historyMessages = defineMessages(
     earlier: (values) => `Valeurs d’avant\u00a0: ${values}`,
     nothingToUndo: 'Cette modification n’a pas de valeurs d’avant à rétablir.',
     deleted: 'Une suppression est définitive. Activité conserve la fiche telle qu’elle était.',
+    notKept: 'Le reste n’a pas été rétabli, car ses valeurs d’avant sont inconnues. Vérifiez dans Trackily.',
     unknownChange: 'Aucune modification ne porte cet identifiant sur ce tracker.',
     reviewed: (done, total) =>
       total === 1

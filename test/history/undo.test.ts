@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { startAmericanTracker, startFrenchTracker } from '../approvals/mock-trackers.ts';
 import { startOn } from '../approvals/rig.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
+import { campaignsLike } from '../support/simulator.ts';
 
 const budget = (campaign_id, daily_budget) => ['set_campaign_budget', { campaign_id, daily_budget }];
 const batchOf = (calls) => [
@@ -114,6 +115,34 @@ test('a batch is undone in reverse order, and only its ticked rows count as undo
     false,
     '2 campaigns are back as they were. Nothing was undone for campaign “FR Mutuelle senior”.',
   ]);
+});
+
+test('an undo is not called complete where a record’s earlier values were never read', async () => {
+  const rig = await approving(startAmericanTracker(), 'fr');
+  const read = rig.server.on['resources/read'];
+  rig.server.on['resources/read'] = (received) =>
+    received.params.uri.endsWith('c-2') ? received.fail(-32603, 'Busy') : read(received);
+  await rig.call(...batchOf(['c-1', 'c-2'].map((campaignId) => ['campaignDisable', { campaignId }])));
+  const [{ batch }] = (await rig.history()).changes;
+  const { status, text } = await rig.bridge.run('activity.undo', { id: batch });
+  expect([status, rig.server.rows['c-1'].status, rig.server.rows['c-2'].status]).toEqual([
+    'needs-attention',
+    'active',
+    'paused',
+  ]);
+  expect(text).toContain('Le reste n’a pas été rétabli');
+});
+
+test('a change to more records than the log keeps is not marked as undone', async () => {
+  const rig = await approving();
+  rig.server.data.campaigns = campaignsLike([rig.server.data.campaigns[0]], 32);
+  await rig.call('bulk_pause_campaigns', { campaign_ids: rig.server.data.campaigns.map(({ id }) => id) });
+  const { undone } = JSON.parse(textOf(await undoLast(rig)));
+  expect([undone, rig.server.data.campaigns.filter(({ is_active }) => !is_active).length]).toEqual([
+    false,
+    2,
+  ]);
+  expect((await rows(rig)).at(-1).undone).toBeUndefined();
 });
 
 test('an undo asks whatever the rules allow, and says that the value has changed since', async () => {
