@@ -22,6 +22,7 @@ export interface UndoDeps {
   readonly laterReadings: Set<Promise<unknown>>;
   /** Those that the rules do not block. */
   usableTools(): Tool[];
+  paused(): boolean;
 }
 
 /** Sends the calls through the gate, which always asks. */
@@ -142,8 +143,9 @@ export async function undo(deps: UndoDeps, id: string, ask: Ask, language: Langu
     };
 
   const read = async ([first]: Reversal[]): Promise<Field[] | undefined> => {
-    const reading = first && (await deps.records.read(first.record, AbortSignal.timeout(READ_MS)));
-    return reading?.kind === 'found' ? reading.fields : undefined;
+    if (!first || deps.paused()) return undefined;
+    const reading = await deps.records.read(first.record, AbortSignal.timeout(READ_MS));
+    return reading.kind === 'found' ? reading.fields : undefined;
   };
   const before = await Promise.all(records.map(read));
   const tools = deps.usableTools();

@@ -14,9 +14,7 @@ import { textResult, type Reply } from '../wire/rpc.ts';
 
 /** The instance, as the bridge's own tools see it. */
 export interface ToolInstance
-  extends
-    UndoDeps,
-    Pick<GateDeps, 'name' | 'prompts' | 'origin' | 'language' | 'catalogue' | 'rulebook' | 'paused'> {
+  extends UndoDeps, Pick<GateDeps, 'name' | 'prompts' | 'origin' | 'language' | 'catalogue' | 'rulebook'> {
   readonly gate: Gate;
   readonly log: ActivityLog;
   readonly missed: MissedRequests;

@@ -145,6 +145,18 @@ test('a change to more records than the log keeps is not marked as undone', asyn
   expect((await rows(rig)).at(-1).undone).toBeUndefined();
 });
 
+test('an undo reads nothing during Pause', async () => {
+  const server = await startAmericanTracker();
+  const rig = await approving(server);
+  await rig.call('campaignDisable', { campaignId: 'c-1' });
+  await rig.history();
+  await rig.bridge.run('pause', { paused: true });
+  const [{ id }] = await rig.bridge.activity().then((all) => all.filter(({ records }) => records));
+  const reads = server.received('resources/read').length;
+  expect(outcomeOf(await rig.call('trackily_undo', { id }))).toBe('blocked');
+  expect(server.received('resources/read')).toHaveLength(reads);
+});
+
 test('an undo asks whatever the rules allow, and says that the value has changed since', async () => {
   const rig = await approving();
   await rig.bridge.run('tools.setRule', {
