@@ -82,7 +82,8 @@ function completed(tool: Tool, given: JsonObject, original: Original): UndoCall 
     const field = current?.find(
       (each) => each.path.length === 1 && bareKey(keyOfField(each)) === bareKey(key),
     );
-    args[key] = field ? asArgument(key, field.value, typesOf(tool, key)) : original.args[key];
+    const logged = entry.argumentsCut ? undefined : original.args[key];
+    args[key] = field ? asArgument(key, field.value, typesOf(tool, key)) : logged;
     if (args[key] === undefined) return undefined;
   }
   return stringify(args).includes(HIDDEN) ? undefined : { name: tool.name, arguments: args };

@@ -54,6 +54,7 @@ export function startAmericanTracker() {
       tool(name, { campaignId: string }),
     ),
     tool('offerUpdate', { id: string, payout: number, trackingUrl: string }),
+    tool('offerEdit', { id: string, title: string, html: string }, ['id', 'html']),
     tool('flowUpdate', { flowId: string, routes: { type: 'array' } }),
   ];
   const view = ({ spend, roi, dailyBudget, ...row }) => ({
@@ -74,7 +75,7 @@ export function startAmericanTracker() {
     tools,
     rows,
     view,
-    (name, { campaignId, flowId, id, changes, pct, ...fields }) => {
+    (name, { campaignId, flowId, id, changes, pct, html: _neverListed, ...fields }) => {
       const row = rows[campaignId ?? flowId ?? id];
       if (!row) return 'No such record';
       if (name === 'campaignDelete') delete rows[campaignId];

@@ -157,6 +157,13 @@ test('an undo reads nothing during Pause', async () => {
   expect(server.received('resources/read')).toHaveLength(reads);
 });
 
+test('an undo never sends a value that the log has shortened', async () => {
+  const rig = await approving(startAmericanTracker());
+  await rig.call('offerEdit', { id: 'o-1', title: 'Keto 2', html: '<p>Keto</p>'.repeat(2000) });
+  expect(textOf(await undoLast(rig))).toContain('Earlier values: Title: Keto');
+  expect(rig.server.received('tools/call')).toHaveLength(1);
+});
+
 test('an undo asks whatever the rules allow, and says that the value has changed since', async () => {
   const rig = await approving();
   await rig.bridge.run('tools.setRule', {
