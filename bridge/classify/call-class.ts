@@ -100,7 +100,7 @@ export function stakesOf(toolName: string, args: JsonObject, all = leavesOf(args
     .filter((leaf) => !leaf.isHolder && (has(AMOUNT, wordsOf(leaf.key)) || (namesRecord && isAmount(leaf))))
     .map(({ key }) => key);
   return {
-    deletes: has(DESTROYING, name) || all.some(destroys),
+    deletes: has(DESTROYING, name) || all.some((leaf) => leaf.value !== null && destroys(leaf)),
     starts: has(STARTING, name) || leaves.some(startsSpending),
     redirects:
       has(DESTINATION, name) ||
@@ -124,7 +124,8 @@ export function classOfCall(toolClass: ToolClass, definition: JsonObject, args: 
   const leaves = leavesOf(args);
   if (toolClass === 'read')
     return leaves.some((leaf) => spoilsRead(leaf, definition)) ? 'destructive' : 'read';
-  const { deletes, starts, redirects, touchesAmount } = stakesOf('', args, leaves);
-  if (deletes || leaves.some(carriesCode)) return 'destructive';
+  // Even with null as its value, since a server may act on a key's mere presence.
+  if (leaves.some(destroys) || leaves.some(carriesCode)) return 'destructive';
+  const { starts, redirects, touchesAmount } = stakesOf('', args, leaves);
   return starts || redirects || touchesAmount ? 'costly' : toolClass;
 }

@@ -227,6 +227,14 @@ test('a deleted record is kept whole and offers no undo, and no secret of a reco
   expect(textOf(await undoLast(rig))).toContain('A deletion cannot be undone');
 });
 
+test('an update that gives null for a deleting switch asks, and stays an update that can be undone', async () => {
+  const rig = await approving(startAmericanTracker());
+  await rig.call('offerUpdate', { id: 'o-1', payout: 40, deleteClicks: null });
+  const [{ calls, grantOffer }] = rig.person.approvals;
+  expect([calls[0].deletes, grantOffer]).toEqual([false, undefined]);
+  expect(JSON.parse(textOf(await undoLast(rig))).undone).toBe(true);
+});
+
 test('the reading after a change does not delay its reply, and live figures are not its doing', async () => {
   const rig = await approving(startFrenchTracker());
   const [read, held] = [rig.server.on['resources/read'], []];
