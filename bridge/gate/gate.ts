@@ -196,10 +196,11 @@ export class Gate {
         actions: labelled.map(({ label }) => label),
       });
       // An undo is offered again from the history, which knows what it must not overwrite.
+      // A read's answer would have nobody to go to.
       deps.missed.add(
         deps.id,
         caller.app,
-        labelled.filter(({ undoes }) => !undoes),
+        labelled.filter(({ undoes, callClass }) => !undoes && callClass !== 'read'),
       );
     }
     for (const call of calls)

@@ -215,6 +215,21 @@ describe('a missed request', () => {
   }
   const pause = ['pause_campaign', { campaign_id: 9 }];
 
+  test('is never a read, whose answer nobody would be there to take', async () => {
+    const rig = await startOn();
+    await rig.bridge.run('tools.setRule', {
+      instanceId: rig.instanceId,
+      tools: ['list_offers'],
+      rule: 'ask',
+    });
+    await rig.bridge.run('preferences.set', { deadlineSeconds: 1 });
+    rig.person.onApproval = stayAway;
+    expect([outcomeOf(await rig.call('list_offers', {})), (await rig.state()).missed]).toEqual([
+      'expired',
+      [],
+    ]);
+  });
+
   test('outlives a restart, and Review asks afresh with no host running, and runs it once', async () => {
     const rig = await missed(pause, pause);
     await rig.client.close();
