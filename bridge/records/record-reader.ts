@@ -150,8 +150,16 @@ export class RecordReader {
   private refreshTemplates(): Promise<void> {
     if (this.templatesRead && Date.now() - this.templatesRead.at < TEMPLATES_LIFE_MS)
       return this.templatesRead.done;
-    const readPage = async (cursor: string | undefined): Promise<JsonObject> =>
-      (await this.deps.upstream.read(TEMPLATES, { cursor }, { silenceMs: 10_000, retries: 0 })).result ?? {};
+    const readPage = async (cursor: string | undefined): Promise<JsonObject> => {
+      const { result, error } = await this.deps.upstream.read(
+        TEMPLATES,
+        { cursor },
+        { silenceMs: 10_000, retries: 0 },
+      );
+      // Any other error says nothing about the templates, so those that we have stay.
+      if (error && error['code'] !== ERROR.methodNotFound) throw new Error(textOf(error['message']));
+      return result ?? {};
+    };
     const done = readPages(readPage, MAX_TEMPLATE_PAGES).then(
       (pages) => void (this.templates = new Map(templatesIn(itemsOf(pages, 'resourceTemplates')))),
       () => (this.templatesRead = undefined),

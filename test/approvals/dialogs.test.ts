@@ -273,3 +273,13 @@ test('notifications say what waits and what expired, on which tracker, in both l
     expect(body.fr).toContain('Définir le budget quotidien de «\u00a0FR Mutuelle senior\u00a0»');
   }
 });
+
+test('an error in place of the templates does not cost the dialogs their names', async () => {
+  const server = await startAmericanTracker();
+  const rig = await startOn(server);
+  server.on['resources/templates/list'] = (received) => received.fail(-32603, 'Busy');
+  const listed = server.received('resources/templates/list').length;
+  await rig.call('campaignDisable', { campaignId: 'c-1' });
+  await expect.poll(() => server.received('resources/templates/list').length).toBeGreaterThan(listed);
+  expect((await rig.dialogFor('campaignDisable', { campaignId: 'c-2' }))[0]).toContain('US Loans');
+});
