@@ -134,14 +134,18 @@ export class Instances {
       const tools = new Set(instance.catalogue.known?.tools.keys());
       const before = instance.record;
       const after = { ...before, ...endpointOf(target) };
+      const isMoved = after.url !== before.url;
+      // Two addresses on one origin share their keychain items.
+      const earlier = isMoved && (await this.credentials.read(before).catch(() => undefined));
       try {
         await this.credentials.write(after, target);
         await this.update(instance, after);
       } catch (error) {
+        if (earlier) await this.credentials.write(before, earlier).catch(() => undefined);
         await this.credentials.forget(after, before).catch(() => undefined);
         throw error;
       }
-      if (after.url !== before.url) {
+      if (isMoved) {
         this.services.prompts.addressChanged(id);
         this.services.grants.end((grant) => grant.instanceId === id);
       }

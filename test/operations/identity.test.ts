@@ -143,6 +143,22 @@ describe('editing the address', () => {
     expect(other.calls('delete_note')).toHaveLength(1);
   });
 
+  test('on the same origin gives the old address its token back if it fails', async () => {
+    const { app, instance, server } = await connected(startBridge());
+    const { keychain } = app.platform;
+    const { set } = keychain;
+    keychain.set = (account, secret) =>
+      account.includes(':cf-') ? Promise.reject(new Error('full')) : set(account, secret);
+    const input = {
+      instanceId: instance.id,
+      address: `${server.url}?v=2`,
+      token: 'new',
+      headers: ACCESS_HEADERS,
+    };
+    await expect(app.run('instances.setAddress', input)).rejects.toThrow('full');
+    expect([...app.keychain.values()]).toEqual([server.token]);
+  });
+
   test('sends no stored secret to another origin, and changes nothing if it fails', async () => {
     const [app, server, other] = [
       await startBridge(),
