@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { HostId } from '../../common/hosts.ts';
@@ -5,7 +6,6 @@ import { writeAtomically } from '../store/atomic-write.ts';
 import type { Secret } from '../wire/redactor.ts';
 import { clearTextEntries } from './clear-text.ts';
 import type { HostConfig } from './host-config.ts';
-import { namesIn } from './known-hosts.ts';
 import { withoutSecrets } from './secrets-in-text.ts';
 
 const KEPT_PER_HOST = 10;
@@ -42,7 +42,7 @@ export class Backups {
 
   /** Oldest first. */
   pathsOf(host: HostId): string[] {
-    return namesIn(this.folder)
+    return (existsSync(this.folder) ? readdirSync(this.folder) : [])
       .filter((name) => /^([a-z-]+)\.\d+\.json$/.exec(name)?.[1] === host)
       .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
       .map((name) => join(this.folder, name));

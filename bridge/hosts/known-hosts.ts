@@ -124,8 +124,13 @@ function inFolder(folder: string, name: string): Places {
   return { files: [join(folder, name)], signs: [folder] };
 }
 
+/** Another program's folder may be missing or closed to us, which must not stop work on the other hosts. */
 export function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 function applicationData({ platform, env, home }: System): string {

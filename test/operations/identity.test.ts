@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
@@ -190,6 +190,15 @@ describe('an import', () => {
     request.headers.authorization === `Bearer ${token}` || response.writeHead(401).end();
   const importOld = (app, more = {}) =>
     app.run('hosts.import', { ...CLAUDE, entryName: 'trackily', ...more });
+
+  test('is not held up by another host’s folder that cannot be listed', async () => {
+    const [app, server] = [await startBridge(), await startTracker()];
+    claudeConfig(app.home).write({ trackily: clearTextEntry(server) });
+    mkdirSync(join(app.home, '.config', 'Code', 'User'), { recursive: true });
+    for (const path of ['.cursor', '.config/Code/User/profiles']) writeFileSync(join(app.home, path), '');
+    await importOld(app);
+    expect((await app.run('hosts.list'))[0].entries).toEqual({ trackily: 'connected' });
+  });
 
   test.each([
     ['keeps the newer token of the tracker at that address', false],
