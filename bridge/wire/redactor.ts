@@ -82,8 +82,9 @@ export class Redactor {
 
   /** `until` is in wall-clock milliseconds. */
   keep(secret: string, until = Infinity): void {
+    const latest = Math.max(until, this.until.get(secret) ?? until);
     this.until.delete(secret);
-    this.until.set(secret, until);
+    this.until.set(secret, latest);
     for (const [oldest, time] of this.until) {
       if (this.until.size <= MAX_EXPIRING) break;
       if (time !== Infinity) this.until.delete(oldest);
@@ -162,9 +163,11 @@ export class Redactor {
 
   /** A number or a short word is told from an id or an amount only by its key. */
   private isSecretMember(key: string, member: Json): boolean {
-    if (/token|jeton|nonce/i.test(key) && this.until.has(String(member))) return true;
+    const only = Array.isArray(member) && member.length === 1 ? member[0] : member;
+    if (isObject(only) || Array.isArray(only)) return false;
+    if (/token|jeton|nonce/i.test(key) && this.until.has(String(only))) return true;
     return this.named.some(
-      ({ name, value }) => String(member) === value && new RegExp(`${namePattern(name)}$`).test(key),
+      ({ name, value }) => String(only) === value && new RegExp(`${namePattern(name)}$`).test(key),
     );
   }
 

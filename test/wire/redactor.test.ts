@@ -101,3 +101,14 @@ test('a megabyte of hostile text, as data or as a secret, hangs nothing', { time
     expect(withoutHanging(() => maskSecrets({ [hostile]: hostile }))).toBeTypeOf('object');
   }
 });
+
+test('a secret that is kept again for less time stays hidden', () => {
+  const redactor = keeping('bearer-0123456789');
+  redactor.keep('bearer-0123456789', Date.now() - 1);
+  expect(redactor.redact('bearer-0123456789')).toBe('[hidden]');
+});
+
+test('an object with its own toString, under a token’s key, is only data', () => {
+  const reply = { token: { toString: 1 }, echo: 'bearer-0123456789' };
+  expect(keeping('bearer-0123456789').redact(reply)).toEqual({ ...reply, echo: '[hidden]' });
+});
