@@ -9,15 +9,20 @@ const MAX_RESOURCES = 200;
 const MAX_PAGES = 10;
 
 async function resourceLines({ read }: ToolContext, method: ReadMethod, member: string): Promise<string[]> {
-  const pages = await readPages(
-    async (cursor) => (await read(method, { cursor }).catch(() => undefined))?.result ?? {},
-    MAX_PAGES,
+  let isCut = false;
+  const pages = await readPages(async (cursor) => {
+    const { result } = (await read(method, { cursor }).catch(() => undefined)) ?? {};
+    isCut = !result && !!cursor;
+    return result ?? {};
+  }, MAX_PAGES);
+  const lines = new Set(
+    itemsOf(pages, member).map(
+      ({ uri, uriTemplate, name, description }) =>
+        `- ${textOf(uri ?? uriTemplate)}: ${[name, description].map(textOf).filter(Boolean).join('. ')}`,
+    ),
   );
-  const items = itemsOf(pages, member);
-  const lines = items.slice(0, MAX_RESOURCES).map(({ uri, uriTemplate, name, description }) => {
-    return `- ${textOf(uri ?? uriTemplate)}: ${[name, description].map(textOf).filter(Boolean).join('. ')}`;
-  });
-  return pages.complete && items.length <= MAX_RESOURCES ? lines : [...lines, '- (and more)'];
+  const hasMore = isCut || !pages.complete || lines.size > MAX_RESOURCES;
+  return [...[...lines].slice(0, MAX_RESOURCES), ...(hasMore ? ['- (and more)'] : [])];
 }
 
 /** Claude Desktop's model sees neither a server's instructions nor its resources. */

@@ -30,6 +30,23 @@ test('a result over 1 MB becomes advice for Claude Desktop, and reaches other ho
   expect(textOf(await (await bridge.connect()).call('get_echo', { length: 600_000 }))).toHaveLength(600_000);
 });
 
+test('trackily_guide lists a repeated page once, and says when a page could not be had', async () => {
+  const on = {
+    'resources/list': () => ({ resources: [{ uri: 'x://one', name: 'One' }], nextCursor: '' }),
+    'resources/templates/list': (received) =>
+      received.params.cursor
+        ? received.fail(-32603, 'Busy')
+        : { resourceTemplates: [{ uriTemplate: 'x://{id}', name: 'Any' }], nextCursor: '2' },
+  };
+  const { client } = await asClaude({ on });
+  const lines = textOf(await client.call('trackily_guide')).split('\n');
+  expect(lines.filter((line) => /^- [x(]/.test(line))).toEqual([
+    '- x://one: One',
+    '- x://{id}: Any',
+    '- (and more)',
+  ]);
+});
+
 test('trackily_guide gives the instructions and every page of resources', async () => {
   const on = {
     'resources/list': ({ params }) =>
