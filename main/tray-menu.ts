@@ -46,6 +46,7 @@ function iconOf({ paused, waiting, instances }: AppState): TrayView['icon'] {
     : 'trouble';
 }
 
+/** An item that acts on an id carries it, since the tray is drawn again only when the menu's data differs. */
 export function trayView(
   state: AppState & { update?: string | undefined },
   alerts: Alert[],
@@ -62,18 +63,21 @@ export function trayView(
   const recent = stillTrue(alerts, waiting)
     .slice(0, RECENT_ALERTS)
     .map((alert) => ({
+      id: alert.id,
       label: asLabel(
         `${clockTime(alert.time)}  ${alert.title[language]} — ${alert.body[language].replaceAll('\n', ' · ')}`,
       ),
       click: () => actions.open(destinationOf(alert)),
     }));
   const missedItems = missed.map(({ id, time, actions: [first, ...others] }) => ({
+    id,
     label: asLabel(
       `${clockTime(time)}  ${first?.[language]}${others.length > 0 ? ` (+${others.length})` : ''}`,
     ),
     click: () => actions.review(id),
   }));
   const grantItems = grants.map(({ id, action, app, until }) => ({
+    id,
     label: asLabel(words.endGrant(`${action[language]} (${app}, ${clockTime(until)})`)),
     click: () => actions.endGrant(id),
   }));
@@ -81,7 +85,13 @@ export function trayView(
     ...(missed.length > 0 ? [{ label: words.missed(missed.length), submenu: missedItems }] : []),
     ...(grants.length > 0 ? [{ label: words.grants(grants.length), submenu: grantItems }] : []),
     ...(lastChange
-      ? [{ label: asLabel(words.undo(lastChange.sentence)), click: () => actions.undo(lastChange.id) }]
+      ? [
+          {
+            id: lastChange.id,
+            label: asLabel(words.undo(lastChange.sentence)),
+            click: () => actions.undo(lastChange.id),
+          },
+        ]
       : []),
   ];
   const muted = mutedUntil !== null && mutedUntil > Date.now();

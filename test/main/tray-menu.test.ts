@@ -62,6 +62,12 @@ test('the menu leads to the open dialog, a missed request, the end of a grant an
   ]);
 });
 
+test('two changes that read the same give menus that differ, so the tray is drawn again', () => {
+  const drawing = (id) =>
+    JSON.stringify(trayView({ ...calm, lastChange: { id, sentence: 'Pause “A”' } }, [], {}));
+  expect(drawing('first')).not.toBe(drawing('second'));
+});
+
 test('the mute item ends a mute only while one lasts', () => {
   const mute = vi.fn();
   for (const mutedUntil of [Date.now() + 60_000, Date.now() - 1]) {
