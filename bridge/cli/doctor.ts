@@ -15,17 +15,17 @@ import { language } from './words.ts';
 async function withoutApp(profile: string, { code, text }: ErrorReport): Promise<DoctorReport> {
   const checks: DoctorCheck[] = [checkOf('app', [], fault(code, text))];
   const needsApp = skipped((say) => say.needsApp);
-  const onDamage: DamageListener = (path, keptAt) =>
-    void (
-      basename(path) === 'instances.json' ||
-      checks.push(
-        checkOf(
-          'profile',
-          [],
-          fault('file-set-aside', (say) => say.setAside(path, keptAt)),
-        ),
-      )
+  const onDamage: DamageListener = (path, keptAt) => {
+    // `lostListCheck` reports that one.
+    if (basename(path) === 'instances.json') return;
+    checks.push(
+      checkOf(
+        'profile',
+        [],
+        fault('file-set-aside', (say) => say.setAside(path, keptAt)),
+      ),
     );
+  };
   const shipped = ['node', 'node.exe'].some((name) => existsSync(join(profile, 'bin', name)));
   const read = await attempt(() => {
     const { instances } = new Settings(profile, onDamage);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -60,15 +60,12 @@ export class InstanceList {
   private readonly file: StoredFile<Content>;
   private readonly copy: StoredFile<Content>;
 
-  constructor(
-    private readonly profile: string,
-    onDamage: DamageListener,
-  ) {
+  constructor(profile: string, onDamage: DamageListener) {
     this.file = new StoredFile(join(profile, NAME), FORMAT, onDamage);
     this.copy = new StoredFile(join(profile, `${NAME}.last-good`), FORMAT, () => undefined);
     const read = this.file.read();
     this.content = read ?? { instances: [], owners: [] };
-    if (!read && this.wasEverLost()) {
+    if (!read && this.file.wasLost()) {
       const saved = this.copy.read()?.instances ?? [];
       this.lost = { path: this.file.path, keptAt: this.keptAt(), savedNames: saved.map(({ name }) => name) };
     }
@@ -84,12 +81,12 @@ export class InstanceList {
 
   /** The entry's name if no launcher can know it as another instance's. A lost list may have held any name. */
   handleFor(id: string, entryName: string): string {
-    return this.ownerOf(entryName) || this.wasEverLost() ? `${entryName}-${id.slice(0, 8)}` : entryName;
+    return this.ownerOf(entryName) || this.file.wasLost() ? `${entryName}-${id.slice(0, 8)}` : entryName;
   }
 
   async save(instances: readonly InstanceRecord[]): Promise<void> {
     const owners = [...this.content.owners];
-    const unsure = this.wasEverLost();
+    const unsure = this.file.wasLost();
     for (const { id, handle, entryName, name: typed } of instances) {
       for (const name of unsure ? [handle] : [handle, entryName, typed])
         if (!owners.some((owner) => isSameName(owner.name, name))) owners.push({ name, id });
@@ -121,12 +118,8 @@ export class InstanceList {
     await this.keepCopy();
   }
 
-  private wasEverLost(): boolean {
-    return existsSync(this.profile) && this.file.wasLost();
-  }
-
   private keptAt(): string {
-    const setAside = readdirSync(this.profile).filter((name) => name.startsWith(`${NAME}.damaged-`));
-    return existsSync(this.file.path) ? this.file.path : join(this.profile, setAside.sort().at(-1) ?? NAME);
+    const { path } = this.file;
+    return existsSync(path) ? path : (this.file.damagedCopies().at(-1) ?? path);
   }
 }

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, renameSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { localize } from '../../common/language.ts';
 import { fileMessages } from '../../common/messages/files.ts';
@@ -48,8 +48,14 @@ export class StoredFile<Content extends object> {
 
   /** After a `read` that gave nothing: whether the file once existed, even if it was set aside at an earlier start. */
   wasLost(): boolean {
-    const isSetAside = (name: string): boolean => name.startsWith(`${basename(this.path)}.damaged-`);
-    return this.unreadable !== undefined || readdirSync(dirname(this.path)).some(isSetAside);
+    return this.unreadable !== undefined || this.damagedCopies().length > 0;
+  }
+
+  /** The paths at which it has been set aside, oldest first. */
+  damagedCopies(): string[] {
+    const folder = dirname(this.path);
+    const paths = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+    return paths.filter((path) => basename(path).startsWith(`${basename(this.path)}.damaged-`)).sort();
   }
 
   /** Writes reach the disk in the order of the calls. Rejects with `file-not-saved`. */

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claudeConfig, clearTextEntry } from '../operations/setting.ts';
@@ -56,5 +56,17 @@ test.runIf(process.platform === 'linux')(
     ]);
     expect(stdout).not.toContain(simulator.token);
     expect(readFileSync(config.path, 'utf8')).toBe(before);
+  },
+);
+
+test.runIf(process.platform === 'linux')(
+  'before there is any profile, it still finds a token in clear text',
+  async () => {
+    const { bridge, simulator, doctor } = await connected();
+    await bridge.engine.stop({ deliberate: true });
+    claudeConfig(bridge.home).write({ old: clearTextEntry(simulator) });
+    rmSync(bridge.profile, { recursive: true });
+    const { checks } = JSON.parse((await doctor(['--json'])).stdout);
+    expect(checks.flatMap((check) => check.code ?? [])).toEqual(['display-missing', 'host-entry-clear-text']);
   },
 );
