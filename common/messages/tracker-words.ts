@@ -42,7 +42,8 @@ export const FRENCH_THINGS =
   timezone = le fuseau horaire; title = le titre; token = le jeton; total budget = le budget total
   traffic source = la source de trafic; type = le type; url = l’URL; user = l’utilisateur; value = la valeur
   visit = la visite; warning = l’avertissement; webhook = le webhook; weight = le poids; weights = les poids
-  total budgets = les budgets totaux; window days = les jours pris en compte`);
+  total budgets = les budgets totaux; window days = les jours pris en compte; statuses = les statuts
+  dashboards = les tableaux de bord; timezones = les fuseaux horaires; externals id = les ID externes`);
 
 /** Fields that are not things. */
 export const FRENCH_STATES =

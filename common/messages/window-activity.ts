@@ -101,7 +101,7 @@ export const activityMessages = defineMessages(
       'Cet appel a été envoyé, et aucune réponse ne prouve ce qu’il en est advenu. Vérifiez dans Trackily avant de le relancer.',
     range: (first, last, total) =>
       `${first.toLocaleString('fr')}–${last.toLocaleString('fr')} sur ${countFr(total, 'appel', 'appels')}`,
-    newest: 'Les plus récents',
+    newest: 'Première page',
     newer: 'Plus récents',
     older: 'Plus anciens',
     empty: { changes: 'Aucune modification aujourd’hui', reads: 'Aucune lecture aujourd’hui' },

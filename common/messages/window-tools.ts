@@ -73,7 +73,7 @@ export const toolMessages = defineMessages(
       'two-step': 'Trackily montre d’abord un aperçu. Jamais exécuté sans votre accord.',
       destructive: 'Supprime ou réinitialise quelque chose. Jamais exécuté sans votre accord.',
       read: 'Ne fait que consulter vos données.',
-      costly: 'Touche à un budget, une enchère, une commission ou à la destination du trafic.',
+      costly: 'Touche à un budget, une enchère, un payout ou à la destination du trafic.',
       change: 'Crée ou modifie quelque chose.',
     },
     allowed: {

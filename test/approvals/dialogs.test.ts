@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { headlineOf } from '../../bridge/describe/headline.ts';
-import { labelFor } from '../../bridge/describe/words.ts';
+import { groupLabel, labelFor } from '../../bridge/describe/words.ts';
 import { catalogue } from '../../demo/server/tools/catalogue.ts';
 import { asText, startGate } from '../gate/rig.ts';
 import { text } from '../gate/shapes.ts';
@@ -282,4 +282,11 @@ test('an error in place of the templates does not cost the dialogs their names',
   await rig.call('campaignDisable', { campaignId: 'c-1' });
   await expect.poll(() => server.received('resources/templates/list').length).toBeGreaterThan(listed);
   expect((await rig.dialogFor('campaignDisable', { campaignId: 'c-2' }))[0]).toContain('US Loans');
+});
+
+test('French plurals agree', () => {
+  expect([
+    ...['dashboard', 'status'].map((noun) => groupLabel(noun, 'fr')),
+    ...['timezones', 'external_ids'].map((key) => labelFor(key, 'fr')),
+  ]).toEqual(['Tableaux de bord', 'Statuts', 'Fuseaux horaires', 'ID externes']);
 });
