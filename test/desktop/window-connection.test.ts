@@ -18,8 +18,9 @@ test('Cloudflare Access is named, its headers get past it, and the address can t
   await see('CF-Access-Client-Secret', page.getByRole('alert'));
   const [id, secret] = ACCESS_HEADERS;
   await button('Add a header').click();
-  await page.getByLabel('Header').fill(id.name);
-  await page.getByLabel('Value').fill(id.value);
+  await page.getByLabel('Header').click();
+  await page.keyboard.type(`${id.name}: ${id.value}`);
+  expect(await page.getByLabel('Header').inputValue()).toBe(id.name);
   await button('Add a header').click();
   await page.getByLabel('Header').last().fill(`${secret.name}: ${secret.value}`);
   expect(await page.getByLabel('Header').last().inputValue()).toBe(secret.name);

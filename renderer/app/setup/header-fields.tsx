@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import { setupMessages } from '../../../common/messages/window-setup.ts';
 import { useMessages } from '../context.ts';
 import { Field, TextInput } from '../parts/controls.tsx';
@@ -23,41 +24,68 @@ interface HeaderFieldsProps {
   onChange(headers: Header[]): void;
 }
 
-export function HeaderFields({ headers, stored = [], readOnly, onChange }: HeaderFieldsProps): VNode {
-  const words = useMessages(setupMessages);
+interface HeaderRowProps {
+  header: Header;
+  example: string | undefined;
+  isStored: boolean;
+  readOnly: boolean;
+  onChange(header: Header): void;
+  onRemove(): void;
+}
 
-  /** A whole `Name: value` line, as Cloudflare copies it, fills both fields, so that the value is not left in view. */
-  function withName(header: Header, text: string): Header {
-    const [, name, value] = /^([^:]+):\s*(\S.{5,})$/.exec(text) ?? [];
-    return name && value ? { name, value } : { ...header, name: text };
+function HeaderRow({ header, example, isStored, readOnly, onChange, onRemove }: HeaderRowProps): VNode {
+  const words = useMessages(setupMessages);
+  const row = useRef<HTMLDivElement>(null);
+
+  /** In a `Name: value` line, pasted or typed, what follows the colon goes to the field that hides it. */
+  function changeName(text: string): void {
+    const [, name, value] = /^([^:]+):\s*(.*)$/.exec(text) ?? [];
+    if (name === undefined) return onChange({ ...header, name: text });
+    onChange({ name, value: value || header.value });
+    row.current?.querySelector<HTMLInputElement>('[type=password]')?.focus();
   }
 
   return (
+    <div ref={row} class="header-row">
+      <Field label={words.headerName}>
+        <TextInput
+          autofocus={header.name === ''}
+          placeholder={example}
+          readOnly={readOnly}
+          value={header.name}
+          onValue={changeName}
+        />
+      </Field>
+      <Field label={words.headerValue}>
+        <TextInput
+          type="password"
+          placeholder={isStored ? words.headerUnchanged : undefined}
+          readOnly={readOnly}
+          value={header.value}
+          onValue={(value) => onChange({ ...header, value })}
+        />
+      </Field>
+      <button type="button" onClick={onRemove}>
+        {words.removeHeader}
+      </button>
+    </div>
+  );
+}
+
+export function HeaderFields({ headers, stored = [], readOnly, onChange }: HeaderFieldsProps): VNode {
+  const words = useMessages(setupMessages);
+  return (
     <div class="section">
       {headers.map((header, position) => (
-        <div key={position} class="header-row">
-          <Field label={words.headerName}>
-            <TextInput
-              autofocus={header.name === ''}
-              placeholder={EXAMPLES[position]}
-              readOnly={readOnly}
-              value={header.name}
-              onValue={(text) => onChange(headers.with(position, withName(header, text)))}
-            />
-          </Field>
-          <Field label={words.headerValue}>
-            <TextInput
-              type="password"
-              placeholder={stored.includes(header.name) ? words.headerUnchanged : undefined}
-              readOnly={readOnly}
-              value={header.value}
-              onValue={(value) => onChange(headers.with(position, { ...header, value }))}
-            />
-          </Field>
-          <button type="button" onClick={() => onChange(headers.toSpliced(position, 1))}>
-            {words.removeHeader}
-          </button>
-        </div>
+        <HeaderRow
+          key={position}
+          header={header}
+          example={EXAMPLES[position]}
+          isStored={stored.includes(header.name)}
+          readOnly={readOnly}
+          onChange={(changed) => onChange(headers.with(position, changed))}
+          onRemove={() => onChange(headers.toSpliced(position, 1))}
+        />
       ))}
       <p class="line spaced">
         <button type="button" class="link" onClick={() => onChange([...headers, { name: '', value: '' }])}>
