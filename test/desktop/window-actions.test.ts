@@ -41,6 +41,9 @@ test('Tools edits only the rules in view, and never offers Allow for a destructi
 test('Activity is live, pages, filters, keeps long ids exact and exports what is filtered', async () => {
   const { desktop, page, button, dialog, see, startClaude } = await openOn('Activity');
   await see('No change today');
+  await button('Show all days').click();
+  await see('Nothing in this period');
+  expect(await button('Show all days').count()).toBe(0);
   await button('Reads').click();
   const claude = await startClaude();
   const params = '{"name":"get_campaign","arguments":{"campaign_id":120210000000000001}}';

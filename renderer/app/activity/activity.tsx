@@ -54,7 +54,7 @@ export function Activity(): VNode {
   const [exported, setExported] = useState<string | null>(null);
   const { total = 0, start = 0, entries = [] } = query.value ?? {};
   const setView = (next: View): void => show({ view: next, pageEnds: [] });
-  const isFiltered = Object.values({ ...view, kind: undefined }).some(Boolean);
+  const isFiltered = Object.values({ ...view, kind: undefined, period: undefined }).some(Boolean);
   const last = entries.at(-1);
 
   async function exportAs(format: 'csv' | 'jsonl'): Promise<void> {
@@ -80,9 +80,13 @@ export function Activity(): VNode {
         ) : (
           <EmptyState
             icon="activity"
-            title={words.empty[view.kind]}
+            title={(view.period ?? 'today') === 'today' ? words.empty[view.kind] : words.emptyPeriod}
             hint={words.emptyHint}
-            actions={<button onClick={() => setView({ ...view, period: 'all' })}>{words.showAllDays}</button>}
+            actions={
+              view.period === 'all' ? undefined : (
+                <button onClick={() => setView({ ...view, period: 'all' })}>{words.showAllDays}</button>
+              )
+            }
           />
         ))}
       {last && <Days key={pageEnds.length} rows={entries} action={gated} />}
