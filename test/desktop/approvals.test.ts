@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startAmericanTracker } from '../approvals/mock-trackers.ts';
 import {
   accessibilityFaults,
   answer,
@@ -7,7 +8,9 @@ import {
   connectedApp,
   endOf,
   readPrompt,
+  setUp,
 } from '../support/desktop-bridge.ts';
+import { startDesktop } from '../support/desktop.ts';
 
 const TITLES = { en: APPROVAL, fr: 'Trackily : approbation requise' };
 const folder = process.env['SCREENSHOTS'];
@@ -106,6 +109,21 @@ test.each(['en', 'fr'])(
     expect(trackily.executions.map(({ tool }) => tool)).toEqual(Array(13).fill('pause_campaign'));
   },
 );
+
+test('a row gives its figures, and also what could not be looked up', async () => {
+  const [desktop, tracker] = [await startDesktop({ language: 'fr' }), await startAmericanTracker()];
+  const read = tracker.on['resources/read'];
+  tracker.on['resources/read'] = (received) =>
+    received.params.uri.includes('offers') ? received.fail(-32603, 'Forbidden') : read(received);
+  const app = await desktop.launchApp('--hidden');
+  const calls = ['c-1', 'c-2'].map((campaignId) => ({
+    name: 'campaignUpdate',
+    arguments: { campaignId, offerId: 'o-1', changes: {} },
+  }));
+  const { page } = await checklist(app, await setUp(desktop, tracker), calls);
+  if (folder) await page.screenshot({ path: join(folder, 'checklist-notes-fr.png') });
+  expect(await page.locator('.figures').first().innerText()).toMatch(/ROI.*offre o-1/s);
+});
 
 test('a ticked row that has not been in sight cannot be approved', async () => {
   const { app, claude } = await connectedApp();
