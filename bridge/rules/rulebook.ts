@@ -182,8 +182,9 @@ export class Rulebook {
     return this.learn(({ askFirst }) => askFirst.add(name));
   }
 
-  noteRedeemed(tool: Tool): Promise<void> {
-    return this.learn(({ redeemed }) => redeemed.set(tool.name, factsOf(tool).digest));
+  async noteRedeemed(tool: Tool): Promise<void> {
+    if (!this.hasRedeemed(tool))
+      await this.learn(({ redeemed }) => redeemed.set(tool.name, factsOf(tool).digest));
   }
 
   /** Notes a list that the server gave. The first is the baseline for all later changes. */
