@@ -87,9 +87,8 @@ function isRead(definition: JsonObject, name: string[], opening: string[]): bool
   return readOnlyHint === true && !name.some(destroys) && !opening.some(destroys);
 }
 
-/** A tool that is not known to read is at least a change. One that the catalogue lacks is destructive. */
-export function classOf(definition: JsonObject | undefined): ToolClass {
-  if (!definition) return 'destructive';
+/** A tool that is not known to read is at least a change. */
+export function classOf(definition: JsonObject): ToolClass {
   if (Object.keys(propertiesOf(definition)).some(isTokenKey)) return 'two-step';
   const name = wordsOf(textOf(definition['name']));
   const opening = openingVerbs(definition, name);

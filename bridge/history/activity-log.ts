@@ -9,10 +9,10 @@ import { ActivitySearch, matcher } from './activity-search.ts';
 import { ActivitySeries, DAY_MS, SEGMENT_BYTES, trustedNow } from './activity-series.ts';
 import type { DamageListener } from '../store/stored-file.ts';
 import { mutex } from '../store/mutex.ts';
+import { REMEMBERED_MS } from './recent-runs.ts';
 
 const WRITE_DELAY_MS = 100;
 const MAX_DEFERRED = 16;
-const RECENT_MS = 10 * 60_000;
 /** Per series. It is reached only when the disk is full or stalled. */
 const MAX_WAITING_LENGTH = 48 * 1024 * 1024;
 
@@ -67,7 +67,7 @@ export class ActivityLog {
 
   /** Settles the calls that a crash left running. Both lists are oldest first; `recent` has the same outcomes. */
   async open(): Promise<{ interrupted: ActivityEntry[]; recent: ActivityEntry[] }> {
-    const since = Date.now() - RECENT_MS;
+    const since = Date.now() - REMEMBERED_MS;
     const latest = new Map<string, { lane: Lane; entry: ActivityEntry }>();
     for (const lane of [this.lanes.changes, this.lanes.approvals])
       for (const entry of await lane.series.latest(since)) latest.set(entry.id, { lane, entry });

@@ -3,7 +3,7 @@ import type { ActivityEntry } from '../../common/activity.ts';
 import type { CallSummary } from '../../common/prompts.ts';
 import { isObject, stringify, type Json, type JsonObject } from '../wire/json.ts';
 
-const REMEMBERED_MS = 10 * 60_000;
+export const REMEMBERED_MS = 10 * 60_000;
 
 function sorted(value: Json): Json {
   if (Array.isArray(value)) return value.map(sorted);

@@ -90,16 +90,11 @@ function completed(tool: Tool, given: JsonObject, original: Original): UndoCall 
 }
 
 function bySameTool(tool: Tool | undefined, original: Original): UndoCall | undefined {
+  if (!tool) return undefined;
   const { args, subject, changes } = original;
-  const pairs = tool
-    ? pairsOf(
-        tool.name,
-        args,
-        subject,
-        changes.map(({ path, before = null }) => ({ path, value: before })),
-      )
-    : [];
-  if (!tool || pairs.length === 0) return undefined;
+  const earlier = changes.map(({ path, before = null }) => ({ path, value: before }));
+  const pairs = pairsOf(tool.name, args, subject, earlier);
+  if (pairs.length === 0) return undefined;
   // `{"field": "daily_budget", "value": 900}` keeps its field.
   let given: JsonObject = Object.fromEntries(
     Object.entries(args).filter(([, value]) =>
@@ -122,6 +117,7 @@ function bySameTool(tool: Tool | undefined, original: Original): UndoCall | unde
 }
 
 function byUpdateTool(tool: Tool, original: Original): UndoCall | undefined {
+  if (!setsFields(tool.name)) return undefined;
   const keys = Object.keys(propertiesOf(tool.definition));
   const given: JsonObject = {};
   for (const { path, before } of original.changes) {
@@ -130,7 +126,7 @@ function byUpdateTool(tool: Tool, original: Original): UndoCall | undefined {
     if (key === undefined || value === undefined) return undefined;
     given[key] = value;
   }
-  const call = setsFields(tool.name) ? completed(tool, given, original) : undefined;
+  const call = completed(tool, given, original);
   // The same test as a dialog's, so that `set_campaign_tag` is not taken to set a campaign's name.
   const fields = original.changes.map(({ path, after = null }) => ({ path, value: after }));
   return call && pairsOf(tool.name, given, original.subject, fields).length === fields.length

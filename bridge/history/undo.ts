@@ -5,7 +5,14 @@ import { historyMessages, type UndoStatus as Status } from '../../common/message
 import { subjectsText } from '../describe/headline.ts';
 import { valueText } from '../describe/values.ts';
 import { capitalised, labelFor } from '../describe/words.ts';
-import { isSameValue, keyOfField, valueAt, type Difference, type Field } from '../records/fields.ts';
+import {
+  isChanged,
+  isSameValue,
+  keyOfField,
+  valueAt,
+  type Difference,
+  type Field,
+} from '../records/fields.ts';
 import type { RecordReader } from '../records/record-reader.ts';
 import { keyOf, recordsNamedBy } from '../records/references.ts';
 import type { Tool } from '../upstream/catalogue.ts';
@@ -157,7 +164,7 @@ export async function undo(deps: UndoDeps, id: string, ask: Ask, language: Langu
     )
     .map((step) => ({
       ...step,
-      changes: step.changes.filter((change) => !isSame(change, change.before, change.after)),
+      changes: step.changes.filter(isChanged),
     }))
     .filter(({ changes }) => changes.length > 0)
     .map((step) => ({ ...step, call: undoCallFor(step, tools) }))

@@ -1,5 +1,4 @@
 import type { ClientState } from '../../common/app-state.ts';
-import type { ProposeWatch } from '../../common/watches.ts';
 import type { GateDeps } from '../gate/deps.ts';
 import type { ToolInstance } from '../tools/bridge-tool.ts';
 import type { Change, ChangeStream } from '../upstream/change-stream.ts';
@@ -22,12 +21,10 @@ export interface ClientSession {
 /** An instance, as the sessions that share it see it. */
 export interface SessionDeps extends GateDeps, ToolInstance {
   readonly log: ToolInstance['log'];
-
   readonly cache: ResultCache;
   readonly saved: SavedServer;
   readonly changes: ChangeStream;
   readonly hostTools: HostToolList;
-  readonly watchSource: { propose?: ProposeWatch };
   readonly sessions: Set<ClientSession>;
   /** Aborts when the instance is removed, or the app stops. */
   readonly closed: AbortSignal;

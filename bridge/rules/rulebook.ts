@@ -82,6 +82,7 @@ export class Rulebook {
     return this.state.needsReview;
   }
 
+  /** A tool that the catalogue lacks is destructive. */
   classOf(tool: Tool | undefined): ToolClass {
     if (!tool || this.skippedPreview(tool.name)) return 'destructive';
     const before = this.graverClassOf(tool);

@@ -47,7 +47,7 @@ export async function newWatch(settings: WatchSettings, { source, lists }: Insta
   };
 }
 
-/** An edited watch is still the same one: it stays muted, and does not announce again what it already has. */
+/** An edited watch is still the same one: it stays muted, and does not announce the same records again. */
 export function inPlaceOf(earlier: Watch, edited: Watch): Watch {
   const kept = { ...edited, id: earlier.id, muted: earlier.muted };
   if (
