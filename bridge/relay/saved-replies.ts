@@ -8,28 +8,29 @@ import { resultFor } from './translate.ts';
 
 function repliesIn(deps: SessionDeps, era: Era): Record<string, string> {
   const version = era === 'modern' ? MODERN_VERSION : NEWEST_LEGACY_VERSION;
-  const results = new Map<string, JsonObject>();
-  if (era === 'modern') results.set('server/discover', discoverResult(deps));
-  else results.set('initialize', initializeResult(deps, version));
-  const list = deps.catalogue.known;
+  const written = (method: string, result: JsonObject): string =>
+    stringify(deps.redactor.redact(resultFor({ era, version }, serverOf(deps), method, result)));
+  const replies: Record<string, string> =
+    era === 'modern'
+      ? { 'server/discover': written('server/discover', discoverResult(deps)) }
+      : { initialize: written('initialize', initializeResult(deps, version)) };
   for (const [method, { member }] of LIST_METHODS) {
     if (method !== 'tools/list')
-      results.set(method, { [member]: [], ...deps.saved.answer(method), nextCursor: undefined });
+      replies[method] = written(method, {
+        [member]: [],
+        ...deps.saved.answer(method),
+        nextCursor: undefined,
+      });
   }
-  const usual = list && deps.hostTools.listing(list, 'as-given');
+  const list = deps.catalogue.known;
+  if (!list) return replies;
+  const usual = deps.hostTools.listing(list, 'as-given');
   for (const style of LIST_STYLES) {
-    const { tools, digest } = (list && deps.hostTools.listing(list, style)) ?? {};
-    if (style === 'as-given' ? tools : digest !== usual?.digest)
-      results.set(savedListKey(style), { ...list?.rest, tools });
+    const { tools, digest } = deps.hostTools.listing(list, style);
+    if (style === 'as-given' || digest !== usual.digest)
+      replies[savedListKey(style)] = written('tools/list', { ...list.rest, tools });
   }
-  const written = [...results].map(([key, result]) => {
-    const [method = ''] = key.split(' ');
-    return [
-      key,
-      stringify(deps.redactor.redact(resultFor({ era, version }, serverOf(deps), method, result))),
-    ];
-  });
-  return Object.fromEntries(written);
+  return replies;
 }
 
 /** The handshake and lists, ready for a launcher to give while the app is away. */
