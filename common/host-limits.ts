@@ -21,6 +21,8 @@ export interface HostLimits {
   fullList: Exclude<ListStyle, 'compact'>;
   /** How long a handshake or a list may wait for a fresh answer before the saved one is given. */
   listWaitMs?: number;
+  /** It lists the tools again when told to, and then keeps its first list all the same. */
+  keepsFirstList?: true;
 }
 
 const UNKNOWN_HOST: HostLimits = {
@@ -32,7 +34,10 @@ const UNKNOWN_HOST: HostLimits = {
 
 /** By the name that a client gives. It can claim any, so nothing here affects what is allowed. docs/hosts.md has the sources. */
 const KNOWN_HOSTS: [RegExp, Partial<HostLimits>][] = [
-  [/^claude-ai$/, { app: 'Claude Desktop', deadlineSeconds: 220, maxResultBytes: 1_000_000 }],
+  [
+    /^claude-ai$/,
+    { app: 'Claude Desktop', deadlineSeconds: 220, maxResultBytes: 1_000_000, keepsFirstList: true },
+  ],
   [/^claude-code$/, { app: 'Claude Code', deadlineSeconds: 600, maxResultBytes: 100_000 }],
   [/^cursor-vscode$/, { app: 'Cursor', fullList: 'short-names' }],
   [/^Visual Studio Code\b/, { app: 'VS Code', maxTools: 128 }],

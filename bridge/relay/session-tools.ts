@@ -33,8 +33,7 @@ export class SessionTools {
     const listing = this.listingFor(client, list);
     if (this.styleFor(client, list) === 'compact') this.compact = listing;
     [this.client, this.told] = [client, listing.digest];
-    // Claude Desktop lists again when told to, and then keeps its first list all the same.
-    if (this.listed === undefined || client.app !== 'Claude Desktop') {
+    if (this.listed === undefined || !client.keepsFirstList) {
       if (this.listed !== undefined) this.deps.sessionsChanged();
       this.listed = listing.digest;
     }
