@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { AppState, InstanceState } from '../../common/app-state.ts';
 import type { ToolListChoice } from '../../common/host-limits.ts';
 import { HOST_IDS, type HostEditResult } from '../../common/hosts.ts';
-import { hostMessages } from '../../common/messages/hosts.ts';
+import { configMessages } from '../../common/messages/hosts.ts';
 import type { HostEnv, OperationInput } from '../../common/operations.ts';
 import { attempt } from '../../common/user-error.ts';
 import { HOSTS } from '../hosts/known-hosts.ts';
@@ -75,14 +75,14 @@ export async function editHost(
     const result = await editEntry(profile, edit, { host, instanceId: id, env: hostEnv(), tools }, replace);
     if (!result) continue;
     console.log(OUTCOMES[edit][result.changed ? 'changed' : 'unchanged'](name, hostName, result.configPath));
-    if (result.oldToken) console.log(hostMessages[language].oldToken(result.oldToken));
+    if (result.oldToken) console.log(configMessages[language].oldToken(result.oldToken));
     edits.push(result);
   }
 
   if (edits.some(({ changed, hostRunning }) => changed && hostRunning))
     console.log(words.restartHost(hostName));
   if (edit === 'connect' && edits.some(({ otherProfiles }) => otherProfiles))
-    console.log(hostMessages[language].otherProfiles(hostName));
+    console.log(configMessages[language].otherProfiles(hostName));
   const { preferences } = await askApp(profile, 'state', {});
   if (preferences.startAtLogin && !before.preferences.startAtLogin) console.log(words.startsAtLogin);
   if (edits.length < instances.length) return 1;

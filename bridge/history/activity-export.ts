@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import type { ActivityEntry } from '../../common/activity.ts';
 import { localize } from '../../common/language.ts';
-import { activityMessages } from '../../common/messages/activity.ts';
+import { fileMessages } from '../../common/messages/files.ts';
 import { shorten, visibleText } from '../../common/plain-text.ts';
 import { causeOf, UserError } from '../../common/user-error.ts';
 import { lineOf } from './activity-line.ts';
@@ -75,7 +75,7 @@ export function writeExport(entries: ActivityEntry[], format: ExportFormat, path
     }
   }
   return writeFile(path, chunks(), { encoding, mode: 0o600 }).catch((error: unknown) => {
-    const text = localize(activityMessages, (say) => say.exportFailed(path, causeOf(error)));
+    const text = localize(fileMessages, (say) => say.exportFailed(path, causeOf(error)));
     throw new UserError('export-failed', text);
   });
 }

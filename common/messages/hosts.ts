@@ -1,7 +1,7 @@
 import type { OldToken } from '../hosts.ts';
 import { defineMessages } from '../language.ts';
 
-export const hostMessages = defineMessages(
+export const configMessages = defineMessages(
   {
     invalid: (path: string, line: number, hint: string) =>
       `${path} is not valid JSON at line ${line}, so it was left as it is. ${hint}`,

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { InstanceState } from '../../../common/app-state.ts';
 import type { HostState } from '../../../common/hosts.ts';
-import { hostMessages as configMessages } from '../../../common/messages/hosts.ts';
+import { configMessages } from '../../../common/messages/hosts.ts';
 import { hostMessages } from '../../../common/messages/window-hosts.ts';
 import { visibleText } from '../../../common/plain-text.ts';
 import { useApp, useMessages } from '../context.ts';

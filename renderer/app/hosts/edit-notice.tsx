@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { HostEditResult } from '../../../common/hosts.ts';
-import { hostMessages as configMessages } from '../../../common/messages/hosts.ts';
+import { configMessages } from '../../../common/messages/hosts.ts';
 import { hostMessages } from '../../../common/messages/window-hosts.ts';
 import { useMessages } from '../context.ts';
 import { Notice } from '../parts/notice.tsx';

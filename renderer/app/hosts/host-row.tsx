@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { InstanceState } from '../../../common/app-state.ts';
 import type { HostEditResult, HostState } from '../../../common/hosts.ts';
-import { hostMessages as configMessages } from '../../../common/messages/hosts.ts';
+import { configMessages } from '../../../common/messages/hosts.ts';
 import { hostMessages } from '../../../common/messages/window-hosts.ts';
 import type { Attempt } from '../../../common/user-error.ts';
 import { useLanguage, useMessages } from '../context.ts';
