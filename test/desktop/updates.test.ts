@@ -188,11 +188,9 @@ test('an older version and a dead feed say nothing, and a feed is asked once a d
   await start();
   const claude = await setUp(desktop, trackily);
   await expect.poll(() => existsSync(lastCheck)).toBe(true);
-  expect([
-    await restart(),
-    await restart(() => setChecks(false)),
-    await restart(() => setChecks(true)),
-  ]).toEqual([1, 1, 2]);
+  expect([await restart(), await restart(() => setChecks(false))]).toEqual([1, 1]);
+  await restart(() => setChecks(true));
+  await expect.poll(() => feed.requests).toHaveLength(2);
   stopFeed();
   await restart(() => setChecks(true));
   expect([endOf(await claude.call('list_campaigns')), told()]).toEqual(['done', '']);

@@ -60,7 +60,8 @@ test('a password or a client certificate in front is named, and a cancelled or c
   await expect.poll(() => slow.received('tools/list')).toHaveLength(1);
   await button('Cancel').click();
   await button('Check and save').waitFor();
-  expect([slow.received('tools/list')[0].aborted, (await run('state')).instances]).toEqual([true, []]);
+  await expect.poll(() => slow.received('tools/list')[0].aborted).toBe(true);
+  expect((await run('state')).instances).toEqual([]);
   expect(await page.getByRole('alert').count()).toBe(0);
 
   await submit(slow);

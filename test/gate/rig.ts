@@ -88,6 +88,11 @@ export async function startGate({
     setMode: (mode) => bridge.run('instances.setMode', { instanceId, mode }),
     setRule: (name, rule) => bridge.run('tools.setRule', { instanceId, tools: [name], rule }),
     listed: async () => (await gate.client.request('tools/list')).result.tools,
+    /** Stops the engine, which raises the alerts that it was still gathering. */
+    async allAlerts() {
+      await bridge.engine.stop({ deliberate: true });
+      return bridge.alerts;
+    },
     async expectNoLeak(secrets = gate.issued) {
       const seen =
         gate.client.lines.join() + JSON.stringify([person.approvals, bridge.alerts, await bridge.activity()]);

@@ -129,10 +129,16 @@ test('a preview that ran is reported, and the tool is asked about first from the
   expect(await treatment(gate, 'pause_campaign', { id: 2 }, await gate.bridge.connect())).toBe('asks');
 });
 
+test('an alert that is still being gathered is raised at a quit', async () => {
+  const gate = await startGate({ guarded: [] });
+  await gate.client.call('pause_campaign', { id: 1 });
+  expect(await gate.allAlerts()).toMatchObject([{ kind: 'ran-unasked' }]);
+});
+
 test('a preview that fails is an ordinary error', async () => {
   const gate = await startGate({ answer: () => text('No campaign 9.', { isError: true }) });
   expect(textOf(await gate.client.call('pause_campaign', { id: 9 }))).toBe('No campaign 9.');
-  expect(gate.bridge.alerts).toEqual([]);
+  expect(await gate.allAlerts()).toEqual([]);
 });
 
 test('damaged rules are set aside, and mean Read only until a mode is chosen', async () => {

@@ -55,9 +55,10 @@ test.each([[{ success: false, error: 'Campaign not found' }], [{ ok: false }], [
       answer: ({ params }) => (params.arguments.id === 9 ? text(failure) : undefined),
     });
     expect(textOf(await gate.client.call('pause_campaign', { id: 9 }))).toBe(JSON.stringify(failure));
-    expect([gate.bridge.alerts, await logged(gate)]).toEqual([[], ['unasked error']]);
+    expect(await logged(gate)).toEqual(['unasked error']);
     await gate.client.call('pause_campaign', { id: 1 });
     expect(gate.shown().preview).not.toEqual([]);
+    expect((await gate.allAlerts()).filter(({ kind }) => kind !== 'approval-waiting')).toEqual([]);
   },
 );
 
