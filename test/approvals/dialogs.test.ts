@@ -5,10 +5,10 @@ import { catalogue } from '../../demo/server/tools/catalogue.ts';
 import { asText, startGate } from '../gate/rig.ts';
 import { text } from '../gate/shapes.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
+import { budget } from '../support/simulator.ts';
 import { startAmericanTracker, startFrenchTracker } from './mock-trackers.ts';
 import { startOn } from './rig.ts';
 
-const budget = (campaign_id, daily_budget) => ['set_campaign_budget', { campaign_id, daily_budget }];
 const weights = [
   { landing_id: 1, offer_id: 1, weight: 100 },
   { landing_id: 5, offer_id: 1, weight: 0 },

@@ -4,17 +4,17 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { stayAway } from '../support/person.ts';
 import { outcomeOf } from '../support/raw-client.ts';
 import { readTool } from '../support/scripted-server.ts';
+import { budget } from '../support/simulator.ts';
 import { startTracker } from '../support/tracker.ts';
 import { startAmericanTracker } from './mock-trackers.ts';
 import { startOn } from './rig.ts';
 
-const budget = (daily_budget, campaign_id = 2) => ['set_campaign_budget', { campaign_id, daily_budget }];
 const later = (minutes) => {
   onTestFinished(() => vi.useRealTimers());
   vi.setSystemTime(Date.now() + minutes * 60_000);
 };
 
-async function granted(call = budget(1000), starting?) {
+async function granted(call = budget(2, 1000), starting?) {
   const rig = await startOn(starting);
   rig.person.ticksGrant = true;
   rig.approve();
@@ -28,7 +28,7 @@ describe('a grant', () => {
     const rig = await granted();
     expect(rig.person.approvals[0].grantOffer).toEqual({ limit: 25 });
     const asked = [];
-    for (const amount of [1100, 1250, 1251, 1000, 749, 750]) asked.push(await rig.asks(...budget(amount)));
+    for (const amount of [1100, 1250, 1251, 1000, 749, 750]) asked.push(await rig.asks(...budget(2, amount)));
     expect([asked, rig.server.data.campaigns[1].daily_budget]).toEqual([
       [false, false, true, false, true, false],
       750,
@@ -90,13 +90,13 @@ describe('a grant', () => {
       { app: 'Claude Desktop', tool: 'set_campaign_budget', limit: 25 },
     ]);
     await end(rig);
-    expect([(await rig.state()).grants, await rig.asks(...budget(1001))]).toEqual([[], true]);
+    expect([(await rig.state()).grants, await rig.asks(...budget(2, 1001))]).toEqual([[], true]);
   });
 
   test('is not made by Cancel, nor for a deletion, a Tier-2 call, a batch or an amount that is only a percentage', async () => {
     const rig = await startOn();
     rig.person.ticksGrant = true;
-    await rig.call(...budget(1000));
+    await rig.call(...budget(2, 1000));
     rig.approve();
     await rig.call('delete_campaign', { campaign_id: 1 });
     await rig.call('pause_campaign', { campaign_id: 2 });
@@ -123,24 +123,24 @@ describe('an Allow rule', () => {
   test('counts from the first unasked change of the last 24 hours, across a restart, until the person approves one', async () => {
     const rig = await startOn();
     await allow(rig);
-    expect(await rig.asks(...budget(1700))).toBe(false);
+    expect(await rig.asks(...budget(2, 1700))).toBe(false);
     await rig.bridge.restart();
     rig.client = await rig.bridge.connect();
-    expect(await rig.asks(...budget(1800))).toBe(true);
+    expect(await rig.asks(...budget(2, 1800))).toBe(true);
     later(24 * 60);
-    expect(await rig.asks(...budget(1800))).toBe(false);
+    expect(await rig.asks(...budget(2, 1800))).toBe(false);
     rig.approve();
     expect([
-      await rig.asks(...budget(100)),
-      await rig.asks(...budget(120)),
-      await rig.asks(...budget(1700)),
+      await rig.asks(...budget(2, 100)),
+      await rig.asks(...budget(2, 120)),
+      await rig.asks(...budget(2, 1700)),
     ]).toEqual([true, false, true]);
   });
 
   test('has the limit that the person chose, which Tools shows', async () => {
     const rig = await startOn();
     await allow(rig, { limit: 100 });
-    expect([await rig.asks(...budget(2801)), await rig.asks(...budget(2800))]).toEqual([true, false]);
+    expect([await rig.asks(...budget(2, 2801)), await rig.asks(...budget(2, 2800))]).toEqual([true, false]);
     expect(await rig.bridge.run('tools.list', { instanceId: rig.instanceId })).toContainEqual(
       expect.objectContaining({ name: 'set_campaign_budget', treatment: 'runs', limit: 100 }),
     );
@@ -168,7 +168,10 @@ describe('an Allow rule', () => {
       );
     });
     rig.client = await rig.bridge.connect();
-    expect([await rig.asks(...budget(99_000)), await rig.asks('list_campaigns', {})]).toEqual([false, false]);
+    expect([await rig.asks(...budget(2, 99_000)), await rig.asks('list_campaigns', {})]).toEqual([
+      false,
+      false,
+    ]);
     expect((await rig.state()).instances[0].toolChanges.weakened).toEqual([]);
   });
 
@@ -258,7 +261,7 @@ describe('a missed request', () => {
   });
 
   test('is reviewed as a checklist if it was one, and asks even where a rule would now let it run', async () => {
-    const calls = [1, 2].map((id) => budget(1450, id)).map(([name, args]) => ({ name, arguments: args }));
+    const calls = [1, 2].map((id) => budget(id, 1450)).map(([name, args]) => ({ name, arguments: args }));
     const rig = await missed(['trackily_batch', { calls }]);
     await rig.bridge.run('tools.setRule', {
       instanceId: rig.instanceId,

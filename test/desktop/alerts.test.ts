@@ -1,15 +1,13 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { promptMessages } from '../../common/messages/prompts.ts';
-import { readPrompt } from '../support/desktop-bridge.ts';
+import { readPrompt, SCREENSHOTS } from '../support/desktop-bridge.ts';
 import { textOf } from '../support/raw-client.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
 import { campagne, startOtherTracker } from '../watch/other-tracker.ts';
 import { openWindow } from './window-driver.ts';
 
 const uri = 'trackily://campaign/1';
-/** A folder in which to keep pictures. */
-const pictures = process.env['SCREENSHOTS'];
 
 /** The real app, with the simulated instance added and its first campaign watched through the window's own channel. */
 async function watchingApp({ era, name = 'FR Nutra', language = 'en' }) {
@@ -125,7 +123,7 @@ test('asked for in Claude, it works in French on a tracker with other names and 
   ];
   const reply = (await startClaude()).call('trackily_watch', { kind: 'campaign', where });
   const prompt = await readPrompt(desktop, promptMessages.fr.questionTitle);
-  if (pictures) await desktop.screenshot(join(pictures, 'fr-watch-question.png'));
+  if (SCREENSHOTS) await desktop.screenshot(join(SCREENSHOTS, 'fr-watch-question.png'));
   expect(await run('watches.list')).toEqual([]);
   await desktop.keys(prompt, 'Tab', 'Tab', 'Return');
   expect(textOf(await reply)).toContain('the watch is added');
@@ -156,5 +154,5 @@ test('asked for in Claude, it works in French on a tracker with other names and 
       title: 'trackily\u00a0: surveillance interrompue',
       body: expect.stringContaining('Base de données occupée. Derniers chiffres'),
     });
-  if (pictures) await desktop.screenshot(join(pictures, 'fr-watch-blind.png'));
+  if (SCREENSHOTS) await desktop.screenshot(join(SCREENSHOTS, 'fr-watch-blind.png'));
 });

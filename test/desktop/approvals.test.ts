@@ -5,16 +5,17 @@ import {
   accessibilityFaults,
   answer,
   APPROVAL,
+  APPROVAL_FR,
   connectedApp,
   endOf,
   readPrompt,
+  SCREENSHOTS,
   setUp,
 } from '../support/desktop-bridge.ts';
 import { startDesktop } from '../support/desktop.ts';
+import { budget } from '../support/simulator.ts';
 
-const TITLES = { en: APPROVAL, fr: 'Trackily : approbation requise' };
-const folder = process.env['SCREENSHOTS'];
-const budget = (campaign_id, daily_budget) => ['set_campaign_budget', { campaign_id, daily_budget }];
+const TITLES = { en: APPROVAL, fr: APPROVAL_FR };
 const weights = [
   { landing_id: 1, offer_id: 1, weight: 100 },
   { landing_id: 5, offer_id: 1, weight: 0 },
@@ -79,9 +80,9 @@ test.each(['en', 'fr'])(
     for (const [name, [call, english, french]] of Object.entries(DIALOGS)) {
       const result = claude.call(...call);
       const window = await desktop.window(TITLES[language]);
-      if (folder)
+      if (SCREENSHOTS)
         await desktop.screenshot(
-          join(folder, `dialog-${name}-${language}.png`),
+          join(SCREENSHOTS, `dialog-${name}-${language}.png`),
           await readPrompt(desktop, TITLES[language]),
         );
       expect((await dialogs()).at(-1)).toMatch(language === 'en' ? english : french);
@@ -95,7 +96,7 @@ test.each(['en', 'fr'])(
     const pauses = Array.from({ length: 13 }, (_, at) => row('pause_campaign', 9 + at));
     const { page, result } = await checklist(app, claude, pauses.toSpliced(7, 0, row('delete_campaign', 1)));
     const window = await readPrompt(desktop, TITLES[language]);
-    if (folder) await page.screenshot({ path: join(folder, `checklist-${language}.png`) });
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `checklist-${language}.png`) });
     const first = page.locator('tbody tr').first();
     expect([await first.innerText(), await first.getByRole('checkbox').isChecked()]).toEqual([
       expect.stringMatching(/^(Delete|Supprimer).*FR Nutra/),
@@ -121,7 +122,7 @@ test('a row gives its figures, and also what could not be looked up', async () =
     arguments: { campaignId, offerId: 'o-1', changes: {} },
   }));
   const { page } = await checklist(app, await setUp(desktop, tracker), calls);
-  if (folder) await page.screenshot({ path: join(folder, 'checklist-notes-fr.png') });
+  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, 'checklist-notes-fr.png') });
   expect(await page.locator('.figures').first().innerText()).toMatch(/ROI.*offre o-1/s);
 });
 

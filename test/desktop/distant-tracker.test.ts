@@ -2,11 +2,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startFrenchTracker } from '../approvals/mock-trackers.ts';
 import { startFront, startLink } from '../bench/far-server.ts';
 import { filesHolding } from '../operations/setting.ts';
-import { answer, endOf, readPrompt, stopApp } from '../support/desktop-bridge.ts';
+import { answer, APPROVAL_FR, endOf, readPrompt, stopApp } from '../support/desktop-bridge.ts';
 import { makeCertificate } from '../upstream/certificates.ts';
 import { openWindow } from './window-driver.ts';
-
-const APPROVAL = 'Trackily : approbation requise';
 
 /** A French tracker behind TLS and a slow link, whose firewall repeats a code that it refuses. */
 async function startDistantTracker() {
@@ -41,11 +39,11 @@ test('a French buyer sets up a distant tracker, changes it, and never sees the h
   const claude = await startClaude();
   const raise = { id_campagne: 1, nom: 'Été senior', budget: 1800 };
   const declined = claude.call('modifier_campagne', { ...raise, budget: 18_000 });
-  await answer(desktop, APPROVAL, 'Escape');
+  await answer(desktop, APPROVAL_FR, 'Escape');
   expect(endOf(await declined)).toBe('declined');
-  await desktop.windowGone(APPROVAL);
+  await desktop.windowGone(APPROVAL_FR);
   const approved = claude.call('modifier_campagne', raise);
-  await answer(desktop, APPROVAL, 'shift+Tab', 'Return');
+  await answer(desktop, APPROVAL_FR, 'shift+Tab', 'Return');
   expect([endOf(await approved), tracker.rows[1].budget]).toEqual(['done', 1800]);
 
   const opened = app.waitForEvent('window');
@@ -58,7 +56,7 @@ test('a French buyer sets up a distant tracker, changes it, and never sees the h
   // The campaign to resume is losing money, so its row is not ticked.
   await checklist.getByRole('row', { name: /Hiver/ }).getByRole('checkbox', { checked: false }).click();
   await checklist.getByRole('button', { name: /2 actions/ }).focus();
-  await desktop.keys(await readPrompt(desktop, APPROVAL), 'Return');
+  await desktop.keys(await readPrompt(desktop, APPROVAL_FR), 'Return');
   await batch;
   expect(tracker.received('tools/call').map(({ params }) => params.name)).toEqual([
     'modifier_campagne',
@@ -67,7 +65,7 @@ test('a French buyer sets up a distant tracker, changes it, and never sees the h
 
   firewall.code = 'renewed';
   const refused = claude.call('modifier_campagne', { ...raise, budget: 1900 });
-  await answer(desktop, APPROVAL, 'shift+Tab', 'Return');
+  await answer(desktop, APPROVAL_FR, 'shift+Tab', 'Return');
   expect(endOf(await refused)).toBe('forbidden');
   await goTo('Diagnostic');
   await see('Le code [hidden] est refusé');

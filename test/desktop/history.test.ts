@@ -1,11 +1,15 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { accessibilityFaults, answer, endOf, readPrompt } from '../support/desktop-bridge.ts';
+import {
+  accessibilityFaults,
+  answer,
+  APPROVAL_FR,
+  endOf,
+  readPrompt,
+  SCREENSHOTS,
+} from '../support/desktop-bridge.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
-
-const TITLE = 'Trackily : approbation requise';
-const folder = process.env['SCREENSHOTS'];
 
 /** A French-speaking buyer at the window, with Claude Desktop running. */
 async function buyer() {
@@ -14,14 +18,14 @@ async function buyer() {
   await window.add(trackily);
   const approveDialog = async () => {
     // The focus starts on the checkbox, if there is one, so Approve is reached backwards.
-    await answer(desktop, TITLE, 'shift+Tab', 'Return');
-    await desktop.windowGone(TITLE);
+    await answer(desktop, APPROVAL_FR, 'shift+Tab', 'Return');
+    await desktop.windowGone(APPROVAL_FR);
   };
   const approveChecklist = async (open) => {
     const opened = app.waitForEvent('window');
     const result = open();
     const checklist = await opened;
-    const id = await readPrompt(desktop, TITLE);
+    const id = await readPrompt(desktop, APPROVAL_FR);
     await checklist.getByRole('checkbox', { name: 'Tout cocher' }).check();
     await checklist.getByRole('button', { name: /^Approuver/ }).focus();
     await desktop.keys(id, 'Return');
@@ -29,7 +33,7 @@ async function buyer() {
   };
   const shoot = async (name) => {
     expect(await accessibilityFaults(page)).toEqual([]);
-    if (folder) await page.screenshot({ path: join(folder, `${name}-fr.png`) });
+    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}-fr.png`) });
   };
   return { ...window, trackily, claude: await window.startClaude(), approveDialog, approveChecklist, shoot };
 }

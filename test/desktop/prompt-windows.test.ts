@@ -5,6 +5,7 @@ import {
   accessibilityFaults,
   answer,
   APPROVAL,
+  APPROVAL_FR,
   connectedApp,
   endOf,
   QUESTION,
@@ -58,7 +59,7 @@ test('a preview that does not fit opens whole, and is approved from there', asyn
 
 test('a grant that was ticked in the dialog is still shown, and given, in the window', async () => {
   const { desktop, app, claude } = await connectedApp({ language: 'fr' });
-  const title = 'Trackily : approbation requise';
+  const title = APPROVAL_FR;
   const notes = Array.from({ length: 60 }, (_, at) => `Ligne ${at}`).join('\n');
   const change = (more) => claude.call('update_campaign', { campaign_id: 1, country: 'BE', ...more });
   const result = change({ notes: notes.repeat(5) });

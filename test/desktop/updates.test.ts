@@ -6,7 +6,15 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { sandboxArguments } from '../../bridge/cli/electron-binary.ts';
-import { answer, APPROVAL, endOf, readPrompt, setUp, stopApp } from '../support/desktop-bridge.ts';
+import {
+  answer,
+  APPROVAL,
+  endOf,
+  readPrompt,
+  SCREENSHOTS,
+  setUp,
+  stopApp,
+} from '../support/desktop-bridge.ts';
 import { electronBinary } from '../support/desktop-needs.ts';
 import { startDesktop } from '../support/desktop.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
@@ -145,8 +153,7 @@ test('where no signature is checked, the download is opened in the browser inste
   await expect.poll(told).toContain('La version 1.1.0 est disponible');
   await openFromTray();
   const dialog = await readPrompt(desktop, 'Mise à jour de Trackily Bridge');
-  if (process.env['SCREENSHOTS'])
-    await desktop.screenshot(join(process.env['SCREENSHOTS'], 'update-fr.png'), dialog);
+  if (SCREENSHOTS) await desktop.screenshot(join(SCREENSHOTS, 'update-fr.png'), dialog);
   await desktop.keys(dialog, 'Tab', 'Return');
   await expect
     .poll(() => existsSync(at('opened')) && readFileSync(at('opened'), 'utf8'))
@@ -160,8 +167,7 @@ test('Settings turns the check off', async () => {
   await page.getByRole('button', { name: 'Réglages' }).click();
   const check = page.getByLabel('Rechercher les mises à jour');
   expect(await check.isChecked()).toBe(true);
-  if (process.env['SCREENSHOTS'])
-    await page.screenshot({ path: join(process.env['SCREENSHOTS'], 'settings-fr.png') });
+  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, 'settings-fr.png') });
   await check.click();
   const stored = () => JSON.parse(readFileSync(join(desktop.profile, 'preferences.json'), 'utf8'));
   await expect.poll(stored).toMatchObject({ checkForUpdates: false });

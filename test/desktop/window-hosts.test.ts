@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { clearTextEntry } from '../operations/setting.ts';
+import { SCREENSHOTS } from '../support/desktop-bridge.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
 import { startTracker } from '../support/tracker.ts';
@@ -190,8 +191,7 @@ test('a French buyer switches Claude to the compact list, blocks a tool of the b
   expect(await cursor.isVisible()).toBe(false);
   await page.getByText('Non installées (4)').click();
   await cursor.scrollIntoViewIfNeeded();
-  if (process.env['SCREENSHOTS'])
-    await page.screenshot({ path: join(process.env['SCREENSHOTS'], 'hosts-fr.png') });
+  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, 'hosts-fr.png') });
 
   await goTo('Outils');
   await page.getByRole('searchbox').fill('trackily_');

@@ -9,12 +9,9 @@ import { overviewMessages } from '../../common/messages/window-overview.ts';
 import { settingsMessages } from '../../common/messages/window-settings.ts';
 import { setupMessages } from '../../common/messages/window-setup.ts';
 import { windowMessages } from '../../common/messages/window.ts';
-import { answer } from '../support/desktop-bridge.ts';
+import { answer, SCREENSHOTS } from '../support/desktop-bridge.ts';
 import { simulatedTrackily } from '../support/simulator.ts';
 import { openWindow } from './window-driver.ts';
-
-/** A folder in which to keep a picture of each screen. */
-const pictures = process.env['SCREENSHOTS'];
 
 /** Serious axe findings, and whatever is wider than the space that it has. */
 async function faultsOf(page) {
@@ -35,7 +32,7 @@ async function faultsOf(page) {
 test.each([
   ['en', 'light'],
   ['fr', 'dark'],
-  ...(pictures
+  ...(SCREENSHOTS
     ? [
         ['fr', 'light'],
         ['en', 'dark'],
@@ -64,7 +61,7 @@ test.each([
     async function look(name: string) {
       await page.locator('.pending').waitFor({ state: 'detached' });
       await page.mouse.move(0, 0);
-      if (pictures) await page.screenshot({ path: join(pictures, `${language}-${theme}-${name}.png`) });
+      if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${language}-${theme}-${name}.png`) });
       faults.push(...(await faultsOf(page)).map((fault) => `${name}: ${fault}`));
     }
     async function lookAtDialog(name: string, opener) {

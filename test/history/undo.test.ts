@@ -4,9 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { startAmericanTracker, startFrenchTracker } from '../approvals/mock-trackers.ts';
 import { startOn } from '../approvals/rig.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
-import { campaignsLike } from '../support/simulator.ts';
+import { budget, campaignsLike } from '../support/simulator.ts';
 
-const budget = (campaign_id, daily_budget) => ['set_campaign_budget', { campaign_id, daily_budget }];
 const batchOf = (calls) => [
   'trackily_batch',
   { calls: calls.map(([name, args]) => ({ name, arguments: args })) },

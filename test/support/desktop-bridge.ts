@@ -13,7 +13,10 @@ import { outcomeOf } from './raw-client.ts';
 import { simulatedTrackily } from './simulator.ts';
 
 export const APPROVAL = 'Trackily: approval needed';
+export const APPROVAL_FR = 'Trackily : approbation requise';
 export const QUESTION = 'Trackily: question';
+/** A folder in which to save pictures of the screens. */
+export const SCREENSHOTS = process.env['SCREENSHOTS'];
 
 /** A prompt is on screen a moment before the engine hears of it, and longer before on a busy machine. */
 const READING_MS = 2 * HASTY_MS;

@@ -14,3 +14,5 @@ export const campaignsLike = (seeds, count: number) =>
     id: at + 1,
     name: `Campaign ${at + 1}`,
   }));
+
+export const budget = (campaign_id, daily_budget) => ['set_campaign_budget', { campaign_id, daily_budget }];

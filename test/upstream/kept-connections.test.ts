@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { twoStep } from '../gate/shapes.ts';
 import { startBridge } from '../support/bridge.ts';
 import { approveAll } from '../support/person.ts';
 import { outcomeOf, textOf } from '../support/raw-client.ts';
@@ -8,10 +9,6 @@ import { skipAhead } from '../watch/fake-clock.ts';
 import { makeCertificate } from './certificates.ts';
 
 const socketOf = (received) => received.response.req.socket;
-const twoStep = (name: string) => ({
-  name,
-  inputSchema: { type: 'object', properties: { confirm_token: { type: 'string' } } },
-});
 
 /** A Trackily behind TLS that keeps its connections, with one of them open and used. */
 async function distantTracker() {
