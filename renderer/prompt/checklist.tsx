@@ -67,7 +67,7 @@ function Row({ call, language, ticked, onTick, onSeen }: RowProps): VNode {
         <div ref={end} />
       </td>
       <td>
-        <p class="figures muted">{[call.figures?.value, ...call.notes].filter(Boolean).join(' · ')}</p>
+        {[call.figures?.value, ...call.notes].map((text) => text && <p class="figures muted">{text}</p>)}
       </td>
     </tr>
   );

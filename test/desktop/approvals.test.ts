@@ -123,7 +123,7 @@ test('a row gives its figures, and also what could not be looked up', async () =
   }));
   const { page } = await checklist(app, await setUp(desktop, tracker), calls);
   if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, 'checklist-notes-fr.png') });
-  expect(await page.locator('.figures').first().innerText()).toMatch(/ROI.*offre o-1/s);
+  expect(await page.locator('tbody tr').first().innerText()).toMatch(/ROI.*offre o-1/s);
 });
 
 test('a ticked row that has not been in sight cannot be approved', async () => {
