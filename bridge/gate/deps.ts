@@ -9,7 +9,6 @@ import type { PromptQueue } from './prompt-queue.ts';
 
 /** What the gate of one instance works with. */
 export interface GateDeps extends ElicitationDeps, ContextDeps, ReportDeps {
-  readonly address: string;
   readonly upstream: Upstream;
   readonly catalogue: Catalogue;
   readonly prompts: PromptQueue;

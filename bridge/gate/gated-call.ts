@@ -40,8 +40,6 @@ export class GatedCall {
   private readonly record: CallReport;
   private readonly questions: ElicitationLoop;
   private readonly ownTokens = new Redactor();
-  /** What was read, shown or allowed holds for this address only. */
-  private readonly address: string;
 
   constructor(
     private readonly deps: GateDeps,
@@ -50,7 +48,6 @@ export class GatedCall {
     readonly call: CheckedCall,
     batch?: string,
   ) {
-    this.address = deps.address;
     this.context = new CallContext(deps, caller, call);
     this.record = new CallReport(deps, caller, call, this.context, batch);
     this.questions = new ElicitationLoop(deps, caller, caller.kind === 'watch' ? '' : call.name, () =>
@@ -129,7 +126,7 @@ export class GatedCall {
   private verdict(): 'run' | 'preview' | 'ask' {
     const { deps, call } = this;
     if (deps.paused()) throw refusal('paused');
-    if (deps.address !== this.address) throw errorFor({ kind: 'moved' });
+    if (this.context.hasMoved) throw errorFor({ kind: 'moved' });
     const { rulebook } = deps;
     const facts = {
       toolClass: rulebook.classOf(call.tool),

@@ -19,6 +19,7 @@ import type { Json } from '../wire/json.ts';
 
 export interface ContextDeps {
   readonly id: string;
+  readonly address: string;
   readonly records: RecordReader;
   readonly rulebook: Rulebook;
   readonly grants: Grants;
@@ -40,6 +41,7 @@ export class CallContext {
   readonly records: NamedRecords;
   private readonly stakes: Stakes;
   private readonly grantee: Grantee;
+  private readonly address: string;
   private changedMeanwhile = false;
 
   constructor(
@@ -53,6 +55,12 @@ export class CallContext {
     this.records = new NamedRecords(deps.records, call, refs, caller);
     this.stakes = isRead ? NO_STAKES : stakesOf(call.name, call.arguments);
     this.grantee = { instanceId: deps.id, app: caller.app, tool: call.name };
+    this.address = deps.address;
+  }
+
+  /** The tracker's address was edited. What was read, shown or allowed held for the old one only. */
+  get hasMoved(): boolean {
+    return this.deps.address !== this.address;
   }
 
   /** An amount with nothing to compare it with is past every limit. */
@@ -118,7 +126,7 @@ export class CallContext {
   async observedChanges(): Promise<RecordChange[]> {
     return changesOf(
       this.records.lookedUp,
-      await this.records.readSubjects(READ_AFTER_MS),
+      this.hasMoved ? [] : await this.records.readSubjects(READ_AFTER_MS),
       this.stakes.deletes,
     );
   }

@@ -253,6 +253,25 @@ test('the reading after a change does not delay its reply, and live figures are 
   ]);
 });
 
+test('a change that ends after the address was edited is not read back from the new one', async () => {
+  const rig = await approving(startFrenchTracker());
+  const [moved, call, held] = [await startFrenchTracker(), rig.server.on['tools/call'], []];
+  moved.rows[1].budget = 7;
+  rig.server.on['tools/call'] = (received) => void held.push(received);
+  const reply = rig.call('modifier_campagne', { id_campagne: 1, nom: 'Été senior', budget: 1500 });
+  await expect.poll(() => held).toHaveLength(1);
+  await rig.bridge.run('instances.setAddress', {
+    instanceId: rig.instanceId,
+    address: moved.url,
+    token: moved.token,
+  });
+  held[0].reply(call(held[0]));
+  await reply;
+  expect((await rows(rig))[0].records).toMatchObject([
+    { changes: [{ path: ['budget'], after: '1500' }], unverified: true },
+  ]);
+});
+
 test('one tracker’s model can neither list nor undo another’s changes', async () => {
   const rig = await approving();
   await rig.call(...budget(2, 5));
