@@ -12,6 +12,8 @@ export interface ConfirmStep {
   describedKey?: string;
   /** The schema or the description tells of a token. */
   announcesToken: boolean;
+  /** The description tells of a confirm step, which may be a token even beside a flag. */
+  isDescribed?: boolean;
 }
 
 const isDryRunKey = keyTest('dryrun');
@@ -24,6 +26,7 @@ export function confirmStepOf(definition: JsonObject): ConfirmStep {
     (key) => isFlagKey(key) && (objectOf(fields[key])['type'] ?? 'boolean') === 'boolean',
   );
   const describedKey = TOKEN_NAME.exec(textOf(definition['description']))?.[0];
+  const isDescribed = describesConfirmation(definition);
   const namesToken = tokenKey !== undefined || describedKey !== undefined;
   return {
     tokenKey,
@@ -31,7 +34,8 @@ export function confirmStepOf(definition: JsonObject): ConfirmStep {
     dryRunKey: keys.find(isDryRunKey),
     describedKey,
     // Beside a flag, "Tier 2" alone may mean that flag.
-    announcesToken: namesToken || (flagKey === undefined && describesConfirmation(definition)),
+    announcesToken: namesToken || (flagKey === undefined && isDescribed),
+    isDescribed,
   };
 }
 

@@ -94,7 +94,7 @@ export function sendToolRequest(
       const finding = findChallenge(reply, {
         isRead,
         tokenKey: call.step.tokenKey,
-        announcesToken,
+        announcesToken: announcesToken || call.step.isDescribed === true,
         sent: params,
         redeemed,
         isForAnotherTool: (key, said) =>

@@ -68,6 +68,18 @@ describe('a tool whose only guard is a flag', () => {
     await gate.client.call('archive', { id: 1 });
     expect([gate.ran.length, gate.person.approvals.length]).toEqual([1, 1]);
   });
+
+  test('keeps a token from the model if that Tier-2 tool gives one after all', async () => {
+    const gate = await startGate({
+      tools: [tool('archive', { confirm: { type: 'boolean' } }, { description: 'Tier 2. Archives offers.' })],
+      guarded: ['archive'],
+      shape: { ...USUAL, challenge: (token) => text({ pending_action: { count: 3, confirm_token: token } }) },
+    });
+    gate.approve();
+    await gate.client.call('archive', { id: 1 });
+    expect(gate.ran).toHaveLength(1);
+    await gate.expectNoLeak();
+  });
 });
 
 test.each([
