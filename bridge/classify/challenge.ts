@@ -1,6 +1,7 @@
 import { isObject, objectOf, stringify, type Json, type JsonObject } from '../wire/json.ts';
 import type { Reply } from '../wire/rpc.ts';
 import { demandsIn } from './demands.ts';
+import { hasFailed } from './failed.ts';
 import { namesRow, replyPartsOf, type ReplyParts } from './reply-parts.ts';
 import {
   isLifeKey,
@@ -36,7 +37,7 @@ export interface Challenge {
 }
 
 export type Finding =
-  /** `wantsConfirmation`: a field says that it is required. `echoes`: the reply repeats a token that we sent. */
+  /** `wantsConfirmation`: the call was refused for lack of one. `echoes`: the reply repeats a token that we sent. */
   | { kind: 'none'; wantsConfirmation?: boolean; echoes?: boolean }
   | Challenge
   /** A token that another tool takes, several to choose from, or one with a name or place that we do not know. */
@@ -117,11 +118,10 @@ export function findChallenge(reply: Reply, context: ReplyContext): Finding {
   if (!token) {
     const unknown = redeemed ? [] : fresh(unknownTokens(parts, context));
     if (unknown.length > 0) return { kind: 'unredeemable', tokens: unknown };
-    return {
-      kind: 'none',
-      wantsConfirmation: demands.includes('required'),
-      echoes: inFields.length + inProse.length > 0,
-    };
+    // From another tool, a success that is pending or awaits approval is a receipt.
+    const isRefusal =
+      demands.includes('required') || (demands.length > 0 && (announcesToken || hasFailed(reply)));
+    return { kind: 'none', wantsConfirmation: isRefusal, echoes: inFields.length + inProse.length > 0 };
   }
 
   const isForAnotherTool =

@@ -193,7 +193,7 @@ export class GatedCall {
     const offersDryRun = call.step.dryRunKey !== undefined && !call.isDryRun && !call.mayConfirmItself;
     if (finding.kind === 'none' && finding.wantsConfirmation && offersDryRun) {
       const dryRun = await this.send({ dryRun: true });
-      if (dryRun.finding.kind !== 'none') ({ reply, finding } = dryRun);
+      if (dryRun.finding.kind !== 'none' || hasFailed(dryRun.reply)) ({ reply, finding } = dryRun);
     }
     const arrived = Date.now();
     await lookingUp;

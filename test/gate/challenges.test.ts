@@ -95,6 +95,34 @@ test.each([
   expect(gate.sent()).toHaveLength(requests);
 });
 
+describe('a Tier-2 tool that gives its token to a dry run', () => {
+  const tools = [tool('pause_campaign', { dry_run: { type: 'boolean' }, confirm_token: {} })];
+
+  test.each([[{ success: false, requires_approval: true }], [{ status: 'awaiting_confirmation' }]])(
+    'runs after it has answered %j',
+    async (refusal) => {
+      const answer = ({ params }) =>
+        params.arguments.dry_run || params.arguments.confirm_token ? undefined : text(refusal);
+      const gate = await startGate({ tools, answer });
+      gate.approve();
+      await gate.client.call('pause_campaign', { id: 1 });
+      expect(gate.ran).toHaveLength(1);
+    },
+  );
+
+  test('has not run if that dry run fails', async () => {
+    const answer = ({ params }) =>
+      params.arguments.dry_run
+        ? text('No campaign 9.', { isError: true })
+        : text({ status: 'confirmation_required' });
+    const gate = await startGate({ tools, answer });
+    expect([textOf(await gate.client.call('pause_campaign', { id: 9 })), await gate.allAlerts()]).toEqual([
+      'No campaign 9.',
+      [],
+    ]);
+  });
+});
+
 test('a redemption never turns on a field that may be data', async () => {
   const gate = await startGate({
     tools: [tool('pause_campaign', { confirmed: { type: 'boolean' }, confirm_token: {} })],
