@@ -39,6 +39,8 @@ export interface RecordChange {
   id: string;
   name?: string;
   changes?: FieldChange[];
+  /** It had more than the log keeps. */
+  changesCut?: boolean;
   /** It could not be read afterwards, so `changes` are those that the call asked for. */
   unverified?: boolean;
   /** JSON text: the record as it was before a deletion. */

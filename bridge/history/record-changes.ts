@@ -56,6 +56,7 @@ export function changesOf(before: LookedUp[], after: LookedUp[], deletes: boolea
     return {
       ...named,
       changes: changes.slice(0, MAX_FIELDS).map(fieldChange),
+      changesCut: changes.length > MAX_FIELDS || undefined,
       unverified: later?.kind !== 'found' || undefined,
       whole,
     };

@@ -63,7 +63,9 @@ function isFullyKept({ tool, arguments: args, records = [] }: ActivityEntry): bo
   );
   return (
     records.length >= Math.max(1, named.filter(({ isSubject }) => isSubject).length) &&
-    records.every(({ changes, whole }) => changes !== undefined || whole !== undefined)
+    records.every(
+      ({ changes, changesCut, whole }) => (changes !== undefined && !changesCut) || whole !== undefined,
+    )
   );
 }
 

@@ -132,6 +132,18 @@ test('an undo is not called complete where a record’s earlier values were neve
   expect(text).toContain('Le reste n’a pas été rétabli');
 });
 
+test('a change to more fields than the log keeps is not called undone', async () => {
+  const rig = await approving(startAmericanTracker());
+  const options = (value) =>
+    Object.fromEntries(Array.from({ length: 45 }, (_, at) => [`option${at}`, value]));
+  Object.assign(rig.server.rows['c-1'], options('a'));
+  await rig.call('campaignUpdate', { campaignId: 'c-1', changes: options('b') });
+  expect(JSON.parse(textOf(await undoLast(rig)))).toMatchObject({
+    undone: false,
+    message: expect.stringContaining('The rest was not undone'),
+  });
+});
+
 test('a change to more records than the log keeps is not marked as undone', async () => {
   const rig = await approving();
   rig.server.data.campaigns = campaignsLike([rig.server.data.campaigns[0]], 32);
