@@ -32,6 +32,7 @@ export interface PendingChange {
 
 const TEMPLATES = 'resources/templates/list';
 const TEMPLATES_LIFE_MS = 60 * 60_000;
+const TEMPLATES_RETRY_MS = 60_000;
 const MAX_TEMPLATE_PAGES = 10;
 const MAX_RECORD_BYTES = 256 * 1024;
 const MAX_TRACKED = 1000;
@@ -84,7 +85,7 @@ function readingIn(
 /** Reads one instance's records from its resources, and knows which of them a call is changing. */
 export class RecordReader {
   private templates: Map<string, string> | undefined;
-  private templatesRead: { at: number; done: Promise<void> } | undefined;
+  private templatesRead: { validUntil: number; done: Promise<void> } | undefined;
   /** By record: the last change to it, which may still be under way. */
   private readonly changes = new Map<string, PendingChange>();
 
@@ -148,8 +149,7 @@ export class RecordReader {
   }
 
   private refreshTemplates(): Promise<void> {
-    if (this.templatesRead && Date.now() - this.templatesRead.at < TEMPLATES_LIFE_MS)
-      return this.templatesRead.done;
+    if (this.templatesRead && Date.now() < this.templatesRead.validUntil) return this.templatesRead.done;
     const readPage = async (cursor: string | undefined): Promise<JsonObject> => {
       const { result, error } = await this.deps.upstream.read(
         TEMPLATES,
@@ -162,9 +162,13 @@ export class RecordReader {
     };
     const done = readPages(readPage, MAX_TEMPLATE_PAGES).then(
       (pages) => void (this.templates = new Map(templatesIn(itemsOf(pages, 'resourceTemplates')))),
-      () => (this.templatesRead = undefined),
+      (error: unknown) => {
+        // A server that was out of reach is asked again as soon as a record is read.
+        const wait = error instanceof UpstreamError ? 0 : TEMPLATES_RETRY_MS;
+        this.templatesRead = { validUntil: Date.now() + wait, done: Promise.resolve() };
+      },
     );
-    this.templatesRead = { at: Date.now(), done };
+    this.templatesRead = { validUntil: Date.now() + TEMPLATES_LIFE_MS, done };
     return done;
   }
 }

@@ -282,6 +282,8 @@ test('an error in place of the templates does not cost the dialogs their names',
   await rig.call('campaignDisable', { campaignId: 'c-1' });
   await expect.poll(() => server.received('resources/templates/list').length).toBeGreaterThan(listed);
   expect((await rig.dialogFor('campaignDisable', { campaignId: 'c-2' }))[0]).toContain('US Loans');
+  await rig.call('campaignDisable', { campaignId: 'c-1' });
+  expect(server.received('resources/templates/list')).toHaveLength(listed + 1);
 });
 
 test('French plurals agree', () => {
