@@ -135,8 +135,9 @@ export class Instances {
       const before = instance.record;
       const after = { ...before, ...endpointOf(target) };
       const isMoved = after.url !== before.url;
-      // Two addresses on one origin share their keychain items.
-      const earlier = isMoved && (await this.credentials.read(before).catch(() => undefined));
+      // Its keychain items are overwritten one by one, and two addresses on one origin share them.
+      const mayEndMixed = isMoved || !!before.headers?.length;
+      const earlier = mayEndMixed && (await this.credentials.read(before).catch(() => undefined));
       try {
         await this.credentials.write(after, target);
         await this.update(instance, after);

@@ -159,6 +159,19 @@ describe('editing the address', () => {
     expect([...app.keychain.values()]).toEqual([server.token]);
   });
 
+  test('leaves no mixed pair of headers if storing the second fails', async () => {
+    const [app, server] = [await startBridge(), await startTracker()];
+    const { id: instanceId } = await app.add(server, { headers: ACCESS_HEADERS });
+    const [before, { set }] = [[...app.keychain.values()], app.platform.keychain];
+    const headers = ACCESS_HEADERS.map(({ name }, at) => ({ name, value: `rotated-${at}` }));
+    app.platform.keychain.set = (account, secret) =>
+      secret === 'rotated-1' ? Promise.reject(new Error('full')) : set(account, secret);
+    await expect(
+      app.run('instances.setAddress', { instanceId, address: server.url, token: server.token, headers }),
+    ).rejects.toThrow('full');
+    expect([...app.keychain.values()]).toEqual(before);
+  });
+
   test('sends no stored secret to another origin, and changes nothing if it fails', async () => {
     const [app, server, other] = [
       await startBridge(),
