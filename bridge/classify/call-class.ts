@@ -1,3 +1,4 @@
+import { readQuantity } from '../../common/numbers.ts';
 import type { ToolClass } from '../../common/rules.ts';
 import { isObject, numberOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
@@ -30,6 +31,8 @@ const STOPPED = /^(?:paused?|stopped|inacti(?:ve|f)|disabled|archived|off|draft|
 const NOT_AN_AMOUNT = oneOf(
   '(?:day|hour|minute|second|jour|heure)s?|year|month|position|order|priority|version|page',
 );
+/** In `max_leads_per_day`, the day is not what is counted. */
+const RATE = oneOf('per|par');
 const LONGEST_WORDED = 200;
 
 /** Also looks into JSON that was sent as a string. */
@@ -71,11 +74,14 @@ function startsSpending(leaf: Leaf): boolean {
 
 /** A number is taken for an amount unless its key says otherwise. */
 function isAmount({ key, value, inList }: Leaf): boolean {
+  const text = inList ? '' : textOf(value);
   const isNumber =
-    numberOf(value) !== undefined || (!inList && /^[-+$€£]?\d[\d\s.,]{0,30}[%$€£]?$/.test(textOf(value)));
-  return (
-    isNumber && !isIdKey(key) && !isLabelKey(key) && !wordsOf(key).some((word) => NOT_AN_AMOUNT.test(word))
-  );
+    numberOf(value) !== undefined ||
+    /^[-+$€£]?\d[\d\s.,]{0,30}[%$€£]?$/.test(text) ||
+    readQuantity(text).unit !== undefined;
+  if (!isNumber || isIdKey(key) || isLabelKey(key)) return false;
+  const words = wordsOf(key);
+  return words.some((word) => RATE.test(word)) || !words.some((word) => NOT_AN_AMOUNT.test(word));
 }
 
 /** What a change puts at stake, going by its name and its arguments. */

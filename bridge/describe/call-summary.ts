@@ -8,7 +8,7 @@ import { bareKey, hasKey, wordsOf } from '../classify/vocabulary.ts';
 import { amountOf, isLive, keyOfField, pathOf, type Field } from '../records/fields.ts';
 import type { LookedUp } from '../records/named-records.ts';
 import { amountsOf, detailsOf, type Pair } from '../records/pairs.ts';
-import { keyOf } from '../records/references.ts';
+import { keyOf, nounsOf } from '../records/references.ts';
 import { without, type Json } from '../wire/json.ts';
 import type { Redactor } from '../wire/redactor.ts';
 import { actionOf, subjectOf, type DescribedCall } from './call-label.ts';
@@ -115,8 +115,16 @@ export function summaryOf(
     ]),
   );
   const pairsIn = (each: LookedUp): Pair[] => details.get(each) ?? [];
+  // Removing a campaign's tag loses none of its figures.
+  const losesFigures = ({ ref }: LookedUp): boolean =>
+    deletes &&
+    nounsOf(call.name).every((noun) => ref.kind.split(' ').includes(noun) || isLive({ path: [noun] }));
   const figuresOf = (each: LookedUp): string =>
-    figuresText(fieldsIn(each), { settings: each.pairs.length === 0, history: deletes }, contextOf(each));
+    figuresText(
+      fieldsIn(each),
+      { settings: each.pairs.length === 0, history: losesFigures(each) },
+      contextOf(each),
+    );
 
   const [only] = subjects.length === 1 ? subjects : [];
   const changes: Line[] = only
@@ -173,7 +181,9 @@ export function summaryOf(
       ]),
     ],
     changes,
-    figures: figures ? { depth: 0, label: deletes ? words.lost : words.now, value: figures } : undefined,
+    figures: figures
+      ? { depth: 0, label: losesFigures(only) ? words.lost : words.now, value: figures }
+      : undefined,
     notes: notesOn(lookedUp, language),
     arguments: argumentLines(call.arguments, language),
     otherArguments: argumentLines(

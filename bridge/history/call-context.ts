@@ -85,9 +85,12 @@ export class CallContext {
   }
 
   grant(): void {
+    const { stakes } = this;
+    // The box spoke of amounts, so an address or a status that came along is not granted with them.
+    const granted = stakes.touchesAmount ? { ...stakesOf(this.call.name, {}), touchesAmount: true } : stakes;
     this.deps.grants.add(
       this.grantee,
-      this.stakes,
+      granted,
       labelOf({ ...this.call, arguments: {} }, [], this.deps.redactor),
     );
   }

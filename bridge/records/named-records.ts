@@ -44,6 +44,8 @@ function amountChangesOf({ ref, pairs }: LookedUp, amountKeys: string[]): Amount
     for (const detail of detailsOf(pair)) {
       if (detail.before === undefined || detail.after === undefined) return undefined;
       const change = amountsOf(detail);
+      // A row that now leads elsewhere is not the one whose weight we read.
+      if (!change && detail.row && isChanged(detail)) return undefined;
       if (!change) continue;
       changes.push({ key: `${keyOf(ref)} ${detail.path.join('.')}`, ...change });
       // Another number, such as a priority, must not stand in for an amount that could not be compared.

@@ -1,14 +1,14 @@
 import { singular } from '../../common/nouns.ts';
-import { bareKey, isIdKey, isLabelKey, keyTest, wordsOf } from '../classify/vocabulary.ts';
-import { isObject, listOf, objectOf, textOf, type Json, type JsonObject } from '../wire/json.ts';
+import { bareKey, isIdKey, isLabelKey, keyTest, oneOf, wordsOf } from '../classify/vocabulary.ts';
+import { isObject, listOf, objectOf, textOf, without, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
 import { HIDDEN } from '../wire/redactor.ts';
 import { amountOf, fieldsOf, isSameUnit, keyOfField, pathOf, type Difference, type Field } from './fields.ts';
-import { nounsOf, setsFields, type RecordRef } from './references.ts';
+import { kindNamedBy, nounsOf, setsFields, type RecordRef } from './references.ts';
 
 /** A field's value now, and the one that it is to get. Either is missing for a row that is added or removed. */
 export interface Pair extends Difference {
-  /** For a member of a list's row: the ids that tell that row from the others, or its position. */
+  /** For a member of a list's row: the ids or the name that tell that row from the others, or its position. */
   row?: JsonObject;
 }
 
@@ -21,6 +21,8 @@ export interface ArgumentPair extends Pair {
 const isPatchKey = keyTest(
   'changes|updates?|fields|data|patch|values|attributes|body|params|modifications|champs',
 );
+/** What a campaign's bids and budgets can be set for, one at a time. */
+const PART = oneOf('zone|placement|site|widget|publisher|keyword|creative|segment|ad|ad set|ad group');
 const isFieldNameKey = keyTest('field|key|property|setting|attribute|champ');
 const isValueKey = keyTest('(?:new)?value|valeur');
 
@@ -55,7 +57,15 @@ export function pairsOf(
 ): ArgumentPair[] {
   if (!setsFields(toolName)) return [];
   const otherNouns = nounsOf(toolName).filter((noun) => !subject.kind.split(' ').includes(noun));
-  return givenValues(args, subject).flatMap((given) => {
+  const values = givenValues(args, subject);
+  const namesPart = (given: Field): boolean => {
+    const kind = kindNamedBy(keyOfField(given));
+    const isField = fields.some((field) => kindNamedBy(keyOfField(field)) === kind);
+    return otherNouns.slice(0, -1).includes(kind) || (PART.test(kind) && !isField);
+  };
+  // The bid of `set_country_bid`, or one that comes with a zone, is not the campaign's own.
+  if (values.some(namesPart)) return [];
+  return values.flatMap((given) => {
     const key = keyOfField(given);
     // The `name` of `set_campaign_tag` is the tag's.
     if (
@@ -74,19 +84,36 @@ export function pairsOf(
   });
 }
 
-function rowsByIdentity(list: Json[]): Map<string, { row: JsonObject; members: JsonObject }> {
-  const rows = list.map(objectOf).map((members) => ({
-    row: Object.fromEntries(Object.entries(members).filter(([key]) => isIdKey(key))),
-    members,
-  }));
-  const identity = ({ row }: { row: JsonObject }): string =>
-    Object.keys(row)
-      .sort()
-      .map((key) => `${key}=${String(row[key])}`)
-      .join();
-  const byIds = new Map(rows.map((each) => [identity(each), each]));
-  if (byIds.size === rows.length && !byIds.has('')) return byIds;
-  return new Map(rows.map(({ members }, index) => [`#${index + 1}`, { row: { '#': index + 1 }, members }]));
+const identityOf = (row: JsonObject, keys: string[]): string =>
+  keys.map((key) => `${key}=${String(row[key])}`).join();
+
+/** What tells rows apart in both lists: the ids that all of them have, or else a text that is only put in another order. */
+function identifyingKeys(before: JsonObject[], after: JsonObject[]): string[] | undefined {
+  const rows = [...before, ...after];
+  const shared = Object.keys(rows[0] ?? {})
+    .filter((key) => rows.every((row) => key in row))
+    .sort();
+  const distinct = (list: JsonObject[], keys: string[]): number =>
+    new Set(list.map((row) => identityOf(row, keys))).size;
+  const areUnique = (keys: string[]): boolean =>
+    keys.length > 0 && [before, after].every((list) => distinct(list, keys) === list.length);
+  const isName = (key: string): boolean =>
+    rows.every((row) => typeof row[key] === 'string' && !amountOf(key, row[key])) &&
+    distinct(rows, [key]) === Math.max(before.length, after.length);
+  return [shared.filter(isIdKey), ...shared.filter(isName).map((key) => [key])].find(areUnique);
+}
+
+function rowsByIdentity(
+  list: JsonObject[],
+  keys: string[] | undefined,
+): Map<string, { row: JsonObject; members: JsonObject }> {
+  return new Map(
+    list.map((members, index) =>
+      keys
+        ? [identityOf(members, keys), { row: without(members, (key) => !keys.includes(key)), members }]
+        : [`#${index + 1}`, { row: { '#': index + 1 }, members }],
+    ),
+  );
 }
 
 /** A list of rows, such as a flow's paths, becomes one pair for each member of each row. */
@@ -94,7 +121,9 @@ export function detailsOf(pair: Pair): Pair[] {
   const all = [...listOf(pair.before), ...listOf(pair.after)];
   if (!Array.isArray(pair.before) || !Array.isArray(pair.after) || all.length === 0 || !all.every(isObject))
     return [pair];
-  const [before, after] = [rowsByIdentity(pair.before), rowsByIdentity(pair.after)];
+  const [earlier, later] = [pair.before.map(objectOf), pair.after.map(objectOf)];
+  const identifying = identifyingKeys(earlier, later);
+  const [before, after] = [rowsByIdentity(earlier, identifying), rowsByIdentity(later, identifying)];
   return [...new Map([...before, ...after])].flatMap(([identity, { row, members }]) => {
     const [was, becomes] = [before.get(identity)?.members, after.get(identity)?.members];
     const keys = Object.keys(members).filter((key) => !(key in row));

@@ -1,6 +1,6 @@
 import { singular } from '../../common/nouns.ts';
-import { isChangeVerb, SETTING } from '../classify/verbs.ts';
-import { isIdKey, wordsOf } from '../classify/vocabulary.ts';
+import { AMOUNT, isChangeVerb, SETTING } from '../classify/verbs.ts';
+import { isIdKey, oneOf, wordsOf } from '../classify/vocabulary.ts';
 import { ExactNumber, isObject, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
 
@@ -20,6 +20,9 @@ export interface RecordRef {
 export const DOCUMENTED_KINDS = ['campaign', 'offer', 'landing', 'flow'];
 
 const LONGEST_ID = 100;
+const OWN_FIELD = oneOf(
+  'name|nom|status|statut|state|etat|stats?|url|link|lien|daily|total|max|quotidien|permanently',
+);
 const FILLER = /^(?:bulk|batch|mass|all|by|ids?|an?|the)$/;
 
 export function keyOf({ kind, id }: Pick<RecordRef, 'kind' | 'id'>): string {
@@ -66,8 +69,14 @@ function mentionedIn(value: Json | undefined, argument: string): RecordRef[] {
 export function recordsNamedBy(toolName: string, args: JsonObject, knownKinds: string[] = []): RecordRef[] {
   const nouns = nounsOf(toolName);
   const place = (kind: string): number => ` ${nouns.join(' ')} `.indexOf(` ${kind} `);
+  // A bare `id` is the campaign's in `set_campaign_budget`, but may be the note's in `delete_campaign_note`.
+  const ownsId = (kind: string): boolean =>
+    place(kind) >= 0 &&
+    wordsOf(nouns.join(' ').slice(place(kind) + kind.length)).every(
+      (noun) => AMOUNT.test(noun) || OWN_FIELD.test(noun),
+    );
   const ownKind = (): string =>
-    knownKinds.filter((kind) => place(kind) >= 0).sort((a, b) => place(b) - place(a))[0] ?? nouns.join(' ');
+    knownKinds.filter(ownsId).sort((a, b) => place(b) - place(a))[0] ?? nouns.join(' ');
   const named = Object.keys(args)
     .filter(isIdKey)
     .map((argument) => ({ argument, kind: kindNamedBy(argument) || ownKind() }))
@@ -87,5 +96,6 @@ export function recordsNamedBy(toolName: string, args: JsonObject, knownKinds: s
 }
 
 export function setsFields(toolName: string): boolean {
-  return wordsOf(toolName).some((word) => SETTING.test(word));
+  // The "set" of an ad set is no verb.
+  return wordsOf(toolName).some((word, at, words) => SETTING.test(word) && words[at - 1] !== 'ad');
 }

@@ -9,7 +9,7 @@ const GRANT_MS = 15 * 60_000;
 export type Grantee = Pick<GrantState, 'instanceId' | 'app' | 'tool'>;
 
 interface Grant extends GrantState {
-  /** Those of the call that the person approved. A grant covers no other kind. */
+  /** Those that the person granted. It covers no other kind. */
   stakes: Stakes;
   timer: NodeJS.Timeout;
 }

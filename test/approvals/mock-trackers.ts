@@ -121,3 +121,44 @@ export function startFrenchTracker() {
     },
   );
 }
+
+/** An ad network, whose campaigns have zones and ad sets. It takes any tool, and changes nothing. */
+export function startAdNetwork(toolNames: string[]) {
+  const figures = { clicks: 12_000, revenue: 9000, spend: 1212 };
+  const rows = {
+    1: {
+      id: 1,
+      name: 'Keto',
+      payout: 38,
+      url: 'https://net.example/o',
+      max_leads_per_day: 100,
+      max_daily: '100 USD',
+    },
+    2: { id: 2, name: 'FR Nutra', status: 'active', country: 'FR', bid: 0.5, daily_budget: 100, ...figures },
+    3: {
+      id: 3,
+      name: 'Split',
+      paths: [
+        { offer: 'keto', weight: 90 },
+        { offer: 'vpn', weight: 10 },
+      ],
+    },
+    4: {
+      id: 4,
+      name: 'Test',
+      paths: [
+        { id: 11, offer_id: 1, weight: 70 },
+        { id: 12, offer_id: 5, weight: 30 },
+      ],
+    },
+  };
+  const templates = ['campaigns', 'offers', 'flows', 'ad_sets'].map((kind) => `net://${kind}/{id}`);
+  return serve(
+    'Network',
+    templates,
+    toolNames.map((name) => tool(name, {})),
+    rows,
+    (row) => row,
+    () => undefined,
+  );
+}
