@@ -84,7 +84,9 @@ export class Instances {
 
   /** Throws if a new instance cannot have this name. */
   namesFor(typed: string | undefined): Pick<InstanceRecord, 'name' | 'entryName'> {
-    return namesFor(typed?.trim() || freeName(this.list.records), this.list.records);
+    const { records } = this.list;
+    const firstNames = records.map(({ handle }) => ({ name: handle, entryName: handle }));
+    return namesFor(typed?.trim() || freeName([...records, ...firstNames]), records);
   }
 
   add({ target, server, list }: Checked, { name, allowTwin, signal }: AddOptions): Promise<Instance> {
@@ -248,8 +250,9 @@ export class Instances {
 
   /** For `stdio --instance NAME`. With a full disk, it falls back on the name's first owner. */
   private async tellLaunchers(): Promise<void> {
-    const instances = this.list.records.map(({ name, entryName, handle }) => ({
-      names: [name, entryName],
+    const instances = this.list.records.map(({ id, name, entryName, handle }) => ({
+      // A name stays with the first instance that had it, for as long as that one exists.
+      names: [name, entryName].filter((each) => (this.reachedBy(each)?.id ?? id) === id),
       handle,
     }));
     await writeRunFile(this.services.platform.profile, 'names', { instances }).catch(() => undefined);

@@ -62,9 +62,17 @@ describe('a name that goes to another tracker', () => {
     await app.add(other, { name: 'trackily' });
     await app.restart();
 
-    const named = ['between', 'client dupont & fils', 'client-dupont-fils'].map((name) => stdio(app, name));
+    const named = ['trackily', 'between', 'client dupont & fils', 'client-dupont-fils'].map((name) =>
+      stdio(app, name),
+    );
     for (const each of [client, start(old), ...named]) await each.call('get_echo');
-    expect([server.calls('get_echo').length, other.calls('get_echo').length]).toEqual([5, 0]);
+    expect([server.calls('get_echo').length, other.calls('get_echo').length]).toEqual([6, 0]);
+  });
+
+  test('is not one that the bridge chooses by itself', async () => {
+    const { app, instance } = await connected(startBridge());
+    await app.run('instances.rename', { instanceId: instance.id, name: 'Dupont' });
+    expect((await app.add(await startTracker())).name).toBe('trackily-2');
   });
 });
 
