@@ -99,7 +99,8 @@ export class Instances {
         instance.hideSecrets(target);
         instance.saved.saveDescription(server);
         await instance.rulebook.accept(list);
-        // The keychain may have waited for its password.
+        await this.fetchLists(instance);
+        // The keychain may have waited for its password, and the server been slow.
         signal?.throwIfAborted();
       });
     });
@@ -110,7 +111,10 @@ export class Instances {
       const existing = this.all().find(({ record }) => record.demo);
       if (existing) return existing;
       const demo = this.create(freeName(this.list.records, DEMO.name), { url: DEMO.url, demo: true });
-      return this.admit(demo, async () => demo.rulebook.accept(await demo.catalogue.refresh()));
+      return this.admit(demo, async () => {
+        await demo.rulebook.accept(await demo.catalogue.refresh());
+        await this.fetchLists(demo);
+      });
     });
   }
 
@@ -142,6 +146,7 @@ export class Instances {
       const earlier = mayEndMixed && (await this.credentials.read(before).catch(() => undefined));
       try {
         await this.credentials.write(after, target);
+        if (earlier) signal?.throwIfAborted();
         await this.update(instance, after);
       } catch (error) {
         if (earlier) await this.credentials.write(before, earlier).catch(() => undefined);
@@ -154,7 +159,8 @@ export class Instances {
       }
       instance.targetReplaced();
       await this.credentials.forget(before, after);
-      await this.fetchLists(instance);
+      // Not awaited: the change is stored, so the person must no longer be offered Cancel.
+      void this.fetchLists(instance);
       return {
         gained: [...list.tools.keys()].filter((name) => !tools.has(name)),
         lost: [...tools].filter((name) => !list.tools.has(name)),
@@ -219,7 +225,6 @@ export class Instances {
     }
     this.byId.set(instance.id, instance);
     instance.start();
-    await this.fetchLists(instance);
     return instance;
   }
 
@@ -233,7 +238,7 @@ export class Instances {
       return result && saved.save(method, result);
     });
     await Promise.allSettled(fetches);
-    await instance.replies.save();
+    if (!instance.closed.aborted) await instance.replies.save();
   }
 
   private async update(instance: Instance, record: InstanceRecord): Promise<void> {

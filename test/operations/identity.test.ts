@@ -205,6 +205,38 @@ describe('editing the address', () => {
   });
 });
 
+describe('a check that is cancelled', () => {
+  /** Answers the check's own list of tools, and holds the next. */
+  async function slowAfterCheck() {
+    const [server, held] = [await startTracker(), []];
+    server.on['tools/list'] = (received) =>
+      server.received('tools/list').length > 1
+        ? void held.push(() => received.reply(server.standard(received)))
+        : server.standard(received);
+    return { server, held };
+  }
+
+  test('while a new tracker’s lists are fetched stores nothing', async () => {
+    const [app, { server, held }] = [await startBridge(), await slowAfterCheck()];
+    const adding = codeOf(app.add(server, { checkId: 'c' }));
+    await expect.poll(() => held).toHaveLength(1);
+    await app.run('instances.cancelCheck', { checkId: 'c' });
+    held[0]();
+    expect([await adding, await instancesOf(app), app.keychain.size]).toEqual(['cancelled', [], 0]);
+  });
+
+  test('cannot come after a new address is stored, since that ends the wait', async () => {
+    const [{ app, instance }, { server, held }] = [await connected(startBridge()), await slowAfterCheck()];
+    await app.run('instances.setAddress', {
+      instanceId: instance.id,
+      address: server.url,
+      token: server.token,
+    });
+    await expect.poll(() => held).toHaveLength(1);
+    held[0]();
+  }, 5000);
+});
+
 describe('an import', () => {
   const OLD = 'old-token-0123456789abcdef';
   const accepting = (token: string) => (request, response) =>
