@@ -66,7 +66,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
     onDamage,
     changed: () => changed('hosts'),
     system: platform.system,
-    isInKeychain: (token): Promise<boolean> => instances.hasToken(token),
+    isInKeychain: (token): Promise<boolean | undefined> => instances.hasToken(token),
     workerScript: join(dirname(installation.launcherScript), 'config-worker.cjs'),
   });
   const prompts = new PromptQueue(person, (waiting, added) => {

@@ -39,7 +39,8 @@ export interface TokenPlace {
 }
 
 export interface OldToken {
-  inKeychain: boolean;
+  /** Undefined if the keychain could not be read. */
+  inKeychain: boolean | undefined;
   /** Where it, or the value of one of its entry's headers, can still be read. */
   remainsIn: TokenPlace[];
 }

@@ -33,7 +33,7 @@ interface Options {
   system?: System & { run?: RunProgram };
   workerScript?: string;
   /** Whether an instance uses this token. */
-  isInKeychain?: (token: string) => Promise<boolean>;
+  isInKeychain?: (token: string) => Promise<boolean | undefined>;
 }
 
 /** Our entries in the configs of Claude Desktop and other hosts. Edits and repairs run one at a time. */
@@ -204,7 +204,7 @@ export class HostConnections {
 
   private async edited(host: Host, { changed, replaced }: Edited): Promise<HostEditResult> {
     const oldToken = replaced && {
-      inKeychain: (await this.options.isInKeychain?.(replaced.token)) ?? false,
+      inKeychain: this.options.isInKeychain ? await this.options.isInKeychain(replaced.token) : false,
       remainsIn: await this.trace(replaced),
     };
     const hostRunning = await this.repairs.afterEdit(host);

@@ -75,11 +75,15 @@ export class Instances {
   /** Those at this address, and the one among them that has this token. */
   async at({ url, token }: Target): Promise<{ here: Instance[]; twin?: Instance }> {
     const here = this.all().filter(({ record }) => isSameAddress(record.url, url));
-    return { here, twin: await this.withToken(here, token) };
+    const tokens = await this.tokensOf(here);
+    return { here, twin: here.find((instance) => tokens.get(instance) === token) };
   }
 
-  async hasToken(token: string): Promise<boolean> {
-    return (await this.withToken(this.all(), token)) !== undefined;
+  /** Undefined if the keychain withheld a token that could be this one. */
+  async hasToken(token: string): Promise<boolean | undefined> {
+    const tokens = await this.tokensOf(this.all());
+    if ([...tokens.values()].includes(token)) return true;
+    return [...tokens.values()].includes(undefined) ? undefined : false;
   }
 
   /** Throws if a new instance cannot have this name. */
@@ -190,11 +194,11 @@ export class Instances {
     });
   }
 
-  private async withToken(instances: Instance[], token: string): Promise<Instance | undefined> {
-    for (const instance of instances.filter(({ record }) => !record.demo)) {
-      if ((await this.credentials.secret(instance.record).catch(() => undefined)) === token) return instance;
-    }
-    return undefined;
+  private async tokensOf(instances: Instance[]): Promise<Map<Instance, string | undefined>> {
+    const tokens = new Map<Instance, string | undefined>();
+    for (const instance of instances.filter(({ record }) => !record.demo))
+      tokens.set(instance, await this.credentials.secret(instance.record).catch(() => undefined));
+    return tokens;
   }
 
   private load(): void {

@@ -39,7 +39,7 @@ export const configMessages = defineMessages(
     takenByClearText: (host: string, name: string, url: string) =>
       `${host} already has an entry named “${name}”, which reaches ${url} with a token in clear text and no approvals. Connecting replaces it for good: only this tracker’s own token is kept.`,
     oldToken: ({ inKeychain, remainsIn }: OldToken) =>
-      `${inKeychain ? 'The token is now in the keychain, and the old entry is gone.' : 'The old entry is gone, and its token was not kept: revoke it in Trackily if nothing else uses it.'}${
+      `${inKeychain === undefined ? 'The old entry is gone.' : inKeychain ? 'The token is now in the keychain, and the old entry is gone.' : 'The old entry is gone, and its token was not kept: revoke it in Trackily if nothing else uses it.'}${
         remainsIn.length > 0
           ? ` Its token or one of its header values can still be read in ${remainsIn.map(({ path, line }) => `${path} (line ${line})`).join(', ')}: remove it there too.`
           : ''
@@ -91,7 +91,7 @@ export const configMessages = defineMessages(
     takenByClearText: (host, name, url) =>
       `${host} a déjà une entrée nommée « ${name} », qui accède à ${url} avec un jeton en clair et sans approbation. La connexion la remplace définitivement : seul le jeton de ce tracker est conservé.`,
     oldToken: ({ inKeychain, remainsIn }) =>
-      `${inKeychain ? 'Le jeton est maintenant dans le trousseau, et l’ancienne entrée a été retirée.' : 'L’ancienne entrée a été retirée, et son jeton n’a pas été conservé : révoquez-le dans Trackily si rien d’autre ne l’utilise.'}${
+      `${inKeychain === undefined ? 'L’ancienne entrée a été retirée.' : inKeychain ? 'Le jeton est maintenant dans le trousseau, et l’ancienne entrée a été retirée.' : 'L’ancienne entrée a été retirée, et son jeton n’a pas été conservé : révoquez-le dans Trackily si rien d’autre ne l’utilise.'}${
         remainsIn.length > 0
           ? ` Son jeton ou la valeur d’un de ses en-têtes reste lisible dans ${remainsIn.map(({ path, line }) => `${path} (ligne ${line})`).join(', ')} : retirez-le aussi de là.`
           : ''

@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
+import { configMessages } from '../../common/messages/hosts.ts';
 import { launcherEntry, startBridge, startClient } from '../support/bridge.ts';
 import { ACCESS_HEADERS, cloudflareAccess } from '../support/fronts.ts';
 import { approveAll, READING_MS, stayAway } from '../support/person.ts';
@@ -251,6 +252,14 @@ describe('an import', () => {
     for (const path of ['.cursor', '.config/Code/User/profiles']) writeFileSync(join(app.home, path), '');
     await importOld(app);
     expect((await app.run('hosts.list'))[0].entries).toEqual({ trackily: 'connected' });
+  });
+
+  test('that meets a locked keychain does not call for revoking a token that may be in use', async () => {
+    const { app, server } = await connected(startBridge());
+    claudeConfig(app.home).write({ trackily: clearTextEntry(server) });
+    app.platform.keychain.get = async () => null;
+    const { oldToken } = await app.run('hosts.removeClearText', { ...CLAUDE, entryName: 'trackily' });
+    expect(configMessages.en.oldToken(oldToken)).toBe('The old entry is gone.');
   });
 
   test.each([
