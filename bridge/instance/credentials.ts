@@ -55,7 +55,8 @@ export class Credentials {
     // Another read may have moved it meanwhile.
     const found = moved ?? (ours ? await keychain.get(this.account(item)) : null);
     if (found !== null) return found;
-    if (copiedFrom) throw instanceError('profile-copied', (say) => say.profileCopied(copiedFrom));
+    if (copiedFrom)
+      throw instanceError('profile-copied', (say) => say.profileCopied(copiedFrom, !!record.headers?.length));
     throw instanceError('keychain-locked', (say) =>
       header ? say.headerUnreadable(header) : say.tokenUnreadable,
     );

@@ -14,8 +14,8 @@ export const instanceMessages = defineMessages(
       'The token could not be read: unlock your keychain, or replace the token in Trackily Bridge.',
     headerUnreadable: (name: string) =>
       `The value of the header ${name} could not be read: unlock your keychain, or enter it again with “Edit the address” in Trackily Bridge.`,
-    profileCopied: (original: string) =>
-      `This profile is a copy of ${original}, and the token in the keychain belongs to that one: use that folder, or enter the token again here with “Replace the token”.`,
+    profileCopied: (original: string, hasHeaders: boolean) =>
+      `This profile is a copy of ${original}, and the token in the keychain belongs to that one: use that folder, or enter the token again here with ${hasHeaders ? 'its headers, in “Edit the address”' : '“Replace the token”'}.`,
     listLost: ({ path, keptAt, savedNames }: LostList) =>
       `Your list of trackers is damaged or cannot be read, and is kept at ${keptAt}. Tokens, rules and history are untouched. ${
         savedNames.length > 0
@@ -36,8 +36,8 @@ export const instanceMessages = defineMessages(
       'Le jeton n’a pas pu être lu : déverrouillez votre trousseau, ou remplacez le jeton dans Trackily Bridge.',
     headerUnreadable: (name) =>
       `La valeur de l’en-tête ${name} n’a pas pu être lue : déverrouillez votre trousseau, ou saisissez-la de nouveau avec « Modifier l’adresse » dans Trackily Bridge.`,
-    profileCopied: (original) =>
-      `Ce profil est une copie de ${original}, auquel appartient le jeton du trousseau : utilisez ce dossier-là, ou saisissez de nouveau le jeton ici avec « Remplacer le jeton ».`,
+    profileCopied: (original, hasHeaders) =>
+      `Ce profil est une copie de ${original}, auquel appartient le jeton du trousseau : utilisez ce dossier-là, ou saisissez de nouveau le jeton ici avec ${hasHeaders ? 'ses en-têtes, dans « Modifier l’adresse »' : '« Remplacer le jeton »'}.`,
     listLost: ({ path, keptAt, savedNames }) =>
       `Votre liste de trackers est endommagée ou illisible ; elle est conservée dans ${keptAt}. Les jetons, les règles et l’historique sont intacts. ${
         savedNames.length > 0

@@ -206,6 +206,26 @@ describe('editing the address', () => {
   });
 });
 
+test('a copied profile with headers is sent to the dialog that takes them', async () => {
+  const [app, server] = [await startBridge(), await startTracker({ front: cloudflareAccess })];
+  const { id: instanceId } = await app.add(server, { headers: ACCESS_HEADERS });
+  const profile = join(app.home, 'copy');
+  await app.restart(() => {
+    cpSync(app.profile, profile, { recursive: true });
+    app.platform.profile = profile;
+  });
+  await expect(app.run('instances.replaceToken', { instanceId, token: server.token })).rejects.toThrow(
+    '“Edit the address”',
+  );
+  await app.run('instances.setAddress', {
+    instanceId,
+    address: server.url,
+    token: server.token,
+    headers: ACCESS_HEADERS,
+  });
+  expect(app.keychain.size).toBe(6);
+});
+
 describe('a check that is cancelled', () => {
   /** Answers the check's own list of tools, and holds the next. */
   async function slowAfterCheck() {
