@@ -67,6 +67,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
     changed: () => changed('hosts'),
     system: platform.system,
     isInKeychain: (token): Promise<boolean | undefined> => instances.hasToken(token),
+    headerSecrets: (): ReturnType<Instances['headerSecrets']> => instances.headerSecrets(),
     workerScript: join(dirname(installation.launcherScript), 'config-worker.cjs'),
   });
   const prompts = new PromptQueue(person, (waiting, added) => {

@@ -14,7 +14,11 @@ const KEPT_PER_HOST = 10;
 export class Backups {
   private readonly folder: string;
 
-  constructor(profile: string) {
+  /** `secrets` are the instances' own, which another server's entry may share. */
+  constructor(
+    profile: string,
+    private readonly secrets: readonly Secret[] = [],
+  ) {
     this.folder = join(profile, 'backups');
   }
 
@@ -23,10 +27,10 @@ export class Backups {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const earlier = this.pathsOf(config.host);
     const number = Number(earlier.at(-1)?.split('.').at(-2) ?? 0) + 1;
-    const text = withoutSecrets(
-      config.text,
-      clearTextEntries(config).flatMap(({ secrets }) => secrets),
-    );
+    const text = withoutSecrets(config.text, [
+      ...clearTextEntries(config).flatMap(({ secrets }) => secrets),
+      ...this.secrets,
+    ]);
     await writeAtomically(join(this.folder, `${config.host}.${number}.json`), text);
     for (const path of earlier.slice(0, 1 - KEPT_PER_HOST)) await rm(path);
   }

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { HostEditPreview, HostId, HostState, TokenPlace } from '../../common/hosts.ts';
 import { reportOf } from '../../common/user-error.ts';
 import { listOf, objectOf, textOf, without, type Json } from '../wire/json.ts';
+import type { Secret } from '../wire/redactor.ts';
 import { Backups } from './backups.ts';
 import { clearTextEntries, clearTextEntry, shownAddress, type ClearTextEntry } from './clear-text.ts';
 import { editConfig, type ConfigEdit } from './edit-config.ts';
@@ -28,6 +29,8 @@ export interface ConfigContext {
   location: HostLocation;
   record: HostRecord;
   launcher: LauncherPaths;
+  /** To blank in the backup of an edit. */
+  secrets?: Secret[];
 }
 
 export interface ConnectOptions {
@@ -53,7 +56,7 @@ export class ConfigTasks {
 
   constructor(private readonly context: ConfigContext) {
     this.entries = new OurEntries(context.launcher);
-    this.backups = new Backups(context.launcher.profile);
+    this.backups = new Backups(context.launcher.profile, context.secrets);
   }
 
   state(wanted: readonly OurEntry[]): HostState {

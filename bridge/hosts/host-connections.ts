@@ -18,7 +18,7 @@ import { claudeDesktopProcesses, type RunProgram } from './claude-processes.ts';
 import type { ClearTextEntry } from './clear-text.ts';
 import type { ConnectOptions, Edited } from './config-tasks.ts';
 import { HostRecords, NO_EDITS, type OurEntry } from './host-record.ts';
-import { Host } from './host.ts';
+import { Host, type HostDeps } from './host.ts';
 import type { System } from './known-hosts.ts';
 import { commandFor, LauncherCopy, type LaunchCommand } from './launcher-copy.ts';
 import { Repairs } from './repairs.ts';
@@ -32,6 +32,7 @@ interface Options {
   changed: () => void;
   system?: System & { run?: RunProgram };
   workerScript?: string;
+  headerSecrets?: HostDeps['headerSecrets'];
   /** Whether an instance uses this token. */
   isInKeychain?: (token: string) => Promise<boolean | undefined>;
 }
@@ -190,7 +191,13 @@ export class HostConnections {
 
   private host(id: HostId): Host {
     const { system, records, launcher, options } = this;
-    return new Host(id, { system, records, launcher: launcher.paths, workerScript: options.workerScript });
+    return new Host(id, {
+      system,
+      records,
+      launcher: launcher.paths,
+      workerScript: options.workerScript,
+      headerSecrets: options.headerSecrets,
+    });
   }
 
   private all(): Host[] {

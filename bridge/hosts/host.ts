@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import type { HostId } from '../../common/hosts.ts';
 import { valueOf, type Attempt } from '../../common/user-error.ts';
+import type { Secret } from '../wire/redactor.ts';
 import { Backups } from './backups.ts';
 import { markOf } from './clear-text.ts';
 import {
@@ -21,12 +22,24 @@ import { toolListIn } from './our-entries.ts';
 /** Editing a file of this size takes about as long as starting a thread. Claude Code's can be 65 MB. */
 const LARGE_BYTES = 256 * 1024;
 
+/** Only these make a backup, so only they are worth a read of the keychain. */
+const EDITS = new Set<keyof ConfigTasks>([
+  'connect',
+  'disconnect',
+  'removeClearText',
+  'undo',
+  'rename',
+  'remove',
+  'repair',
+]);
+
 export interface HostDeps {
   system: System;
   records: HostRecords;
   launcher: LauncherPaths;
   /** Without it, even a large config is handled on this thread. */
   workerScript: string | undefined;
+  headerSecrets?: () => Promise<Secret[]>;
 }
 
 async function inWorker(script: string, task: ConfigTask): Promise<unknown> {
@@ -57,7 +70,8 @@ export class Host {
   ): Promise<Awaited<ReturnType<ConfigTasks[Name]>>> {
     const { launcher, workerScript } = this.deps;
     const { id: host, location, record } = this;
-    const task = { context: { host, location, record, launcher }, name, args };
+    const secrets = EDITS.has(name) ? await this.deps.headerSecrets?.() : undefined;
+    const task = { context: { host, location, record, launcher, secrets }, name, args };
     const paths = [
       ...location.files,
       ...(name === 'trace' ? new Backups(launcher.profile).pathsOf(host) : []),

@@ -9,7 +9,9 @@ import type { InstanceList, InstanceRecord } from '../store/instance-list.ts';
 import { mutex } from '../store/mutex.ts';
 import { instanceFolder } from '../store/profile.ts';
 import { isSameAddress, type Target } from '../upstream/address.ts';
+import { secretsOf } from '../upstream/extra-headers.ts';
 import { LIST_METHODS, type ReadMethod } from '../wire/protocol.ts';
+import type { Secret } from '../wire/redactor.ts';
 import type { Checked } from './check.ts';
 import { Credentials } from './credentials.ts';
 import { Instance } from './instance.ts';
@@ -84,6 +86,13 @@ export class Instances {
     const tokens = await this.tokensOf(this.all());
     if ([...tokens.values()].includes(token)) return true;
     return [...tokens.values()].includes(undefined) ? undefined : false;
+  }
+
+  /** Those of the instances that have extra headers, as far as the keychain gives them. */
+  async headerSecrets(): Promise<Secret[]> {
+    const records = this.list.records.filter(({ headers }) => headers?.length);
+    const secrets = records.map((record) => this.credentials.read(record).then(secretsOf, () => []));
+    return (await Promise.all(secrets)).flat();
   }
 
   /** Throws if a new instance cannot have this name. */

@@ -226,6 +226,20 @@ test('a copied profile with headers is sent to the dialog that takes them', asyn
   expect(app.keychain.size).toBe(6);
 });
 
+test('a header’s value stays out of backups when another server’s entry holds it too', async () => {
+  const [app, server] = [await startBridge(), await startTracker({ front: cloudflareAccess })];
+  const args = ACCESS_HEADERS.flatMap(({ name, value }) => ['--header', `${name}:${value}`]);
+  const config = claudeConfig(app.home);
+  config.write({ wiki: { command: 'npx', args: ['mcp-remote', 'https://wiki.example.com/mcp', ...args] } });
+  const { id: instanceId } = await app.add(server, { headers: ACCESS_HEADERS });
+  await app.restart();
+  await app.run('hosts.connect', { ...CLAUDE, instanceId });
+  expect([filesHolding(app.profile, ACCESS_HEADERS[1].value), config.servers().wiki.args.slice(2)]).toEqual([
+    [],
+    args,
+  ]);
+});
+
 describe('a check that is cancelled', () => {
   /** Answers the check's own list of tools, and holds the next. */
   async function slowAfterCheck() {
