@@ -40,6 +40,7 @@ export const hostMessages = defineMessages(
     copy: 'Copy',
     clearText: (host: string, url: string, entry: string) =>
       `${host} already reaches ${url} through its entry “${entry}”, with a token saved in clear text, and without asking for your approval.`,
+    keepsOwnToken: 'If you already have that tracker here, it keeps its own token as long as that one works.',
     enterToken: 'Enter a new token…',
     enterTokenTitle: 'Import with a new token',
     enterTokenHint: (url: string) =>
@@ -92,6 +93,7 @@ export const hostMessages = defineMessages(
     copy: 'Copier',
     clearText: (host, url, entry) =>
       `${host} accède déjà à ${url} par son entrée « ${entry} », avec un jeton enregistré en clair, et sans demander votre accord.`,
+    keepsOwnToken: 'Si ce tracker est déjà ici, il garde son propre jeton tant que celui-ci fonctionne.',
     enterToken: 'Saisir un nouveau jeton…',
     enterTokenTitle: 'Importer avec un nouveau jeton',
     enterTokenHint: (url) =>

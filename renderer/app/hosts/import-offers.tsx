@@ -5,7 +5,7 @@ import { hostMessages } from '../../../common/messages/window-hosts.ts';
 import { overviewMessages } from '../../../common/messages/window-overview.ts';
 import { visibleText } from '../../../common/plain-text.ts';
 import type { Attempt } from '../../../common/user-error.ts';
-import { useMessages } from '../context.ts';
+import { useApp, useMessages } from '../context.ts';
 import { useAction } from '../engine.ts';
 import { BusyButton, Field, TextInput } from '../parts/controls.tsx';
 import { Dialog } from '../parts/dialog.tsx';
@@ -24,6 +24,7 @@ interface OfferProps {
 function Offer({ host, entry: { entryName, url }, onImported }: OfferProps): VNode {
   const words = useMessages(hostMessages);
   const { newToken } = useMessages(overviewMessages);
+  const hasTrackers = useApp().state.instances.some(({ demo }) => !demo);
   const check = useCheck();
   const removal = useAction();
   const [dialog, setDialog] = useState<'token' | 'remove'>();
@@ -60,7 +61,7 @@ function Offer({ host, entry: { entryName, url }, onImported }: OfferProps): VNo
   return (
     <>
       <Notice tone="warning" action={button}>
-        {words.clearText(host.name, address, visibleText(entryName))}
+        {words.clearText(host.name, address, visibleText(entryName))} {hasTrackers && words.keepsOwnToken}
       </Notice>
       {check.problem && dialog !== 'token' && (
         <>
