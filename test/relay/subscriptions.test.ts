@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readTool } from '../support/scripted-server.ts';
-import { skipAhead } from '../watch/fake-clock.ts';
+import { skipAhead, skippableClock } from '../watch/fake-clock.ts';
 import { ERAS, meta, PAIRS, startRelay, toolNames } from './rig.ts';
 
 const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged';
@@ -344,4 +344,15 @@ test('on an instance that cannot push, a listen gets only the tools, and nothing
     _meta: { [meta('subscriptionId')]: id },
   });
   expect(server.requests).toHaveLength(sent);
+});
+
+test('a standing stream that ends with retry: 45000 is not opened again sooner', async () => {
+  const { streams, attempts } = await startPushing('legacy', 'legacy');
+  const skip = skippableClock();
+  streams()[0].response.end('retry: 45000\n\n');
+  await sleep(100);
+  await skip(40);
+  expect(attempts()).toHaveLength(1);
+  await skip(30);
+  await expect.poll(attempts).toHaveLength(2);
 });
