@@ -24,7 +24,8 @@ function problem(code: keyof typeof keychainMessages.en): UserError {
 
 /** macOS and Windows always have a keychain; on Linux, libsecret or the secret service may be absent. */
 function explain(error: unknown, platform: NodeJS.Platform): UserError {
-  const notLoaded = /ERR_DLOPEN_FAILED|MODULE_NOT_FOUND/.test(String((error as NodeJS.ErrnoException).code));
+  // keytar hides why its binary did not load, and throws this instead.
+  const notLoaded = /Failed to load keytar|Cannot find module/.test(String(error));
   if (notLoaded && platform !== 'linux') return problem('keychain-blocked');
   const refused = platform !== 'linux' || /locked|dismissed|cancel/i.test(String(error));
   return problem(refused ? 'keychain-locked' : 'keychain-missing');

@@ -1,4 +1,5 @@
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -74,9 +75,10 @@ test.each([
   ['win32', 'keychain-blocked'],
   ['linux', 'keychain-missing'],
 ])('a keychain module that does not load on %s is %s', async (platform, code) => {
-  const load = () => {
-    throw failure('ERR_DLOPEN_FAILED');
-  };
+  // Its real loader, away from its binaries.
+  const loader = join(scratchFolder(), 'keytar.cjs');
+  copyFileSync('node_modules/@github/keytar/lib/keytar.js', loader);
+  const load = () => createRequire(import.meta.url)(loader);
   await expect(new SystemKeychain(load, platform).get('a')).rejects.toMatchObject({ report: { code } });
 });
 
