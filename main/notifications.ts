@@ -27,6 +27,8 @@ export function askToNotify(): void {
 /** A Windows toast outlives the app, and then has no object left to report its click. Electron 41 cannot tell. */
 export function openOnLateClick(open: () => void): void {
   if (process.platform !== 'win32' || !('handleActivation' in Notification)) return;
+  // Electron registers with Windows for clicks only when notifications are first looked into.
+  Notification.isSupported();
   Notification.handleActivation(() =>
     setTimeout(() => Date.now() - lastClick > 2 * SAME_CLICK_MS && open(), SAME_CLICK_MS),
   );

@@ -144,6 +144,7 @@ test('a start on Windows restores a login item that a reinstall took away', asyn
 test('a Windows toast from before a restart opens Alerts, and one that reports its own click does not', async () => {
   const { showNotification } = await import('../../main/notifications.ts');
   const open = vi.spyOn((await startOn('win32')).appWindow, 'open').mockReturnValue();
+  expect(electron.Notification.isSupported).toHaveBeenCalled();
   const [[activated]] = electron.Notification.handleActivation.mock.calls;
   vi.useFakeTimers();
   showNotification(ALERT, 'en', () => {});
