@@ -1,8 +1,8 @@
 import { app, BaseWindow, powerMonitor } from 'electron';
-import type { Engine } from '../bridge/platform.ts';
 import { AppWindow } from './app-window.ts';
 import { keepMacShortcuts } from './chromium.ts';
 import { coalesce } from './coalesce.ts';
+import type { EngineThread } from './engine-thread/start.ts';
 import { exit } from './exit.ts';
 import type { RunningApp } from './installation.ts';
 import { openOnLateClick } from './notifications.ts';
@@ -11,14 +11,20 @@ import { TrayIcon } from './tray-icon.ts';
 import type { Feed } from './updates/feed.ts';
 import { Updates } from './updates/updates.ts';
 
-/** At logout Windows tells only windows, and sends no `before-quit`. */
-function quitAtSessionEnd(): void {
-  new BaseWindow({ show: false }).on('session-end', () => app.quit());
+/** Windows gives an app five seconds. */
+const SESSION_END_MS = 4000;
+
+/** At logout Windows tells only windows, and Electron ends the process as soon as their handlers return. */
+function stopAtSessionEnd(engine: EngineThread): void {
+  new BaseWindow({ show: false }).on('session-end', () => {
+    engine.stopSync(SESSION_END_MS);
+    app.quit();
+  });
 }
 
 /** Ties a running engine to the tray, the window, sleep and quitting. */
 export async function attachDesktop(
-  engine: Engine,
+  engine: EngineThread,
   running: RunningApp,
   feed: Feed | undefined,
 ): Promise<AppWindow> {
@@ -36,7 +42,7 @@ export async function attachDesktop(
   powerMonitor.on('resume', () => engine.resume());
 
   if (running.platform === 'win32') {
-    quitAtSessionEnd();
+    stopAtSessionEnd(engine);
     if ((await engine.operations.state({})).preferences.startAtLogin) restoreWindowsLoginItem(running);
   }
 

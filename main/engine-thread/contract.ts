@@ -39,4 +39,6 @@ export type EngineFunctions = {
   resume(): Promise<void>;
   whenIdle: Engine['whenIdle'];
   stop: Engine['stop'];
+  /** For a caller that blocks on `stopped`, and so cannot take a reply. */
+  stopAndSignal(stopped: Int32Array): Promise<void>;
 };

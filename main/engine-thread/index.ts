@@ -34,6 +34,11 @@ const main = joinThreads<MainFunctions>(parentPort as MessagePort, {
   resume: async () => (await engine).resume(),
   whenIdle: async (options) => (await engine).whenIdle(options),
   stop: async (options) => (await engine).stop(options),
+  async stopAndSignal(stopped) {
+    await (await engine).stop({ deliberate: false });
+    Atomics.store(stopped, 0, 1);
+    Atomics.notify(stopped, 0);
+  },
 } satisfies EngineFunctions);
 
 const engine = startEngine({

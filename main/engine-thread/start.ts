@@ -10,6 +10,11 @@ import type { EngineFunctions, Facts, MainFunctions, Showing } from './contract.
 /** With the default, watching a few thousand campaigns takes 70 MB more. */
 const resourceLimits = { maxYoungGenerationSizeMb: 6 };
 
+export interface EngineThread extends Engine {
+  /** Holds this thread until the engine has stopped, or the time is up. */
+  stopSync(waitMs: number): void;
+}
+
 /**
  * Runs the engine on a thread of its own. On Electron's main thread each socket event goes through a second
  * thread and Chromium's loop, which doubles what a call costs, and a large result would hold up the dialogs.
@@ -17,7 +22,7 @@ const resourceLimits = { maxYoungGenerationSizeMb: 6 };
 export async function startEngineThread(
   platform: Platform,
   crashed: (error: Error) => void,
-): Promise<Engine> {
+): Promise<EngineThread> {
   const { profile, installation, system, hasUpdateFeed, keychain, person, notifier, network, shell } =
     platform;
   const workerData: Facts = { profile, installation, system, hasUpdateFeed, locales: shell.locales() };
@@ -70,5 +75,10 @@ export async function startEngineThread(
     resume: () => void engine('resume'),
     whenIdle: (options) => engine('whenIdle', options),
     stop: (options) => engine('stop', options),
+    stopSync(waitMs): void {
+      const stopped = new Int32Array(new SharedArrayBuffer(4));
+      void engine('stopAndSignal', stopped);
+      Atomics.wait(stopped, 0, 0, waitMs);
+    },
   };
 }

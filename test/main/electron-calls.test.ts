@@ -1,5 +1,8 @@
 import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { startBridge } from '../support/bridge.ts';
 
 // What only macOS and Windows do cannot run here, so these tests check what Electron is asked for.
 let electron;
@@ -50,13 +53,11 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
-async function startOn(platform: string) {
+async function startOn(platform: string, realEngine?) {
   const { attachDesktop } = await import('../../main/desktop-app.ts');
   vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
-  const engine = recorder({
-    operations: { state: () => ({ preferences: { startAtLogin: true } }) },
-    stop: vi.fn<() => Promise<void>>(async () => {}),
-  });
+  const engine =
+    realEngine ?? recorder({ operations: { state: () => ({ preferences: { startAtLogin: true } }) } });
   const running = {
     platform,
     env: {},
@@ -65,7 +66,7 @@ async function startOn(platform: string) {
     packaged: true,
     profile: 'C:\\Zoé',
   };
-  return { engine, appWindow: await attachDesktop(engine, running, undefined) };
+  return { appWindow: await attachDesktop(engine, running, undefined) };
 }
 
 const ALERT = { title: { en: 'Title' }, body: { en: 'Body' } };
@@ -127,11 +128,15 @@ test('a checklist takes the window that was started for it, and one that is not 
   expect([windows.length, closed.mock.calls, windows[1].show.mock.calls]).toEqual([2, [[1]], []]);
 });
 
-test('the end of a Windows session stops the engine, but not as a deliberate quit', async () => {
-  const { engine } = await startOn('win32');
-  electron.app.quit = () => electron.app.emit('before-quit', { preventDefault() {} });
+test('the end of a Windows session has stopped the engine by the time that its handler returns', async () => {
+  const bridge = await startBridge();
+  await bridge.engine.stop({ deliberate: false });
+  const { startEngineThread } = await import('../../main/engine-thread/start.ts');
+  await startOn('win32', await startEngineThread(bridge.platform, console.error));
+  const link = join(bridge.profile, 'run', 'link.json');
+  expect([windows[0].options, existsSync(link)]).toEqual([{ show: false }, true]);
   windows[0].emit('session-end');
-  expect([windows[0].options, engine.stop.mock.calls]).toEqual([{ show: false }, [[{ deliberate: false }]]]);
+  expect(existsSync(link)).toBe(false);
 });
 
 test('a start on Windows restores a login item that a reinstall took away', async () => {
