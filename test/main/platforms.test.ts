@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NsisUpdater } from 'electron-updater';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { blockedSandbox } from '../../bridge/cli/electron-binary.ts';
 import { locate } from '../../bridge/hosts/known-hosts.ts';
@@ -12,6 +13,7 @@ import { withMarkedIndents } from '../../common/approval-text.ts';
 import { SystemKeychain } from '../../main/keychain.ts';
 import { windowsLoginItem } from '../../main/login-file.ts';
 import { downloadLink, notesText, readFeed } from '../../main/updates/feed.ts';
+import { refuseUncheckedSignatures } from '../../main/updates/signature.ts';
 import { startBridge } from '../support/bridge.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { startTracker } from '../support/tracker.ts';
@@ -165,3 +167,17 @@ test('a feed cannot send the person to another address, and its notes stay short
     /^New\n- Undo⟨U\+202E⟩\n(more\n){10}…$/,
   );
 });
+
+test.runIf(process.platform !== 'win32')(
+  'an update is refused where PowerShell cannot check its signature',
+  async () => {
+    const updater = () => Object.assign(new NsisUpdater(null, { version: '1.0.0' }), { logger: null });
+    const verify = (each) => each.verifyUpdateCodeSignature(['Publisher'], 'package.json');
+    const strict = updater();
+    refuseUncheckedSignatures(strict);
+    expect([await verify(updater()), await verify(strict)]).toEqual([
+      null,
+      'The signature could not be checked.',
+    ]);
+  },
+);
