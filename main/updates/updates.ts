@@ -1,6 +1,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app, shell } from 'electron';
 import type { AppUpdater, UpdateInfo } from 'electron-updater';
 import type { Engine } from '../../bridge/platform.ts';
@@ -15,6 +16,8 @@ import type * as Library from './library.ts';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
+/** For a notification to reach the system before the app exits. */
+const NOTIFYING_MS = 1000;
 
 function loadUpdater(): AppUpdater {
   const { platformUpdater } = createRequire(import.meta.url)('./updater.cjs') as typeof Library;
@@ -66,8 +69,7 @@ export class Updates {
       if (answer === 'download') await shell.openExternal(downloadLink(this.feed, available, this.running));
       if (answer === 'install') await this.install(updater);
     } catch (error) {
-      const cause = (error as NodeJS.ErrnoException).code ?? (error as Error).name;
-      await this.notify(localize(updateMessages, (say) => say.failed(cause)));
+      await this.tellFailure(error);
     } finally {
       this.busy = false;
     }
@@ -75,10 +77,12 @@ export class Updates {
 
   private async checkIfDue(): Promise<void> {
     const { preferences } = await this.engine.operations.state({});
-    const checkedAt = statSync(this.lastCheck, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (!preferences.checkForUpdates || Math.abs(Date.now() - checkedAt) < DAY_MS) return;
+    const { mtimeMs = 0, size = 0 } = statSync(this.lastCheck, { throwIfNoEntry: false }) ?? {};
+    // The library installs only what it has found in this run, so an update from before a restart is looked up again.
+    const isDue = Math.abs(Date.now() - mtimeMs) >= DAY_MS || (size > 0 && !this.available);
+    if (!preferences.checkForUpdates || !isDue) return;
     const result = await (this.updater ??= loadUpdater()).checkForUpdates();
-    writeFileSync(this.lastCheck, '');
+    writeFileSync(this.lastCheck, result?.isUpdateAvailable ? result.updateInfo.version : '');
     if (!result?.isUpdateAvailable || result.updateInfo.version === this.version) return;
     await this.engine.whenIdle();
     this.available = result.updateInfo;
@@ -90,11 +94,15 @@ export class Updates {
   private async ask(update: UpdateInfo): Promise<'notNow' | 'install' | 'download'> {
     const { engine } = this;
     await engine.whenIdle();
-    const { language } = await engine.operations.state({});
     const closing = new AbortController();
     const stopListening = engine.onChange(async (topic) => {
       if (topic === 'state' && (await engine.operations.state({})).waiting > 0) closing.abort();
     });
+    const { language, waiting } = await engine.operations.state({});
+    if (waiting > 0 || closing.signal.aborted) {
+      stopListening();
+      return this.ask(update);
+    }
     const text = {
       title: updateMessages[language].title,
       message: updateMessages[language].available(update.version),
@@ -111,11 +119,18 @@ export class Updates {
     await updater.downloadUpdate();
     await this.engine.whenIdle({ thenStop: true });
     // The engine has stopped, so if the installer refuses the update, only a restart brings the bridge back.
-    updater.once('error', () => {
+    updater.once('error', async (error) => {
+      await this.tellFailure(error);
+      await sleep(NOTIFYING_MS);
       app.relaunch();
       exit();
     });
     updater.quitAndInstall(true, true);
+  }
+
+  private tellFailure(error: unknown): Promise<void> {
+    const cause = (error as NodeJS.ErrnoException).code ?? (error as Error).name;
+    return this.notify(localize(updateMessages, (say) => say.failed(cause)));
   }
 
   private async notify(body: Localized): Promise<void> {

@@ -144,6 +144,18 @@ test('a download with a bad hash is not installed, and the bridge goes on', asyn
   ]);
 });
 
+test('an install that fails is told, and the update is offered again after the restart', async () => {
+  const { desktop, at, start, told, openFromTray } = await appWithFeed();
+  const ended = once(await start(), 'exit');
+  await expect.poll(told).toContain('1.1.0');
+  rmSync(at(FILE));
+  await openFromTray();
+  await answer(desktop, TITLE, 'Tab', 'Return');
+  await ended;
+  await expect.poll(told).toMatch(/not installed \(ENOENT\).*1\.1\.0 is available/s);
+  await stopApp(desktop);
+});
+
 test('where no signature is checked, the download is opened in the browser instead', async () => {
   const { desktop, feed, url, at, start, told, openFromTray } = await appWithFeed({
     publisher: false,
