@@ -54,6 +54,8 @@ jobs:
         if: github.ref_type == 'tag'
         run: |
           test "v$(node -p "require('./package.json').version")" = "$GITHUB_REF_NAME"
+          # A pre-release would become the latest release without the feed that installed apps ask for.
+          [[ "$GITHUB_REF_NAME" != *-* ]] || exit 1
           awk -v heading="## ${GITHUB_REF_NAME#v}" '/^## /{ keep = $0 == heading; next } keep' CHANGELOG.md > packaging/release-notes.md
           test -s packaging/release-notes.md
 
