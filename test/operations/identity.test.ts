@@ -269,7 +269,7 @@ describe('a check that is cancelled', () => {
     });
     await expect.poll(() => held).toHaveLength(1);
     held[0]();
-  }, 5000);
+  });
 });
 
 describe('an import', () => {
