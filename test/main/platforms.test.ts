@@ -171,6 +171,10 @@ test('a feed cannot send the person to another address, and its notes stay short
 test.runIf(process.platform !== 'win32')(
   'an update is refused where PowerShell cannot check its signature',
   async () => {
+    // The library runs `chcp >NUL` in a shell, which here makes a file of that name.
+    const folder = process.cwd();
+    process.chdir(scratchFolder());
+    onTestFinished(() => process.chdir(folder));
     const updater = () => Object.assign(new NsisUpdater(null, { version: '1.0.0' }), { logger: null });
     const verify = (each) => each.verifyUpdateCodeSignature(['Publisher'], 'package.json');
     const strict = updater();
