@@ -118,9 +118,8 @@ export function findChallenge(reply: Reply, context: ReplyContext): Finding {
   if (!token) {
     const unknown = redeemed ? [] : fresh(unknownTokens(parts, context));
     if (unknown.length > 0) return { kind: 'unredeemable', tokens: unknown };
-    // From another tool, a success that is pending or awaits approval is a receipt.
-    const isRefusal =
-      demands.includes('required') || (demands.length > 0 && (announcesToken || hasFailed(reply)));
+    // A success that is pending or awaits approval is a receipt.
+    const isRefusal = demands.includes('required') || (demands.length > 0 && hasFailed(reply));
     return { kind: 'none', wantsConfirmation: isRefusal, echoes: inFields.length + inProse.length > 0 };
   }
 

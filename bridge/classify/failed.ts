@@ -28,3 +28,9 @@ export function hasFailed(reply: Reply, isRead = false): boolean {
   if (isRead && !Object.values(reply.result).some(maySayFailed)) return false;
   return rootsOf(reply, true).roots.some(saysFailed);
 }
+
+export function saysSucceeded(reply: Reply): boolean {
+  return rootsOf(reply, true).roots.some(
+    (root) => isObject(root) && (root['success'] ?? root['ok']) === true,
+  );
+}

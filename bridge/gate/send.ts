@@ -1,5 +1,6 @@
 import { findChallenge, type Finding } from '../classify/challenge.ts';
 import { isForAnotherTool } from '../classify/confirm-step.ts';
+import { saysSucceeded } from '../classify/failed.ts';
 import type { FoundToken } from '../classify/tokens.ts';
 import type { ElicitationLoop } from '../elicitation/elicitation-loop.ts';
 import type { Effect } from '../upstream/connection-pool.ts';
@@ -94,7 +95,8 @@ export function sendToolRequest(
       const finding = findChallenge(reply, {
         isRead,
         tokenKey: call.step.tokenKey,
-        announcesToken: announcesToken || call.step.isDescribed === true,
+        // With its flag set, such a tool either ran or has a token to give after all.
+        announcesToken: announcesToken || (call.step.isDescribed === true && !saysSucceeded(reply)),
         sent: params,
         redeemed,
         isForAnotherTool: (key, said) =>

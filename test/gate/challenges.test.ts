@@ -69,6 +69,17 @@ describe('a tool whose only guard is a flag', () => {
     expect([gate.ran.length, gate.person.approvals.length]).toEqual([1, 1]);
   });
 
+  test('runs once although its success quotes a record’s own token', async () => {
+    const gate = await startGate({
+      tools: [tool('archive', { confirm: { type: 'boolean' } }, { description: 'Tier 2. Archives a lead.' })],
+      answer: () =>
+        text({ success: true, archived: { email: 'a@example.com', confirmation_token: 'abc123def456' } }),
+    });
+    gate.approve();
+    await gate.client.call('archive', { id: 1 });
+    expect([gate.sent().length, gate.person.approvals.length]).toEqual([1, 1]);
+  });
+
   test('keeps a token from the model if that Tier-2 tool gives one after all', async () => {
     const gate = await startGate({
       tools: [tool('archive', { confirm: { type: 'boolean' } }, { description: 'Tier 2. Archives offers.' })],
@@ -98,17 +109,24 @@ test.each([
 describe('a Tier-2 tool that gives its token to a dry run', () => {
   const tools = [tool('pause_campaign', { dry_run: { type: 'boolean' }, confirm_token: {} })];
 
-  test.each([[{ success: false, requires_approval: true }], [{ status: 'awaiting_confirmation' }]])(
-    'runs after it has answered %j',
-    async (refusal) => {
-      const answer = ({ params }) =>
-        params.arguments.dry_run || params.arguments.confirm_token ? undefined : text(refusal);
-      const gate = await startGate({ tools, answer });
-      gate.approve();
-      await gate.client.call('pause_campaign', { id: 1 });
-      expect(gate.ran).toHaveLength(1);
-    },
-  );
+  test('runs after a failure that asks for approval', async () => {
+    const refusal = text({ success: false, requires_approval: true });
+    const answer = ({ params }) =>
+      params.arguments.dry_run || params.arguments.confirm_token ? undefined : refusal;
+    const gate = await startGate({ tools, answer });
+    gate.approve();
+    await gate.client.call('pause_campaign', { id: 1 });
+    expect(gate.ran).toHaveLength(1);
+  });
+
+  test('gets none after a success that awaits approval, since it has run', async () => {
+    const gate = await startGate({
+      tools,
+      answer: () => text({ success: true, status: 'pending_approval' }),
+    });
+    await gate.client.call('pause_campaign', { id: 1 });
+    expect([gate.sent().length, await gate.allAlerts()]).toMatchObject([1, [{ kind: 'ran-unasked' }]]);
+  });
 
   test('has not run if that dry run fails', async () => {
     const answer = ({ params }) =>
