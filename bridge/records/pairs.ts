@@ -1,4 +1,5 @@
 import { singular } from '../../common/nouns.ts';
+import { AMOUNT } from '../classify/verbs.ts';
 import { bareKey, isIdKey, isLabelKey, keyTest, oneOf, wordsOf } from '../classify/vocabulary.ts';
 import { isObject, listOf, objectOf, textOf, without, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
@@ -59,7 +60,9 @@ export function pairsOf(
   const otherNouns = nounsOf(toolName).filter((noun) => !subject.kind.split(' ').includes(noun));
   const values = givenValues(args, subject);
   const namesPart = (given: Field): boolean => {
-    const kind = kindNamedBy(keyOfField(given));
+    const key = keyOfField(given);
+    const kind = kindNamedBy(key);
+    if (AMOUNT.test(kind) || (Array.isArray(given.value) && !isIdKey(key))) return false;
     const isField = fields.some((field) => kindNamedBy(keyOfField(field)) === kind);
     return otherNouns.slice(0, -1).includes(kind) || (PART.test(kind) && !isField);
   };
@@ -126,7 +129,9 @@ export function detailsOf(pair: Pair): Pair[] {
   const [before, after] = [rowsByIdentity(earlier, identifying), rowsByIdentity(later, identifying)];
   return [...new Map([...before, ...after])].flatMap(([identity, { row, members }]) => {
     const [was, becomes] = [before.get(identity)?.members, after.get(identity)?.members];
-    const keys = Object.keys(members).filter((key) => !(key in row));
+    // A link to another record that the row no longer gives is a change too.
+    const links = without(was ?? {}, (key) => !isIdKey(key) || kindNamedBy(key) === '');
+    const keys = Object.keys({ ...links, ...members }).filter((key) => !(key in row));
     // A row that is nothing but ids must still be seen to come or go.
     if (keys.length === 0)
       return [{ path: pair.path, before: was !== undefined, after: becomes !== undefined, row }];

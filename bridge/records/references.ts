@@ -1,5 +1,5 @@
 import { singular } from '../../common/nouns.ts';
-import { AMOUNT, isChangeVerb, SETTING } from '../classify/verbs.ts';
+import { AMOUNT, DESTINATION, isChangeVerb, SETTING } from '../classify/verbs.ts';
 import { isIdKey, oneOf, wordsOf } from '../classify/vocabulary.ts';
 import { ExactNumber, isObject, type Json, type JsonObject } from '../wire/json.ts';
 import { decodeJsonText } from '../wire/parse-json.ts';
@@ -20,10 +20,8 @@ export interface RecordRef {
 export const DOCUMENTED_KINDS = ['campaign', 'offer', 'landing', 'flow'];
 
 const LONGEST_ID = 100;
-const OWN_FIELD = oneOf(
-  'name|nom|status|statut|state|etat|stats?|url|link|lien|daily|total|max|quotidien|permanently',
-);
-const FILLER = /^(?:bulk|batch|mass|all|by|ids?|an?|the)$/;
+const OWN_FIELD = oneOf('name|nom|status|statut|state|etat|stats?|settings?|details?|link|lien');
+const FILLER = /^(?:bulk|batch|mass|all|by|ids?|an?|the|force|hard|permanently|trackily)$/;
 
 export function keyOf({ kind, id }: Pick<RecordRef, 'kind' | 'id'>): string {
   return `${kind} ${id}`;
@@ -70,11 +68,19 @@ export function recordsNamedBy(toolName: string, args: JsonObject, knownKinds: s
   const nouns = nounsOf(toolName);
   const place = (kind: string): number => ` ${nouns.join(' ')} `.indexOf(` ${kind} `);
   // A bare `id` is the campaign's in `set_campaign_budget`, but may be the note's in `delete_campaign_note`.
-  const ownsId = (kind: string): boolean =>
-    place(kind) >= 0 &&
-    wordsOf(nouns.join(' ').slice(place(kind) + kind.length)).every(
-      (noun) => AMOUNT.test(noun) || OWN_FIELD.test(noun),
+  const ownsId = (kind: string): boolean => {
+    if (place(kind) < 0) return false;
+    const rest = nouns
+      .join(' ')
+      .slice(place(kind) + kind.length)
+      .trim();
+    const last = nouns.at(-1) ?? '';
+    return (
+      rest === '' ||
+      [AMOUNT, DESTINATION, OWN_FIELD].some((words) => words.test(last)) ||
+      Object.keys(args).some((key) => kindNamedBy(key) === rest)
     );
+  };
   const ownKind = (): string =>
     knownKinds.filter(ownsId).sort((a, b) => place(b) - place(a))[0] ?? nouns.join(' ');
   const named = Object.keys(args)
@@ -97,5 +103,7 @@ export function recordsNamedBy(toolName: string, args: JsonObject, knownKinds: s
 
 export function setsFields(toolName: string): boolean {
   // The "set" of an ad set is no verb.
-  return wordsOf(toolName).some((word, at, words) => SETTING.test(word) && words[at - 1] !== 'ad');
+  return wordsOf(toolName).some(
+    (word, at, words) => SETTING.test(word) && !(word === 'set' && words[at - 1] === 'ad'),
+  );
 }

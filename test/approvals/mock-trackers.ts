@@ -151,6 +151,7 @@ export function startAdNetwork(toolNames: string[]) {
         { id: 12, offer_id: 5, weight: 30 },
       ],
     },
+    6: { id: 6, name: 'Direct', paths: [{ offer_id: 1, landing_id: 7, weight: 100 }] },
   };
   const templates = ['campaigns', 'offers', 'flows', 'ad_sets'].map((kind) => `net://${kind}/{id}`);
   return serve(
