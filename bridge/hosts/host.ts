@@ -70,13 +70,13 @@ export class Host {
   ): Promise<Awaited<ReturnType<ConfigTasks[Name]>>> {
     const { launcher, workerScript } = this.deps;
     const { id: host, location, record } = this;
-    const secrets = EDITS.has(name) ? await this.deps.headerSecrets?.() : undefined;
-    const task = { context: { host, location, record, launcher, secrets }, name, args };
     const paths = [
       ...location.files,
       ...(name === 'trace' ? new Backups(launcher.profile).pathsOf(host) : []),
     ];
     const files = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
+    const secrets = EDITS.has(name) && files.some(Boolean) ? await this.deps.headerSecrets?.() : undefined;
+    const task = { context: { host, location, record, launcher, secrets }, name, args };
     const isLarge = files.some((file) => file && file.size > LARGE_BYTES);
     return (await (isLarge && workerScript ? inWorker(workerScript, task) : runConfigTask(task))) as never;
   }
