@@ -1,7 +1,7 @@
 import { isObject, objectOf, stringify, type Json, type JsonObject } from '../wire/json.ts';
 import type { Reply } from '../wire/rpc.ts';
 import { demandsIn } from './demands.ts';
-import { hasFailed } from './failed.ts';
+import { hasFailed, successOf } from './failed.ts';
 import { namesRow, replyPartsOf, type ReplyParts } from './reply-parts.ts';
 import {
   isLifeKey,
@@ -100,7 +100,7 @@ export function findChallenge(reply: Reply, context: ReplyContext): Finding {
     isRecord: (object) => isRecord(object, context),
     // The report of a success quotes names and notes.
     messagesAreData: (object) =>
-      !expectsProse && (object['success'] ?? object['ok']) === true && demandsIn(object).length === 0,
+      !expectsProse && successOf(object) === true && demandsIn(object).length === 0,
   });
   const sent = tokensSent(context.sent);
   const fresh = (tokens: FoundToken[]): FoundToken[] => {

@@ -1,4 +1,4 @@
-import { isObject, RawJson, objectOf, textOf, type Json } from '../wire/json.ts';
+import { isObject, objectOf, RawJson, textOf, type Json, type JsonObject } from '../wire/json.ts';
 import { isErrorReply, type Reply } from '../wire/rpc.ts';
 import { rootsOf } from './reply-parts.ts';
 
@@ -12,9 +12,11 @@ function maySayFailed(member: Json | undefined): boolean {
   return typeof member === 'object';
 }
 
+export const successOf = (object: JsonObject): Json | undefined => object['success'] ?? object['ok'];
+
 function saysFailed(root: Json): boolean {
   if (!isObject(root)) return false;
-  const success = root['success'] ?? root['ok'];
+  const success = successOf(root);
   const error = root['error'] ?? root['erreur'];
   // Beside an `id`, an error is a field of a record, such as a postback's last one.
   const hasError =
@@ -30,7 +32,5 @@ export function hasFailed(reply: Reply, isRead = false): boolean {
 }
 
 export function saysSucceeded(reply: Reply): boolean {
-  return rootsOf(reply, true).roots.some(
-    (root) => isObject(root) && (root['success'] ?? root['ok']) === true,
-  );
+  return rootsOf(reply, true).roots.some((root) => isObject(root) && successOf(root) === true);
 }

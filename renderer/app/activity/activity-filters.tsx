@@ -14,7 +14,7 @@ export interface View extends Omit<ActivityFilter, 'since' | 'kind'> {
 }
 
 /** Until a period is chosen, the screen shows today, and a search looks through every day. */
-function periodOf({ period, search }: View): keyof typeof DAYS_BACK {
+export function periodOf({ period, search }: View): keyof typeof DAYS_BACK {
   return period ?? (search?.trim() ? 'all' : 'today');
 }
 

@@ -10,7 +10,7 @@ import { useGatedAction, type GatedAction } from '../parts/gated-action.tsx';
 import { BusyButton } from '../parts/controls.tsx';
 import { Notice, Pending, ProblemNotice } from '../parts/notice.tsx';
 import { EmptyState, NoMatch, Page } from '../parts/page.tsx';
-import { ActivityFilters, filterOf, type View } from './activity-filters.tsx';
+import { ActivityFilters, filterOf, periodOf, type View } from './activity-filters.tsx';
 import { CallList, runsOf } from './call-list.tsx';
 
 const PAGE_SIZE = 50;
@@ -80,7 +80,7 @@ export function Activity(): VNode {
         ) : (
           <EmptyState
             icon="activity"
-            title={(view.period ?? 'today') === 'today' ? words.empty[view.kind] : words.emptyPeriod}
+            title={periodOf(view) === 'today' ? words.empty[view.kind] : words.emptyPeriod}
             hint={words.emptyHint}
             actions={
               view.period === 'all' ? undefined : (
