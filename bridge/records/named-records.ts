@@ -12,9 +12,10 @@ import {
   type Difference,
   type Field,
 } from './fields.ts';
-import { amountsOf, detailsOf, pairsOf, type ArgumentPair } from './pairs.ts';
+import { amountsOf, pairsOf, type ArgumentPair } from './pairs.ts';
 import { unavailable, type PendingChange, type Reading, type RecordReader } from './record-reader.ts';
 import { keyOf, type RecordRef } from './references.ts';
+import { detailsOf } from './row-pairs.ts';
 
 export interface LookedUp {
   ref: RecordRef;
