@@ -69,6 +69,28 @@ export class Credentials {
       await keychain.set(this.account(itemOf(record, name)), value);
   }
 
+  /** Stores the secrets of `after`, then runs `commit`. If either fails, those of `before` still work together. */
+  async replace(
+    before: InstanceRecord,
+    after: InstanceRecord,
+    target: Target,
+    commit: () => Promise<void>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    // Items are overwritten one by one, and two addresses on one origin share them.
+    const mayEndMixed = after.url !== before.url || !!before.headers?.length;
+    const earlier = mayEndMixed && (await this.read(before).catch(() => undefined));
+    try {
+      await this.write(after, target);
+      if (earlier) signal?.throwIfAborted();
+      await commit();
+    } catch (error) {
+      if (earlier) await this.write(before, earlier).catch(() => undefined);
+      await this.forget(after, before).catch(() => undefined);
+      throw error;
+    }
+  }
+
   /** Deletes the record's items, except those that `kept` uses too. */
   async forget(record: InstanceRecord, kept?: InstanceRecord): Promise<void> {
     const { keychain } = this.platform;

@@ -153,20 +153,8 @@ export class Instances {
       const tools = new Set(instance.catalogue.known?.tools.keys());
       const before = instance.record;
       const after = { ...before, ...endpointOf(target) };
-      const isMoved = after.url !== before.url;
-      // Its keychain items are overwritten one by one, and two addresses on one origin share them.
-      const mayEndMixed = isMoved || !!before.headers?.length;
-      const earlier = mayEndMixed && (await this.credentials.read(before).catch(() => undefined));
-      try {
-        await this.credentials.write(after, target);
-        if (earlier) signal?.throwIfAborted();
-        await this.update(instance, after);
-      } catch (error) {
-        if (earlier) await this.credentials.write(before, earlier).catch(() => undefined);
-        await this.credentials.forget(after, before).catch(() => undefined);
-        throw error;
-      }
-      if (isMoved) {
+      await this.credentials.replace(before, after, target, () => this.update(instance, after), signal);
+      if (after.url !== before.url) {
         this.services.prompts.addressChanged(id);
         this.services.grants.end((grant) => grant.instanceId === id);
       }
