@@ -24,7 +24,7 @@ test.each([
   ['asks', 'update_offer', { offer_id: 1, max_daily: '900000 USD' }],
 ])('under Allow, it %s for %s %j', async (expected, name, args) => {
   const rig = await startOn(startAdNetwork([name]));
-  await rig.bridge.run('tools.setRule', { instanceId: rig.instanceId, tools: [name], rule: 'allow' });
+  await rig.setRule(name, 'allow');
   expect((await rig.asks(name, args)) ? 'asks' : 'runs').toBe(expected);
 });
 

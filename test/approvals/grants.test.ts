@@ -112,13 +112,7 @@ describe('a grant', () => {
 });
 
 describe('an Allow rule', () => {
-  const allow = (rig, more = {}) =>
-    rig.bridge.run('tools.setRule', {
-      instanceId: rig.instanceId,
-      tools: ['set_campaign_budget'],
-      rule: 'allow',
-      ...more,
-    });
+  const allow = (rig, more = {}) => rig.setRule('set_campaign_budget', 'allow', more);
 
   test('counts from the first unasked change of the last 24 hours, across a restart, until the person approves one', async () => {
     const rig = await startOn();
@@ -194,7 +188,7 @@ describe('an Allow rule', () => {
     const rig = await startOn(startAmericanTracker());
     const { instanceId } = rig;
     await rig.bridge.run('tools.setGroupRule', { instanceId, group: 'campaign', rule: 'allow' });
-    await rig.bridge.run('tools.setRule', { instanceId, tools: ['campaignEnable'], rule: 'ask' });
+    await rig.setRule('campaignEnable', 'ask');
     rig.server.tools.push({ name: 'campaignArchive' }, { name: 'offerArchive' });
     await rig.bridge.restart();
     rig.client = await rig.bridge.connect();
@@ -220,11 +214,7 @@ describe('a missed request', () => {
 
   test('is never a read, whose answer nobody would be there to take', async () => {
     const rig = await startOn();
-    await rig.bridge.run('tools.setRule', {
-      instanceId: rig.instanceId,
-      tools: ['list_offers'],
-      rule: 'ask',
-    });
+    await rig.setRule('list_offers', 'ask');
     await rig.bridge.run('preferences.set', { deadlineSeconds: 1 });
     rig.person.onApproval = stayAway;
     expect([outcomeOf(await rig.call('list_offers', {})), (await rig.state()).missed]).toEqual([
@@ -263,11 +253,7 @@ describe('a missed request', () => {
   test('is reviewed as a checklist if it was one, and asks even where a rule would now let it run', async () => {
     const calls = [1, 2].map((id) => budget(id, 1450)).map(([name, args]) => ({ name, arguments: args }));
     const rig = await missed(['trackily_batch', { calls }]);
-    await rig.bridge.run('tools.setRule', {
-      instanceId: rig.instanceId,
-      tools: ['set_campaign_budget'],
-      rule: 'allow',
-    });
+    await rig.setRule('set_campaign_budget', 'allow');
     rig.approve(() => [1]);
     expect((await rig.history()).missed).toMatchObject([
       { actions: [expect.stringContaining('FR Nutra'), expect.stringContaining('Mutuelle')] },

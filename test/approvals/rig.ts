@@ -19,6 +19,8 @@ export async function startOn(starting?, language = 'en') {
     client: await bridge.connect('legacy', { name: 'claude-ai' }),
     call: (name, args) => rig.client.call(name, args),
     approve: approverFor(person),
+    setRule: (name, rule, more = {}) =>
+      bridge.run('tools.setRule', { instanceId, tools: [name], rule, ...more }),
     /** The last native dialog, without the line that says who asks, and with plain spaces. */
     dialog() {
       const prompt = person.approvals.at(-1);

@@ -177,12 +177,7 @@ test('an undo never sends a value that the log has shortened', async () => {
 
 test('an undo asks whatever the rules allow, and says that the value has changed since', async () => {
   const rig = await approving();
-  await rig.bridge.run('tools.setRule', {
-    instanceId: rig.instanceId,
-    tools: ['set_campaign_budget'],
-    rule: 'allow',
-    limit: null,
-  });
+  await rig.setRule('set_campaign_budget', 'allow', { limit: null });
   await rig.call(...budget(2, 1500));
   await rig.history();
   rig.server.updateCampaign(2, { daily_budget: 900 });
