@@ -201,7 +201,7 @@ export class ConfigTasks {
   }
 
   /** Blanks an old entry's secrets in our backups, and finds them in the host's files and its copies of them. */
-  async trace({ secrets }: ClearTextEntry): Promise<TokenPlace[]> {
+  async trace({ secrets }: Pick<ClearTextEntry, 'secrets'>): Promise<TokenPlace[]> {
     await this.backups.erase(this.context.host, secrets);
     const paths = this.context.location.files.flatMap((file) =>
       namesIn(dirname(file))

@@ -189,6 +189,11 @@ export class HostConnections {
     });
   }
 
+  /** Another server's entry may have put them in a backup before they were an instance's. */
+  async eraseSecrets(secrets: ClearTextEntry['secrets']): Promise<void> {
+    await this.exclusive(() => this.trace({ secrets }));
+  }
+
   private host(id: HostId): Host {
     const { system, records, launcher, options } = this;
     return new Host(id, {
@@ -221,7 +226,7 @@ export class HostConnections {
   }
 
   /** Erases an old entry's secrets from all that is ours, and finds where else they are. */
-  private async trace(old: ClearTextEntry): Promise<TokenPlace[]> {
+  private async trace(old: Pick<ClearTextEntry, 'secrets'>): Promise<TokenPlace[]> {
     const places: TokenPlace[] = [];
     for (const host of this.all()) {
       await this.records.erase(host.id, old.secrets);

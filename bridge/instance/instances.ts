@@ -107,7 +107,7 @@ export class Instances {
       const { twin } = await this.at(target);
       if (twin && !allowTwin) throw instanceError('instance-exists', (say) => say.exists(twin.name));
       const instance = this.create(name, endpointOf(target));
-      return this.admit(instance, async () => {
+      await this.admit(instance, async () => {
         await this.credentials.write(instance.record, target);
         instance.hideSecrets(target);
         instance.saved.saveDescription(server);
@@ -116,6 +116,8 @@ export class Instances {
         // The keychain may have waited for its password, and the server been slow.
         signal?.throwIfAborted();
       });
+      this.eraseHeadersFromBackups(target);
+      return instance;
     });
   }
 
@@ -159,6 +161,7 @@ export class Instances {
         this.services.grants.end((grant) => grant.instanceId === id);
       }
       instance.targetReplaced();
+      this.eraseHeadersFromBackups(target);
       await this.credentials.forget(before, after);
       // Not awaited: the change is stored, so the person must no longer be offered Cancel.
       void this.fetchLists(instance);
@@ -196,6 +199,11 @@ export class Instances {
     for (const instance of instances.filter(({ record }) => !record.demo))
       tokens.set(instance, await this.credentials.secret(instance.record).catch(() => undefined));
     return tokens;
+  }
+
+  private eraseHeadersFromBackups(target: Target): void {
+    if (Object.keys(target.headers ?? {}).length > 0)
+      this.hosts.eraseSecrets(secretsOf(target)).catch(console.error);
   }
 
   private load(): void {

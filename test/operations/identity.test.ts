@@ -240,6 +240,24 @@ test('a header’s value stays out of backups when another server’s entry hold
   ]);
 });
 
+test('a header’s value is erased from the backups that were made before it was added', async () => {
+  const [app, server] = [await startBridge(), await startTracker()];
+  const [first, second] = ACCESS_HEADERS;
+  claudeConfig(app.home).write({ wiki: { command: 'wiki', env: { ID: first.value, SECRET: second.value } } });
+  const { id: instanceId } = await app.add(server);
+  await app.run('hosts.connect', { ...CLAUDE, instanceId });
+  expect(filesHolding(app.profile, first.value)).toHaveLength(1);
+  await app.run('instances.setAddress', {
+    instanceId,
+    address: server.url,
+    token: server.token,
+    headers: [first],
+  });
+  await app.add(await startTracker(), { headers: [second] });
+  await app.restart();
+  expect(ACCESS_HEADERS.flatMap(({ value }) => filesHolding(app.profile, value))).toEqual([]);
+});
+
 describe('a check that is cancelled', () => {
   /** Answers the check's own list of tools, and holds the next. */
   async function slowAfterCheck() {
