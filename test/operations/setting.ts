@@ -22,10 +22,16 @@ export const clearTextEntry = ({ url, token }) => ({
 });
 
 export function filesHolding(folder: string, text: string) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => readFileSync(path).includes(text));
+  try {
+    return readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .filter((path) => readFileSync(path).includes(text));
+  } catch (error) {
+    // A running app has renamed a file that it was writing, so the search starts again.
+    if (error.code === 'ENOENT' && error.path.includes('.tmp-')) return filesHolding(folder, text);
+    throw error;
+  }
 }
 
 export const toolNames = async (client) =>
