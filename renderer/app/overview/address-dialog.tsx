@@ -9,6 +9,7 @@ import { Field, TextInput } from '../parts/controls.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 import { ProblemNotice, type Trust } from '../parts/notice.tsx';
 import { filledIn, HeaderFields } from '../setup/header-fields.tsx';
+import { useAddress } from '../setup/use-address.ts';
 import { useCheck } from '../setup/use-check.ts';
 import { ReplacedDialog } from './replace-token-dialog.tsx';
 
@@ -16,20 +17,12 @@ export function AddressDialog({ instance, onClose }: { instance: InstanceState; 
   const words = useMessages(overviewMessages);
   const form = useMessages(setupMessages);
   const check = useCheck();
-  const [address, setAddress] = useState(instance.url);
+  const { address, changeAddress, trust, setTrust } = useAddress(check, instance.url);
   const [token, setToken] = useState('');
   const [headers, setHeaders] = useState(instance.headerNames.map((name) => ({ name, value: '' })));
-  const [trust, setTrust] = useState<Trust>({});
   const [tools, setTools] = useState<ToolsGainedAndLost>();
   const title = words.addressTitle(instance.name);
   const isSameServer = `${address}/`.startsWith(`${new URL(instance.url).origin}/`);
-
-  /** Consent, given or asked for, is about one address only. */
-  function changeAddress(text: string): void {
-    setAddress(text);
-    setTrust({});
-    check.dismiss();
-  }
 
   async function save(agreed: Trust = trust): Promise<void> {
     setTrust(agreed);

@@ -6,6 +6,7 @@ import { useLanguage, useMessages } from '../context.ts';
 import { BusyButton, Field, TextInput } from '../parts/controls.tsx';
 import { Notice, ProblemNotice, type Trust } from '../parts/notice.tsx';
 import { filledIn, HeaderFields, type Header } from './header-fields.tsx';
+import { useAddress } from './use-address.ts';
 import { useCheck } from './use-check.ts';
 
 /** Nothing is sent until the person submits: a half-typed address may be somebody else's. */
@@ -14,18 +15,10 @@ export function CredentialsForm({ first }: { first: boolean }): VNode {
   const shared = useMessages(windowMessages);
   const language = useLanguage();
   const action = useCheck();
-  const [address, setAddress] = useState('');
+  const { address, changeAddress, trust, setTrust } = useAddress(action);
   const [token, setToken] = useState('');
   const [name, setName] = useState('');
   const [headers, setHeaders] = useState<Header[]>([]);
-  const [trust, setTrust] = useState<Trust>({});
-
-  /** Consent, given or asked for, is about one address only. */
-  function changeAddress(text: string): void {
-    setAddress(text);
-    setTrust({});
-    action.dismiss();
-  }
 
   async function save(agreed: Trust, allowTwin = false): Promise<void> {
     setTrust(agreed);
