@@ -77,6 +77,8 @@ test.each([
       await look(`empty-${screen}`);
     }
     const { id: instanceId } = await run('instances.add', { address: trackily.url, token: trackily.token });
+    // Until then, the first step's link is the form's own.
+    await button(setup.connect).waitFor();
     await lookAtDialog('unasked', page.locator('.step:first-child .link'));
     await look('checked');
     await button(setup.connect).click();
